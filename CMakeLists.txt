@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.25)
+project(clgate VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+option(BUILD_TESTING "Build clgate's own tests" ON)
+option(CLGATE_WERROR "Treat warnings in clgate's source as errors" OFF)
+
+# A run's time goes to the driver, so by default clgate optimizes only as far as is quick to compile.
+if(NOT CMAKE_BUILD_TYPE)
+  add_compile_options(-O1)
+endif()
+# Host references must round each operation as written.
+add_compile_options(-ffp-contract=off)
+# A driver may need a newer libstdc++ than the system's, and gets it only if we have not loaded the older one.
+add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
+include_directories("${PROJECT_SOURCE_DIR}")
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+add_library(clgate_warnings INTERFACE)
+target_compile_options(clgate_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                                                 $<$<BOOL:${CLGATE_WERROR}>:-Werror>)
+
+# Every .cpp file below a folder belongs to its target, so that a new case needs no change here.
+function(clgate_sources target folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  target_sources(${target} PRIVATE ${sources})
+endfunction()
+
+add_subdirectory(records)
+add_subdirectory(fixtures)
+add_subdirectory(suites)
+add_subdirectory(gate)
+install(TARGETS clgate clgate-suite)
+
+enable_testing()
+include(cmake/DeviceTests.cmake)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,34 @@
+# Libraries are header-only or static, so that an installed tree needs only the C library and an OpenCL loader.
+find_package(Threads REQUIRED)
+find_package(GTest 1.12 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(CLI11 REQUIRED)
+
+add_library(clgate_fmt STATIC cmake/fmt.cpp)
+target_include_directories(clgate_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_options(clgate_fmt PRIVATE -fno-inline)
+
+# Their CMake packages describe the shared libraries.
+find_path(SPDLOG_INCLUDE_DIR spdlog/spdlog.h REQUIRED)
+find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
+find_library(SPIRV_TOOLS_LIBRARY libSPIRV-Tools.a REQUIRED)
+find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.hpp REQUIRED)
+
+# The headers alone: the checked API opens the machine's own loader at run time.
+find_path(OPENCL_INCLUDE_DIR CL/opencl.hpp REQUIRED)
+add_library(clgate_opencl_headers INTERFACE)
+target_include_directories(clgate_opencl_headers SYSTEM INTERFACE "${OPENCL_INCLUDE_DIR}")
+target_compile_definitions(
+  clgate_opencl_headers
+  INTERFACE CL_TARGET_OPENCL_VERSION=300 CL_USE_DEPRECATED_OPENCL_1_0_APIS= CL_USE_DEPRECATED_OPENCL_1_1_APIS=
+            CL_USE_DEPRECATED_OPENCL_1_2_APIS= CL_USE_DEPRECATED_OPENCL_2_0_APIS=
+            CL_USE_DEPRECATED_OPENCL_2_1_APIS= CL_USE_DEPRECATED_OPENCL_2_2_APIS=)
+
+# llvm-spirv reads only the bitcode of its own LLVM version.
+set(CLGATE_LLVM_VERSION 15 CACHE STRING "Version of the clang and llvm-spirv that make SPIR-V")
+find_program(CLGATE_CLANG clang-${CLGATE_LLVM_VERSION} REQUIRED)
+find_program(CLGATE_LLVM_SPIRV llvm-spirv-${CLGATE_LLVM_VERSION} REQUIRED)
+find_program(CLGATE_SPIRV_AS spirv-as REQUIRED)
+find_program(CLGATE_SPIRV_VAL spirv-val REQUIRED)

@@ -1,0 +1,45 @@
+// The subcommands. Each returns the exit status, and throws where its input is bad.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/policy/policy.hpp"
+#include "records/run_record.hpp"
+
+namespace clgate {
+
+// The options that `run` and `compare` share.
+struct PolicyOptions {
+  std::string file;
+  std::vector<std::string> expectedDevices;
+  std::string expectedDriver;
+  bool strict = false;
+
+  Policy policy() const;
+};
+
+struct RunOptions {
+  Selection selection;
+  PolicyOptions policy;
+  std::string baseline;
+  std::vector<std::string> knownIssueFiles;
+  // 0 for the tier's default.
+  double caseTimeout = 0;
+  unsigned jobs = 1;
+  bool failFast = false;
+  std::string out;
+  std::vector<std::string> command;
+};
+
+int devicesCommand(bool asJson);
+int casesCommand(const Selection& selection);
+int runCommand(const RunOptions& options);
+int acceptCommand(const std::string& run, const std::string& out);
+int compareCommand(const std::string& oldRun, const std::string& newRun, const PolicyOptions& options,
+                   const std::string& out);
+
+// Prints the summary and the verdict's line, and gives the exit status. `folder` may be empty.
+int announce(const RunRecord& run, const fs::path& folder);
+
+}  // namespace clgate

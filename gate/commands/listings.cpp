@@ -1,0 +1,57 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "gate/commands/commands.hpp"
+#include "gate/report/reports.hpp"
+#include "gate/supervise/discovery.hpp"
+#include "gate/supervise/interrupt.hpp"
+#include "gate/verdict/expectations.hpp"
+#include "gate/verdict/judge.hpp"
+#include "records/json.hpp"
+#include "records/text.hpp"
+
+namespace clgate {
+namespace {
+
+void printDevice(const DeviceRecord& device) {
+  const auto yesOrNo = [&](const char* feature) { return device.capabilities.has(feature) ? "yes" : "no"; };
+  const auto& il = device.capabilities.offers.at("il_versions");
+  std::cout << fmt::format("{}\n  {}, {}, driver {}, key {}\n  {}\n  fp64: {}, images: {}, IL: {}\n",
+                           firstLine(device.name), device.type, firstLine(device.platform),
+                           firstLine(device.driver_version), device.key, firstLine(device.version),
+                           yesOrNo("fp64"), yesOrNo("images"),
+                           il.empty() ? "none" : firstLine(fmt::format("{}", fmt::join(il, " "))));
+}
+
+}  // namespace
+
+int devicesCommand(bool asJson) {
+  const DeviceList list = discoverDevices(3 * kLeastStartLimit);
+  if (wasInterrupted()) throw std::runtime_error("interrupted");
+  if (asJson) {
+    Json json = list;
+    for (Json& device : json["devices"]) device.erase("cases");
+    std::cout << dump(json, 1) << "\n";
+  } else {
+    std::ranges::for_each(list.devices, printDevice);
+  }
+  const auto findings = checkMachine({.listing_problems = list.problems, .devices = list.devices}, {});
+  for (const Finding& finding : findings) {
+    (asJson ? std::cerr : std::cout) << verdictLine(Verdict::blocked, finding.cause) << "\n";
+  }
+  return static_cast<int>(findings.empty() ? Verdict::approved : Verdict::blocked);
+}
+
+int casesCommand(const Selection& selection) {
+  for (const PlannedCase& planned : discoverCases()) {
+    if (selects(selection, planned.id, planned.tier) && globMatches(selection.filter, planned.id)) {
+      std::cout << planned.id << "\n";
+    }
+  }
+  return 0;
+}
+
+}  // namespace clgate

@@ -1,0 +1,166 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <sys/utsname.h>
+
+#include <future>
+#include <thread>
+
+#include "gate/commands/commands.hpp"
+#include "gate/report/log.hpp"
+#include "gate/report/progress.hpp"
+#include "gate/report/reports.hpp"
+#include "gate/store/output_folder.hpp"
+#include "gate/store/run_file.hpp"
+#include "gate/supervise/device_run.hpp"
+#include "gate/supervise/discovery.hpp"
+#include "gate/supervise/interrupt.hpp"
+#include "gate/verdict/device_match.hpp"
+#include "gate/verdict/judge.hpp"
+#include "records/text.hpp"
+
+namespace clgate {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr Seconds kCaseLimit{60};
+constexpr Seconds kNightlyCaseLimit{300};
+
+RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& catalog) {
+  utsname system{};
+  uname(&system);
+  std::string ids;
+  for (const PlannedCase& planned : catalog) ids += planned.id + name(planned.tier);
+  return {.judgement = {.reason = "the run has not finished"},
+          .started = utcNow(),
+          .host = {system.nodename, fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+                   std::thread::hardware_concurrency()},
+          .clgate_version = CLGATE_VERSION,
+          .catalog = digest(ids),
+          .command = options.command,
+          .selection = options.selection};
+}
+
+RunSettings settingsFrom(const RunOptions& options, std::vector<PlannedCase> plan) {
+  const Selection& selection = options.selection;
+  std::erase_if(plan, [&](const PlannedCase& planned) { return !selects(selection, planned.id, planned.tier); });
+  if (std::ranges::none_of(plan, [&](const auto& planned) { return globMatches(selection.filter, planned.id); })) {
+    throw std::runtime_error(fmt::format("the filter \"{}\" matches no case of the {} tier; `clgate cases` lists them",
+                                         selection.filter, name(selection.tier)));
+  }
+  const Seconds usualLimit = selection.tier == Tier::nightly ? kNightlyCaseLimit : kCaseLimit;
+  RunSettings settings{.plan = std::move(plan),
+                       .caseLimit = options.caseTimeout > 0 ? Seconds(options.caseTimeout) : usualLimit,
+                       .jobs = options.jobs,
+                       .failFast = options.failFast,
+                       .policy = options.policy.policy(),
+                       .knownIssues = shippedKnownIssues()};
+  for (const std::string& file : options.knownIssueFiles) {
+    std::ranges::move(readKnownIssues(TomlTable::load(file)), std::back_inserter(settings.knownIssues));
+  }
+  return settings;
+}
+
+// Every planned case has a record from the start, so that a run that is cut short shows what it lacks.
+void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>& plan) {
+  run.loader = list.loader;
+  run.listing_problems = list.problems;
+  for (DeviceRecord& device : list.devices) {
+    if (!deviceMatches(run.selection.device, device)) {
+      run.untested_devices.push_back(std::move(device));
+      continue;
+    }
+    for (const PlannedCase& planned : plan) {
+      device.cases.push_back(
+          {.id = planned.id, .tier = planned.tier, .message = "the run ended before this case", .rule = planned.rule});
+    }
+    run.devices.push_back(std::move(device));
+  }
+}
+
+// Returns whether every case ran.
+bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings) {
+  const DeviceMatch match = baseline == nullptr ? DeviceMatch{} : matchDevices(*baseline, live.run);
+  bool finished = true;
+  for (DeviceRecord& device : live.run.devices) {
+    if (stopRequested()) break;
+    logLine(fmt::format("device {}: {}, {} {}", device.key, device.name, device.platform, device.driver_version));
+    {
+      const std::scoped_lock lock(live.mutex);
+      live.currentDevice = deviceLabel(live.run, device);
+    }
+    finished = runDevice(live, device, match.find(device), settings) && finished;
+    if (!finished && settings.failFast) break;
+  }
+  return finished && !stopRequested();
+}
+
+// Saves the results as they come, spending at most a tenth of the time on that.
+void watch(LiveRun& live, std::future<bool>& work, const fs::path& folder, size_t total) {
+  Progress progress(total);
+  std::optional<size_t> savedRevision;
+  auto nextSave = Clock::now();
+  do {
+    std::unique_lock lock(live.mutex);
+    progress.show(live.casesDone, live.currentDevice, live.currentCase);
+    const auto begun = Clock::now();
+    if (savedRevision == live.revision || begun < nextSave) continue;
+    savedRevision = live.revision;
+    const RunRecord snapshot = live.run;
+    lock.unlock();
+    writeAtomically(folder / kRunFile, runText(snapshot));
+    checkLog();
+    nextSave = Clock::now() + 10 * (Clock::now() - begun);
+  } while (work.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready);
+}
+
+bool supervise(LiveRun& live, const RunRecord* baseline, const RunSettings& settings, const fs::path& folder) {
+  auto work = std::async(std::launch::async, runDevices, std::ref(live), baseline, std::cref(settings));
+  try {
+    watch(live, work, folder, settings.plan.size() * live.run.devices.size());
+  } catch (...) {
+    requestStop();
+    throw;
+  }
+  return work.get();
+}
+
+}  // namespace
+
+int runCommand(const RunOptions& options) {
+  const auto begun = Clock::now();
+  std::optional<RunRecord> loaded;
+  if (!options.baseline.empty()) {
+    loaded = loadBaseline(options.baseline);
+    std::error_code absent;
+    if (!options.out.empty() && fs::equivalent(runFileOf(options.baseline), fs::path(options.out) / kRunFile, absent)) {
+      throw std::runtime_error(options.out + " holds the baseline; give another --out");
+    }
+  }
+  const RunRecord* baseline = loaded ? &*loaded : nullptr;
+  const auto catalog = discoverCases();
+  const RunSettings settings = settingsFrom(options, catalog);
+
+  LiveRun live{.run = newRun(options, catalog)};
+  RunRecord& run = live.run;
+  const OutputFolder folder(options.out, OutputFolder::Use::run);
+  writeAtomically(folder.path() / kRunFile, runText(run));
+  openLog(folder.path() / kLogFile);
+  logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
+
+  addDevices(run, discoverDevices(settings.caseLimit), settings.plan);
+  // A missing device or a lost extension needs no case to confirm it.
+  if (settings.failFast && judge(baseline, run, settings.policy).verdict == Verdict::blocked) requestStop();
+  run.finished = supervise(live, baseline, settings, folder.path());
+  run.interrupted = wasInterrupted();
+  run.finished = run.finished && !run.interrupted;
+  run.seconds = Seconds(Clock::now() - begun).count();
+
+  applyJudgement(run, judge(baseline, run, settings.policy));
+  logLine(verdictLine(run.judgement.verdict, run.judgement.reason));
+  checkLog();
+  writeReports(run, folder.path());
+  return announce(run, folder.path());
+}
+
+}  // namespace clgate

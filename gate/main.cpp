@@ -1,0 +1,104 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "gate/commands/commands.hpp"
+#include "gate/report/reports.hpp"
+#include "gate/supervise/interrupt.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr const char* kRunHelp = "An output folder, or its run.json";
+
+// An unset shell variable must not quietly drop a baseline or an expectation.
+const CLI::Validator kNotEmpty([](const std::string& value) { return value.empty() ? "must not be empty" : ""; }, "");
+
+CLI::Option* addText(CLI::App& command, const char* flag, auto& value, const char* type, const char* help) {
+  return command.add_option(flag, value, help)->type_name(type)->check(kNotEmpty)->allow_extra_args(false);
+}
+
+void addCaseSelection(CLI::App& command, Selection& selection) {
+  const auto tiers = namesOf(Tier{});
+  command
+      .add_option_function<std::string>(
+          "--tier", [&](const std::string& tier) { selection.tier = fromName<Tier>(tier); },
+          "How much to run; each tier holds the one before it (default: gate)")
+      ->check(CLI::IsMember(std::vector<std::string>(tiers.begin(), tiers.end())));
+  addText(command, "--filter", selection.filter, "GLOB", "Only the cases whose id matches; * also crosses /");
+}
+
+void addPolicyOptions(CLI::App& command, PolicyOptions& options) {
+  addText(command, "--expect-device", options.expectedDevices, "PATTERN[:COUNT]", "Block unless such devices are tested");
+  addText(command, "--expect-driver", options.expectedDriver, "PATTERN", "Block unless the driver's version matches");
+  addText(command, "--policy", options.file, "FILE", "Expected devices, required capabilities and waivers (TOML)");
+  command.add_flag("--strict", options.strict, "Block on known issues and on the baseline's failures too");
+}
+
+void addRunOptions(CLI::App& command, RunOptions& options) {
+  addCaseSelection(command, options.selection);
+  addText(command, "--device", options.selection.device, "PATTERN", "Only the devices whose name, platform, type or key matches");
+  addText(command, "--baseline", options.baseline, "RUN", "Block only on what is worse than in this run");
+  addPolicyOptions(command, options.policy);
+  addText(command, "--known-issues", options.knownIssueFiles, "FILE", "More known issues (TOML)");
+  command.add_option("--case-timeout", options.caseTimeout, "Seconds for one case (default: 60; nightly: 300)")
+      ->check(CLI::Range(0.01, 86400.0));
+  command.add_option("--jobs", options.jobs, "Workers on each device (default: 1)")->check(CLI::Range(1U, 256U));
+  command.add_flag("--fail-fast", options.failFast, "Stop at the first confirmed reason to block");
+  addText(command, "--out", options.out, "DIR", "Output folder (default: a new one in clgate-runs/)");
+}
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Says whether an OpenCL driver may roll out.", "clgate");
+  app.footer("Exit status: 0 approved, 1 blocked, 2 no verdict.");
+  app.set_version_flag("--version", "clgate " CLGATE_VERSION);
+  app.require_subcommand(1);
+  RunOptions options{.command = {argv, argv + argc}};
+  bool asJson = false;
+  std::string oldRun;
+  std::string newRun;
+  int status = 0;
+
+  auto& devices = *app.add_subcommand("devices", "List the devices that a run would test");
+  devices.add_flag("--json", asJson, "With every capability, as JSON");
+  devices.callback([&] { status = devicesCommand(asJson); });
+
+  auto& cases = *app.add_subcommand("cases", "List the case ids");
+  addCaseSelection(cases, options.selection);
+  cases.callback([&] { status = casesCommand(options.selection); });
+
+  auto& run = *app.add_subcommand("run", "Test the devices and give a verdict");
+  addRunOptions(run, options);
+  run.callback([&] { status = runCommand(options); });
+
+  auto& accept = *app.add_subcommand("accept", "Make a finished, healthy run the baseline");
+  addText(accept, "RUN", newRun, "", kRunHelp)->required();
+  addText(accept, "--out", options.out, "DIR", "The baseline's folder")->required();
+  accept.callback([&] { status = acceptCommand(newRun, options.out); });
+
+  auto& compare = *app.add_subcommand("compare", "Judge one saved run against another");
+  addText(compare, "OLD_RUN", oldRun, "", kRunHelp)->required();
+  addText(compare, "NEW_RUN", newRun, "", kRunHelp)->required();
+  addPolicyOptions(compare, options.policy);
+  addText(compare, "--out", options.out, "DIR", "Also write the judged run and its reports here");
+  compare.callback([&] { status = compareCommand(oldRun, newRun, options.policy, options.out); });
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw std::runtime_error(std::string(error.what()) + "; see clgate --help");
+  }
+  return status;
+}
+
+}  // namespace
+}  // namespace clgate
+
+int main(int argc, char** argv) try {
+  clgate::catchInterrupts();
+  return clgate::dispatch(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << clgate::verdictLine(clgate::Verdict::none, error.what()) << "\n";
+  return static_cast<int>(clgate::Verdict::none);
+}

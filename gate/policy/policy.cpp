@@ -1,0 +1,78 @@
+#include "gate/policy/policy.hpp"
+
+#include <charconv>
+
+#include "gate/policy/toml_table.hpp"
+#include "records/text.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr int64_t kMostDevices = 4096;
+
+Expectation readExpectation(const TomlTable& table) {
+  table.allowOnly({"device", "count", "driver", "capabilities"});
+  return {.device = table.text("device", "*"),
+          .count = static_cast<size_t>(table.whole("count", 1, 1, kMostDevices)),
+          .driver = table.text("driver", "*"),
+          .capabilities = table.texts("capabilities")};
+}
+
+Waiver readWaiver(const TomlTable& table) {
+  table.allowOnly({"cases", "capabilities", "device", "driver", "reason", "expires"});
+  Waiver waiver{.cases = table.texts("cases"),
+                .capabilities = table.texts("capabilities"),
+                .device = table.text("device", "*"),
+                .driver = table.text("driver", "*"),
+                .reason = table.text("reason"),
+                .expires = table.date("expires"),
+                .where = table.where()};
+  if (waiver.cases.empty() && waiver.capabilities.empty()) {
+    table.reject("", R"(a waiver needs "cases" or "capabilities")");
+  }
+  return waiver;
+}
+
+}  // namespace
+
+bool deviceMatches(const std::string& pattern, const DeviceRecord& device) {
+  // As plain text too: names hold brackets, and keys are not for globbing.
+  return pattern == device.name || pattern == device.key || globMatchesAnyCase(pattern, device.name) ||
+         globMatchesAnyCase(pattern, device.platform) ||
+         (pattern.find_first_of("*?[") == std::string::npos && globMatchesAnyCase(pattern, device.type));
+}
+
+bool anyGlobMatches(const std::vector<std::string>& patterns, const std::string& text) {
+  return std::ranges::any_of(patterns, [&](const auto& pattern) { return globMatches(pattern, text); });
+}
+
+// Device names hold colons too, as in "gfx90a:sramecc+:xnack-".
+Expectation Expectation::parse(const std::string& option) {
+  const size_t colon = option.rfind(':');
+  if (colon == std::string::npos || colon != option.find_last_not_of("0123456789")) return {.device = option};
+  Expectation expected{.device = option.substr(0, colon), .count = 0};
+  std::from_chars(&option[colon + 1], &option[option.size()], expected.count);
+  if (expected.count == 0) throw std::runtime_error("--expect-device " + option + ": the count must be 1 or more");
+  return expected;
+}
+
+const Waiver* Policy::waiverFor(const DeviceRecord& tested, std::vector<std::string> Waiver::*subjects,
+                                const std::string& subject) const {
+  const auto found = std::ranges::find_if(waivers, [&](const Waiver& waiver) {
+    return !hasExpired(waiver) && anyGlobMatches(waiver.*subjects, subject) &&
+           deviceMatches(waiver.device, tested) && globMatchesAnyCase(waiver.driver, tested.driver_version);
+  });
+  return found == waivers.end() ? nullptr : &*found;
+}
+
+Policy loadPolicy(const fs::path& file) {
+  const auto table = TomlTable::load(file);
+  table.allowOnly({"expect", "waiver", "memory_tolerance"});
+  Policy policy;
+  policy.memoryTolerance = table.number("memory_tolerance", policy.memoryTolerance, 0, 1);
+  for (const auto& entry : table.tables("expect")) policy.expectations.push_back(readExpectation(entry));
+  for (const auto& entry : table.tables("waiver")) policy.waivers.push_back(readWaiver(entry));
+  return policy;
+}
+
+}  // namespace clgate

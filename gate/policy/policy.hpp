@@ -1,0 +1,57 @@
+// What an operator asks of a run, from --policy and the --expect options.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "gate/store/files.hpp"
+#include "records/device_record.hpp"
+
+namespace clgate {
+
+// A pattern matches a device's name, platform, type or key.
+bool deviceMatches(const std::string& pattern, const DeviceRecord& device);
+bool anyGlobMatches(const std::vector<std::string>& patterns, const std::string& text);
+
+struct Expectation {
+  std::string device = "*";
+  size_t count = 1;
+  // Of every tested device that matches.
+  std::string driver = "*";
+  std::vector<std::string> capabilities;
+
+  // From "PATTERN[:COUNT]".
+  static Expectation parse(const std::string& option);
+};
+
+struct Waiver {
+  std::vector<std::string> cases;
+  std::vector<std::string> capabilities;
+  std::string device = "*";
+  std::string driver = "*";
+  std::string reason;
+  // The last day on which it applies; empty for none.
+  std::string expires;
+  // "file:line".
+  std::string where;
+};
+
+struct Policy {
+  std::vector<Expectation> expectations;
+  // --expect-driver without --expect-device.
+  std::string anyDriver;
+  std::vector<Waiver> waivers;
+  // The share by which a size that moves with free memory may shrink.
+  double memoryTolerance = 0.25;
+  bool strict = false;
+  std::string today;
+
+  bool hasExpired(const Waiver& waiver) const { return !waiver.expires.empty() && waiver.expires < today; }
+  // `subjects` is &Waiver::cases or &Waiver::capabilities. Null where none applies.
+  const Waiver* waiverFor(const DeviceRecord& tested, std::vector<std::string> Waiver::*subjects,
+                          const std::string& subject) const;
+};
+
+Policy loadPolicy(const fs::path& file);
+
+}  // namespace clgate

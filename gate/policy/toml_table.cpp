@@ -1,0 +1,134 @@
+#include "gate/policy/toml_table.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <numeric>
+#include <sstream>
+
+namespace clgate {
+namespace {
+
+constexpr size_t kMostMegabytes = 1;
+// toml++ limits the nesting of values, but recurses once for each part of a dotted key.
+constexpr size_t kMostLineBytes = 4096;
+
+size_t editDistance(std::string_view from, std::string_view to) {
+  std::vector<size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == to[i - 1] ? 0 : 1)}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+struct TomlTable::Node {
+  std::string fileName;
+  std::shared_ptr<const toml::table> document;
+  const toml::table& table;
+};
+
+std::string_view nearest(std::string_view word, const std::vector<std::string_view>& choices) {
+  return *std::ranges::min_element(choices, {}, [&](auto choice) { return editDistance(word, choice); });
+}
+
+TomlTable TomlTable::load(const fs::path& file) { return parse(readFile(file, kMostMegabytes), file); }
+
+TomlTable TomlTable::parse(std::string_view text, const std::string& fileName) {
+  std::istringstream lines{std::string(text)};
+  int number = 1;
+  for (std::string line; std::getline(lines, line); ++number) {
+    if (line.size() <= kMostLineBytes) continue;
+    throw std::runtime_error(
+        fmt::format("{}:{}: the line is longer than the limit of {} bytes", fileName, number, kMostLineBytes));
+  }
+  try {
+    const auto document = std::make_shared<const toml::table>(toml::parse(text));
+    return TomlTable(std::make_shared<Node>(Node{fileName, document, *document}));
+  } catch (const toml::parse_error& error) {
+    throw std::runtime_error(fmt::format("{}:{}: {}", fileName, error.source().begin.line, error.description()));
+  }
+}
+
+std::string TomlTable::where(std::string_view key) const {
+  const auto& source = has(key) ? node_->table.find(key)->first.source() : node_->table.source();
+  return fmt::format("{}:{}", node_->fileName, source.begin.line);
+}
+
+void TomlTable::reject(std::string_view key, const std::string& cause) const {
+  throw std::runtime_error(where(key) + ": " + cause);
+}
+
+void TomlTable::allowOnly(const std::vector<std::string_view>& keys) const {
+  for (const auto& [key, value] : node_->table) {
+    if (std::ranges::count(keys, key.str()) > 0) continue;
+    reject(key, fmt::format(R"(unknown key "{}"; the nearest valid one is "{}")", key.str(), nearest(key, keys)));
+  }
+}
+
+bool TomlTable::has(std::string_view key) const { return node_->table.contains(key); }
+
+std::string TomlTable::text(std::string_view key, const char* fallback) const {
+  if (!has(key) && fallback != nullptr) return fallback;
+  if (!has(key)) reject(key, fmt::format("\"{}\" is missing", key));
+  auto value = node_->table[key].value_or(std::string());
+  if (value.find_first_not_of(" \t") == std::string::npos) {
+    reject(key, fmt::format("\"{}\" must be text in quotes, and not empty", key));
+  }
+  return value;
+}
+
+std::vector<std::string> TomlTable::texts(std::string_view key) const {
+  if (!has(key)) return {};
+  const auto* list = node_->table[key].as_array();
+  if (list == nullptr) return {text(key)};
+  std::vector<std::string> values;
+  for (const auto& item : *list) {
+    if (!item.is_string()) reject(key, fmt::format("\"{}\" must hold only texts in quotes", key));
+    values.push_back(item.as_string()->get());
+  }
+  return values;
+}
+
+double TomlTable::number(std::string_view key, double fallback, double lowest, double highest) const {
+  if (!has(key)) return fallback;
+  const auto value = node_->table[key].value<double>();
+  if (value && *value >= lowest && *value <= highest) return *value;
+  reject(key, fmt::format("\"{}\" must be a number from {} to {}", key, lowest, highest));
+}
+
+int64_t TomlTable::whole(std::string_view key, int64_t fallback, int64_t lowest, int64_t highest) const {
+  if (!has(key)) return fallback;
+  const auto value = node_->table[key].value_exact<int64_t>();
+  if (value && *value >= lowest && *value <= highest) return *value;
+  reject(key, fmt::format("\"{}\" must be a whole number from {} to {}", key, lowest, highest));
+}
+
+bool TomlTable::flag(std::string_view key) const {
+  if (has(key) && !node_->table[key].is_boolean()) reject(key, fmt::format("\"{}\" must be true or false", key));
+  return node_->table[key].value_or(false);
+}
+
+std::string TomlTable::date(std::string_view key) const {
+  if (!has(key)) return "";
+  const auto value = node_->table[key].value<toml::date>();
+  if (!value) reject(key, fmt::format("\"{}\" must be a date without quotes, such as 2027-01-31", key));
+  return fmt::format("{:04}-{:02}-{:02}", value->year, value->month, value->day);
+}
+
+std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
+  if (!has(key)) return {};
+  if (!node_->table[key].is_array_of_tables()) reject(key, fmt::format("write \"{0}\" as [[{0}]] tables", key));
+  std::vector<TomlTable> found;
+  for (const auto& item : *node_->table[key].as_array()) {
+    found.push_back(TomlTable(std::make_shared<Node>(Node{node_->fileName, node_->document, *item.as_table()})));
+  }
+  return found;
+}
+
+}  // namespace clgate

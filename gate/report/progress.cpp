@@ -1,0 +1,44 @@
+#include "gate/report/progress.hpp"
+
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <iostream>
+
+#include "records/text.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr const char* kEraseLine = "\r\033[K";
+constexpr std::chrono::seconds kPipeInterval{30};
+
+size_t terminalColumns() {
+  winsize size{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
+  return size.ws_col < 20 ? 80 : size.ws_col;
+}
+
+}  // namespace
+
+Progress::Progress(size_t total) : total_(total), isTerminal_(isatty(STDERR_FILENO) != 0) {}
+
+Progress::~Progress() {
+  if (isTerminal_) std::cerr << kEraseLine;
+}
+
+void Progress::show(size_t done, const std::string& device, const std::string& id) {
+  if (device.empty()) return;
+  const auto line = fmt::format("[{}/{}] {}  {}", done, total_, firstLine(device, 40), id);
+  const auto now = std::chrono::steady_clock::now();
+  if (isTerminal_) {
+    std::cerr << kEraseLine + firstLine(line, terminalColumns() - 4);
+  } else if (device != shownDevice_ || now - shownAt_ > kPipeInterval) {
+    std::cerr << line + "\n";
+    shownDevice_ = device;
+    shownAt_ = now;
+  }
+}
+
+}  // namespace clgate

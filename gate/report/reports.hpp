@@ -1,0 +1,25 @@
+// A judged run, for people and for CI servers.
+#pragma once
+
+#include <string>
+
+#include "gate/store/files.hpp"
+#include "records/run_record.hpp"
+
+namespace clgate {
+
+// What fits a screen, without the verdict's line.
+std::string summaryText(const RunRecord& run);
+// "BLOCKED: reason".
+std::string verdictLine(Verdict verdict, const std::string& reason);
+
+std::string junitText(const RunRecord& run);
+std::string htmlText(const RunRecord& run);
+
+// The name, and where several devices share it, what tells this one apart.
+std::string deviceLabel(const RunRecord& run, const DeviceRecord& device);
+
+// Writes run.json last, so that a verdict is saved only together with its reports.
+void writeReports(const RunRecord& run, const fs::path& folder);
+
+}  // namespace clgate

@@ -1,0 +1,82 @@
+#include "gate/store/output_folder.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "gate/store/run_file.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr std::array kBesideRunFile{kJunitFile, kReportFile, kLogFile};
+
+bool isTaken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
+
+// False where it was there already.
+bool createFolder(const fs::path& folder) {
+  std::error_code error;
+  const bool created = fs::create_directories(folder, error);
+  if (error) throw std::system_error(error, "cannot write the output folder " + folder.string());
+  return created;
+}
+
+fs::path createNewFolder(const fs::path& wanted) {
+  fs::path folder = wanted;
+  for (int attempt = 2; !createFolder(folder); ++attempt) folder = fmt::format("{}-{}", wanted.string(), attempt);
+  return folder;
+}
+
+}  // namespace
+
+OutputFolder::OutputFolder(fs::path path, Use use) : path_(std::move(path)) {
+  if (path_.empty()) path_ = createNewFolder(fs::path("clgate-runs") / utcNow("%Y%m%dT%H%M%SZ"));
+  createFolder(path_);
+  lock_ = open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  try {
+    // Any other error means a file system without locks.
+    if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      throw std::runtime_error("another clgate is writing to " + path_.string());
+    }
+    setEarlierRunAside(use);
+  } catch (...) {
+    close(lock_);
+    throw;
+  }
+}
+
+OutputFolder::~OutputFolder() { close(lock_); }
+
+void OutputFolder::setEarlierRunAside(Use use) const {
+  if (!isTaken(path_ / kRunFile)) {
+    for (const char* file : kBesideRunFile) {
+      if (!isTaken(path_ / file)) continue;
+      throw std::runtime_error(
+          fmt::format("{} belongs to no clgate run; move it, or give another --out", (path_ / file).string()));
+    }
+    return;
+  }
+  RunRecord earlier;
+  try {
+    earlier = loadRun(path_);
+  } catch (const std::exception& error) {
+    throw std::runtime_error(fmt::format("{}; move it, or give another --out", error.what()));
+  }
+  if (use == Use::run && !earlier.accepted.empty()) {
+    throw std::runtime_error(path_.string() + " holds an accepted baseline; give another --out");
+  }
+  std::erase_if(earlier.started, [](unsigned char letter) { return std::isalnum(letter) == 0; });
+  const fs::path aside = createNewFolder(path_ / "earlier" / (earlier.started.empty() ? "run" : earlier.started));
+  // A baseline stays in place until the new one replaces it, so that no reader finds the folder empty.
+  if (use == Use::baseline) {
+    fs::copy_file(path_ / kRunFile, aside / kRunFile);
+  } else {
+    fs::rename(path_ / kRunFile, aside / kRunFile);
+  }
+  for (const char* file : kBesideRunFile) {
+    if (isTaken(path_ / file)) fs::rename(path_ / file, aside / file);
+  }
+}
+
+}  // namespace clgate

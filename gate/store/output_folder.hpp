@@ -1,0 +1,32 @@
+#pragma once
+
+#include "gate/store/files.hpp"
+
+namespace clgate {
+
+inline constexpr const char* kJunitFile = "junit.xml";
+inline constexpr const char* kReportFile = "report.html";
+inline constexpr const char* kLogFile = "clgate.log";
+
+// A folder that this process alone writes a run into. The files of an earlier run there go to
+// earlier/<its start>/; a file of another program's that has one of our names is an error.
+class OutputFolder {
+ public:
+  enum class Use { run, baseline };
+
+  // An empty path gives a new folder in clgate-runs/.
+  OutputFolder(fs::path path, Use use);
+  ~OutputFolder();
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  void setEarlierRunAside(Use use) const;
+
+  fs::path path_;
+  int lock_ = -1;
+};
+
+}  // namespace clgate

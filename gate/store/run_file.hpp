@@ -1,0 +1,19 @@
+#pragma once
+
+#include "gate/store/files.hpp"
+#include "records/run_record.hpp"
+
+namespace clgate {
+
+inline constexpr const char* kRunFile = "run.json";
+
+// `place` is an output folder or its run.json. Throws with the cause where it holds no readable run.
+RunRecord loadRun(const fs::path& place);
+
+// Also refuses a run that is not finished.
+RunRecord loadBaseline(const fs::path& place);
+
+fs::path runFileOf(const fs::path& place);
+std::string runText(const RunRecord& run);
+
+}  // namespace clgate

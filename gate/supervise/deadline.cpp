@@ -1,0 +1,36 @@
+#include "gate/supervise/deadline.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <fstream>
+
+namespace clgate {
+namespace {
+// A hang that spins on a busy machine must still end.
+constexpr int kLongestStretch = 10;
+}  // namespace
+
+bool Deadline::hasPassed() {
+  const auto now = std::chrono::steady_clock::now();
+  elapsed_ += std::min<Seconds>(now - std::exchange(lastAsked_, now), 4 * kTick);
+  if (elapsed_ >= std::min(nextSample_, limit_)) {
+    sampleStarvation();
+    nextSample_ = elapsed_ + 10 * kTick;
+  }
+  return elapsed_ - starved_ > limit_ || elapsed_ > kLongestStretch * limit_;
+}
+
+void Deadline::sampleStarvation() {
+  std::error_code ended;
+  for (std::filesystem::directory_iterator thread(fmt::format("/proc/{}/task", process_), ended), end;
+       !ended && thread != end; thread.increment(ended)) {
+    uint64_t running = 0;
+    uint64_t waiting = 0;
+    if (!(std::ifstream(thread->path() / "schedstat") >> running >> waiting)) continue;
+    const uint64_t first = firstWaitOfThread_.try_emplace(thread->path(), waiting).first->second;
+    starved_ = std::max<Seconds>(starved_, std::chrono::nanoseconds(waiting - first));
+  }
+}
+
+}  // namespace clgate

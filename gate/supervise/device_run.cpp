@@ -1,0 +1,216 @@
+#include "gate/supervise/device_run.hpp"
+
+#include <fmt/format.h>
+
+#include <atomic>
+#include <future>
+
+#include "gate/report/log.hpp"
+#include "gate/supervise/interrupt.hpp"
+#include "gate/supervise/private_caches.hpp"
+#include "gate/supervise/tries.hpp"
+#include "gate/supervise/worker.hpp"
+#include "gate/verdict/case_rules.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kTries = 3;
+// For a failure that is known to come and go, which blocks if no try passes.
+constexpr size_t kPatientTries = 8;
+constexpr int kTimeoutsBeforeProbe = 3;
+
+using Batch = std::span<const PlannedCase>;
+
+std::vector<Batch> batchesOf(Batch cases) {
+  std::vector<Batch> batches;
+  while (!cases.empty()) {
+    const auto differs = [&](const PlannedCase& it) { return it.batch != cases[0].batch || it.tier != cases[0].tier; };
+    batches.emplace_back(cases.begin(), std::ranges::find_if(cases, differs));
+    cases = cases.subspan(batches.back().size());
+  }
+  return batches;
+}
+
+class DeviceRun {
+ public:
+  DeviceRun(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, const RunSettings& settings)
+      : live_(live), device_(device), before_(before), earlier_(before), settings_(settings) {}
+
+  bool run() {
+    const Batch cases = Batch(settings_.plan).first(settings_.plan.size() - 1);
+    const auto afterHealth = std::ranges::find_if_not(cases, isHealthCase, &PlannedCase::id);
+    try {
+      // Health cases meet the machine as applications do, with its own caches.
+      runInParallel(batchesOf({cases.begin(), afterHealth}), {}, 1);
+      const PrivateCaches caches;
+      runInParallel(batchesOf({afterHealth, cases.end()}), caches.environment(), settings_.jobs);
+      settleExit();
+      return true;
+    } catch (const DeviceLost& loss) {
+      noteLoss(loss.what());
+      return false;
+    }
+  }
+
+ private:
+  WorkerSetup setupWith(const Environment& environment) {
+    WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
+    if (before_ != nullptr) {
+      for (const CaseRecord& record : before_->cases) setup.kept.insert(record.kept.begin(), record.kept.end());
+    }
+    setup.onBegin = [this](const std::string& id) {
+      const std::scoped_lock lock(live_.mutex);
+      live_.currentCase = id;
+    };
+    setup.onOffers = [this](const Offers& offers) {
+      const std::scoped_lock lock(live_.mutex);
+      for (const auto& [kind, names] : offers) device_.capabilities.offers[kind] = names;
+    };
+    return setup;
+  }
+
+  void runInParallel(const std::vector<Batch>& batches, const Environment& environment, unsigned jobs) {
+    std::atomic<size_t> next = 0;
+    const auto work = [&] {
+      try {
+        Worker worker(setupWith(environment));
+        for (size_t mine = 0; !stopRequested() && (mine = next++) < batches.size();) runBatch(worker, batches[mine]);
+        retire(worker);
+      } catch (...) {
+        next = batches.size();
+        throw;
+      }
+    };
+    std::vector<std::future<void>> threads;
+    for (unsigned job = 0; job < jobs; ++job) threads.push_back(std::async(std::launch::async, work));
+    for (auto& thread : threads) thread.get();
+  }
+
+  // Breaks off at each failure that needs retries, since those need the worker to be replaced.
+  void runBatch(Worker& worker, Batch batch) {
+    while (!batch.empty() && !stopRequested()) {
+      std::optional<CaseRecord> doubtful;
+      const PlannedCase* last = nullptr;
+      worker.run(batch, settings_.caseLimit, [&](CaseRecord record) {
+        last = &batch.front();
+        batch = batch.subspan(1);
+        timeoutsInARow_ = record.outcome == Outcome::timeout ? timeoutsInARow_ + 1 : 0;
+        store(*last, record);
+        if (needsRetries(record)) doubtful = std::move(record);
+        if (!doubtful && settings_.failFast && blocks(record)) requestStop();
+        return !doubtful && timeoutsInARow_ < kTimeoutsBeforeProbe;
+      });
+      if (doubtful) {
+        settle(*last, *doubtful, [&](Seconds limit) {
+          retire(worker);
+          return worker.runOne(*last, limit);
+        });
+      }
+      if (timeoutsInARow_ >= kTimeoutsBeforeProbe) probe(worker);
+    }
+  }
+
+  void settle(const PlannedCase& planned, const CaseRecord& first,
+              const std::function<CaseRecord(Seconds)>& tryInFreshWorker) {
+    const bool patient = isExpectedToBeIntermittent(first, earlier_.find(first.id));
+    std::vector<CaseRecord> tries{first};
+    CaseRecord merged = first;
+    while (tries.size() < (patient ? kPatientTries : kTries)) {
+      tries.push_back(tryInFreshWorker(2 * settings_.caseLimit));
+      if (stopRequested()) return;
+      merged = mergeTries(tries);
+      store(planned, merged);
+      const bool hungTwice = std::ranges::count(merged.tries, Outcome::timeout) > 1;
+      if (!blocks(merged) || hungTwice) break;
+    }
+    if (!blocks(merged)) return;
+    const std::scoped_lock lock(live_.mutex);
+    budget_.noteConfirmed(first.cause);
+    if (settings_.failFast) requestStop();
+  }
+
+  // A device on which everything hangs would cost the time limit for each case.
+  void probe(Worker& worker) {
+    timeoutsInARow_ = 0;
+    if (worker.runOne(probeCase(), settings_.caseLimit).outcome == Outcome::timeout) {
+      throw DeviceLost("the device no longer answers");
+    }
+  }
+
+  const PlannedCase& probeCase() const { return *std::ranges::find(settings_.plan, kProbeCase, &PlannedCase::id); }
+
+  void retire(Worker& worker) {
+    auto exit = worker.finish(settings_.caseLimit);
+    const std::scoped_lock lock(live_.mutex);
+    if (exit && (!worstExit_ || worstExit_->outcome == Outcome::pass)) worstExit_ = std::move(exit);
+  }
+
+  void settleExit() {
+    const auto exitOfFreshWorker = [&](Seconds limit) {
+      Worker worker(setupWith({}));
+      for (const PlannedCase* planned : {&probeCase(), &settings_.plan.front()}) {
+        worker.runOne(*planned, limit);
+        if (auto exit = worker.finish(limit)) return *exit;
+      }
+      return CaseRecord{.id = settings_.plan.back().id, .message = "no worker lived to exit"};
+    };
+    if (stopRequested()) return;
+    CaseRecord exit = worstExit_ ? *worstExit_ : exitOfFreshWorker(settings_.caseLimit);
+    store(settings_.plan.back(), exit);
+    if (needsRetries(exit)) settle(settings_.plan.back(), exit, exitOfFreshWorker);
+  }
+
+  std::optional<Ruling> rule(const CaseRecord& record) const {
+    return ruleOnCase(record, earlier_.find(record.id), device_, settings_.policy);
+  }
+
+  bool blocks(const CaseRecord& record) const {
+    const auto ruling = rule(record);
+    return ruling && ruling->effect == Verdict::blocked;
+  }
+
+  bool needsRetries(const CaseRecord& record) {
+    if (!isFailure(record.outcome) || !blocks(record)) return false;
+    const FindingKind kind = rule(record)->kind;
+    if (kind == FindingKind::known || kind == FindingKind::unchanged) return false;
+    const std::scoped_lock lock(live_.mutex);
+    return budget_.allows(record.cause) || isExpectedToBeIntermittent(record, earlier_.find(record.id));
+  }
+
+  // Marks the record with its known issue, and puts it into the run.
+  void store(const PlannedCase& planned, CaseRecord& record) {
+    record.known_issue = matchKnownIssue(settings_.knownIssues, device_, record);
+    logLine(fmt::format("{} {} {:.3f} s {}{}{}", name(record.outcome), record.id, record.seconds, record.message,
+                        record.log.empty() ? "" : "\n", record.log));
+    const std::scoped_lock lock(live_.mutex);
+    device_.cases.at(&planned - settings_.plan.data()) = record;
+    live_.casesDone += record.tries.empty() ? 1 : 0;
+    ++live_.revision;
+  }
+
+  void noteLoss(const std::string& why) {
+    const std::scoped_lock lock(live_.mutex);
+    live_.run.listing_problems.push_back(fmt::format("{} was lost: {}", device_.name, why));
+    for (CaseRecord& record : device_.cases) {
+      if (record.outcome == Outcome::not_run) record.message = "the device was lost";
+    }
+  }
+
+  LiveRun& live_;
+  DeviceRecord& device_;
+  const DeviceRecord* before_;
+  const CaseIndex earlier_;
+  const RunSettings& settings_;
+  RetryBudget budget_;
+  std::optional<CaseRecord> worstExit_;
+  std::atomic<int> timeoutsInARow_ = 0;
+};
+
+}  // namespace
+
+bool runDevice(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, const RunSettings& settings) {
+  return DeviceRun(live, device, before, settings).run();
+}
+
+}  // namespace clgate

@@ -1,0 +1,37 @@
+#include "gate/supervise/discovery.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "gate/supervise/suite_process.hpp"
+#include "records/protocol.hpp"
+#include "records/text.hpp"
+
+namespace clgate {
+
+std::vector<PlannedCase> discoverCases() {
+  SuiteProcess child({protocol::kPlanFlag});
+  const auto answer = child.receive(6 * kLeastStartLimit);
+  if (!answer) {
+    if (child.ending().outcome == Outcome::not_run) throw std::runtime_error("the run was interrupted");
+    throw std::runtime_error("clgate-suite gave no plan: " + child.ending().how + " " + child.ending().output);
+  }
+  auto plan = answer->at("plan").get<std::vector<PlannedCase>>();
+  // The quickest tier first, so that a bad driver shows early.
+  std::ranges::stable_sort(plan, {}, [](const PlannedCase& planned) {
+    return std::pair(!isHealthCase(planned.id), planned.tier);
+  });
+  plan.push_back({.id = std::string(kProcessExitCase), .tier = Tier::smoke});
+  return plan;
+}
+
+// What drivers do as this child exits is left to the workers' exit case.
+DeviceList discoverDevices(Seconds limit) {
+  SuiteProcess child({protocol::kDevicesFlag});
+  if (const auto answer = child.receive(std::max(limit, kLeastStartLimit))) return answer->at("devices");
+  const Ending& ending = child.ending();
+  const auto said = ending.output.empty() ? "" : ": " + firstLine(ending.output);
+  if (ending.outcome == Outcome::not_run) return {.problems = {"the listing of devices was interrupted"}};
+  return {.problems = {"a driver " + ending.describe() + " while listing devices" + said}};
+}
+
+}  // namespace clgate

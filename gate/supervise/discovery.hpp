@@ -1,0 +1,20 @@
+// What the suite offers and what the machine has, each asked of a child.
+#pragma once
+
+#include <vector>
+
+#include "gate/supervise/deadline.hpp"
+#include "records/device_record.hpp"
+
+namespace clgate {
+
+// Loading the drivers of a machine with many GPUs takes this long, however short a case may be.
+inline constexpr Seconds kLeastStartLimit{10};
+
+// Every built-in case: health first, and the process's exit last.
+std::vector<PlannedCase> discoverCases();
+
+// A crash or hang is one of the list's problems.
+DeviceList discoverDevices(Seconds limit);
+
+}  // namespace clgate

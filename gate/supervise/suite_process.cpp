@@ -1,0 +1,203 @@
+#include "gate/supervise/suite_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <thread>
+
+#include "gate/report/log.hpp"
+#include "gate/store/files.hpp"
+#include "gate/supervise/interrupt.hpp"
+#include "records/protocol.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kKeptOutputBytes = 4096;
+constexpr size_t kMostLoggedBytes = 4 << 20;
+// A process that is stuck in a kernel driver does not die even of SIGKILL.
+constexpr int kTicksToDie = 100;
+
+int checkedCall(int result, const char* what) {
+  if (result < 0) throw std::system_error(errno, std::generic_category(), what);
+  return result;
+}
+
+// Out of the way of the numbers that the child's descriptors get.
+Descriptor raised(int number) {
+  const Descriptor low(checkedCall(number, "cannot open a descriptor for a worker"));
+  return Descriptor(checkedCall(fcntl(number, F_DUPFD_CLOEXEC, protocol::kLastCallFd + 1), "fcntl"));
+}
+
+std::vector<char*> pointersTo(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+pid_t spawnSuite(std::vector<std::string> arguments, const Environment& changes,
+                 const std::map<int, int>& descriptors) {
+  arguments.insert(arguments.begin(), fs::read_symlink("/proc/self/exe").replace_filename("clgate-suite"));
+  std::vector<std::string> variables;
+  for (const auto& [variable, value] : changes) variables.push_back(fmt::format("{}={}", variable, value));
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    if (!changes.contains(std::string(*inherited, strcspn(*inherited, "=")))) variables.emplace_back(*inherited);
+  }
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  for (const auto& [inChild, here] : descriptors) posix_spawn_file_actions_adddup2(&actions, here, inChild);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all;
+  sigfillset(&all);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  pid_t pid = -1;
+  const int error = posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes, pointersTo(arguments).data(),
+                                pointersTo(variables).data());
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
+  return pid;
+}
+
+// What is there to read now. Closes the descriptor at its end.
+std::string drain(Descriptor& source) {
+  std::string bytes(1 << 18, '\0');
+  const ssize_t count = read(source.get(), bytes.data(), bytes.size());
+  if (count == 0 || (count < 0 && errno != EAGAIN && errno != EINTR)) source = Descriptor();
+  bytes.resize(std::max<ssize_t>(count, 0));
+  return bytes;
+}
+
+std::string signalName(int number) {
+  static const std::map<int, const char*> kNames{{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
+                                                 {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"},
+                                                 {SIGTRAP, "SIGTRAP"}, {SIGTERM, "SIGTERM"}};
+  return kNames.contains(number) ? kNames.at(number) : fmt::format("signal {}", number);
+}
+
+}  // namespace
+
+std::string Ending::describe() const {
+  const auto place = lastCall.empty() ? "before any OpenCL call" : (lastCallReturned ? "after " : "in ") + lastCall;
+  if (outcome == Outcome::timeout) return "hung " + place;
+  return fmt::format("{} {} {}", how.starts_with("exit") ? "called" : "crashed with", how, place);
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes) {
+  std::array<int, 2> ends{};
+  checkedCall(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
+  channel_ = raised(ends[0]);
+  const Descriptor childChannel = raised(ends[1]);
+  checkedCall(pipe2(ends.data(), O_CLOEXEC), "pipe");
+  output_ = raised(ends[0]);
+  const Descriptor childOutput = raised(ends[1]);
+  lastCall_ = raised(memfd_create("clgate-last-call", MFD_CLOEXEC));
+  checkedCall(ftruncate(lastCall_.get(), sizeof(protocol::LastCall)), "ftruncate");
+  for (const int ours : {channel_.get(), output_.get()}) fcntl(ours, F_SETFL, O_NONBLOCK);
+  pid_ = spawnSuite(arguments, changes,
+                    {{STDOUT_FILENO, childOutput.get()},
+                     {STDERR_FILENO, childOutput.get()},
+                     {protocol::kChannelFd, childChannel.get()},
+                     {protocol::kLastCallFd, lastCall_.get()}});
+  logLine(fmt::format("worker {} started: {}", pid_, fmt::join(arguments, " ")));
+}
+
+SuiteProcess::~SuiteProcess() {
+  if (pid_ > 0) reap(Outcome::not_run);
+}
+
+void SuiteProcess::send(const Json& message) { unsent_ += dump(message) + "\n"; }
+
+void SuiteProcess::closeInput() { shutdown(channel_.get(), SHUT_WR); }
+
+std::optional<Json> SuiteProcess::receive(Seconds limit) {
+  Deadline deadline(pid_, limit);
+  while (true) {
+    if (auto message = takeMessage()) return message;
+    if (pid_ < 0) return std::nullopt;
+    if (stopRequested()) {
+      reap(Outcome::not_run);
+    } else if (hasExited()) {
+      reap(std::nullopt);
+    } else if (deadline.hasPassed()) {
+      reap(Outcome::timeout);
+    } else {
+      // With its channel closed, the child is about to be gone.
+      pump(channel_.get() < 0 ? std::chrono::milliseconds(2) : Deadline::kTick);
+    }
+  }
+}
+
+std::optional<Json> SuiteProcess::takeMessage() {
+  for (size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
+    const std::string line = received_.substr(0, end + 1);
+    received_.erase(0, end + 1);
+    Json message = Json::parse(line, nullptr, false);
+    if (message.is_object()) return message;
+    // A driver wrote to a descriptor that is not its own.
+    noteOutput(line);
+  }
+  return std::nullopt;
+}
+
+void SuiteProcess::pump(std::chrono::milliseconds wait) {
+  const auto wanted = static_cast<short>(unsent_.empty() ? POLLIN : POLLIN | POLLOUT);
+  std::array<pollfd, 2> watched{{{channel_.get(), wanted, 0}, {output_.get(), POLLIN, 0}}};
+  poll(watched.data(), watched.size(), static_cast<int>(wait.count()));
+  if ((watched[0].revents & POLLOUT) != 0) {
+    unsent_.erase(0, std::max<ssize_t>(::send(channel_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL), 0));
+  }
+  if ((watched[0].revents & ~POLLOUT) != 0) received_ += drain(channel_);
+  if (watched[1].revents != 0) noteOutput(drain(output_));
+}
+
+void SuiteProcess::noteOutput(std::string_view bytes) {
+  if (!bytes.empty() && loggedBytes_ < kMostLoggedBytes) logLine(fmt::format("worker {} printed: {}", pid_, bytes));
+  loggedBytes_ += bytes.size();
+  ending_.output += bytes;
+  ending_.output.erase(0, ending_.output.size() - std::min(ending_.output.size(), kKeptOutputBytes));
+}
+
+// Leaves the child unreaped, so that its id still names its group.
+bool SuiteProcess::hasExited() const {
+  siginfo_t state{};
+  return waitid(P_PID, pid_, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
+}
+
+void SuiteProcess::reap(std::optional<Outcome> killedFor) {
+  kill(-pid_, SIGKILL);
+  for (int tick = 0; tick < kTicksToDie * 10 && !hasExited(); ++tick) std::this_thread::sleep_for(Deadline::kTick / 10);
+  int status = 0;
+  waitpid(pid_, &status, WNOHANG);
+  pump({});
+
+  protocol::LastCall last{};
+  std::ignore = pread(lastCall_.get(), &last, sizeof last, 0);
+  ending_.lastCall.assign(last.function, strnlen(last.function, sizeof last.function));
+  ending_.lastCallReturned = last.returned;
+  // A service manager signals the workers together with clgate.
+  ending_.outcome = wasInterrupted() ? Outcome::not_run : killedFor.value_or(Outcome::crash);
+  ending_.exitedWithZero = !killedFor && status == 0;
+  ending_.how = WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit({})", WEXITSTATUS(status));
+  logLine(fmt::format("worker {} ended: {}", pid_, ending_.how));
+  pid_ = -1;
+}
+
+}  // namespace clgate

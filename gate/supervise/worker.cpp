@@ -1,0 +1,105 @@
+#include "gate/supervise/worker.hpp"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "gate/supervise/discovery.hpp"
+#include "gate/supervise/interrupt.hpp"
+#include "records/protocol.hpp"
+
+namespace clgate {
+namespace {
+using Clock = std::chrono::steady_clock;
+}  // namespace
+
+void Worker::start(Seconds limit) {
+  auto process = std::make_unique<SuiteProcess>(std::vector<std::string>{protocol::kWorkerFlag, setup_.deviceKey},
+                                                setup_.environment);
+  const auto greeting = process->receive(std::max(limit, kLeastStartLimit));
+  if (stopRequested()) return;
+  if (!greeting) throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
+  if (greeting->contains("lost")) throw DeviceLost(greeting->at("lost").get<std::string>());
+  process_ = std::move(process);
+  process_->send({{"kept", setup_.kept}});
+}
+
+void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
+                 const std::function<bool(CaseRecord)>& onRecord) {
+  bool ordered = false;
+  for (size_t next = 0; next < cases.size(); ++next) {
+    if (!process_) start(limit);
+    if (stopRequested()) return;
+    if (!ordered) {
+      Json ids;
+      for (const PlannedCase& planned : cases.subspan(next)) ids.push_back(planned.id);
+      process_->send({{"run", ids}});
+    }
+    const auto begun = Clock::now();
+    auto record = awaitRecord(cases[next], limit);
+    ordered = record.has_value();
+    if (!record) record = recordOfEnding(cases[next], limit, Clock::now() - begun);
+    if (record->outcome == Outcome::not_run && stopRequested()) return;
+    if (!onRecord(std::move(*record))) {
+      // It would go on with the rest.
+      if (next + 1 < cases.size()) process_.reset();
+      return;
+    }
+  }
+}
+
+CaseRecord Worker::runOne(const PlannedCase& planned, Seconds limit) {
+  CaseRecord only{.id = planned.id, .tier = planned.tier};
+  run({&planned, 1}, limit, [&](CaseRecord record) {
+    only = std::move(record);
+    return true;
+  });
+  return only;
+}
+
+std::optional<CaseRecord> Worker::awaitRecord(const PlannedCase& planned, Seconds limit) {
+  setup_.onBegin(planned.id);
+  while (const auto message = process_->receive(limit)) {
+    if (message->contains("offers")) setup_.onOffers(message->at("offers"));
+    if (!message->contains("case")) continue;
+    auto record = message->at("case").get<CaseRecord>();
+    if (record.id != planned.id) throw std::logic_error("a worker ran " + record.id + " for " + planned.id);
+    return record;
+  }
+  return std::nullopt;
+}
+
+CaseRecord Worker::recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken) {
+  const Ending ending = std::exchange(process_, nullptr)->ending();
+  const std::string what = ending.describe();
+  const auto waited = ending.outcome == Outcome::timeout ? fmt::format(" (no answer in {} s)", limit.count()) : "";
+  // A fault on a driver's own thread strikes in whichever call is under way, so the signature names none.
+  const auto signature = ending.outcome == Outcome::timeout ? "timeout" : "crash: " + ending.how;
+  return {.id = planned.id,
+          .tier = planned.tier,
+          .outcome = ending.outcome,
+          .message = "the driver " + what + waited,
+          .seconds = taken.count(),
+          .rule = planned.rule,
+          .signatures = {signature},
+          .cause = "the driver " + what,
+          .log = ending.output,
+          .last_call = ending.lastCall};
+}
+
+std::optional<CaseRecord> Worker::finish(Seconds limit) {
+  if (!process_) return std::nullopt;
+  const PlannedCase planned{.id = std::string(kProcessExitCase), .tier = Tier::smoke};
+  const auto begun = Clock::now();
+  process_->closeInput();
+  bool reachedItsEnd = false;
+  while (const auto message = process_->receive(limit)) reachedItsEnd |= message->contains("exiting");
+  const bool clean = reachedItsEnd && process_->ending().exitedWithZero;
+  CaseRecord record = recordOfEnding(planned, limit, Clock::now() - begun);
+  if (clean) return CaseRecord{.id = record.id, .tier = record.tier, .outcome = Outcome::pass, .seconds = record.seconds};
+  record.message += ", at process exit";
+  record.cause += ", at process exit";
+  return record;
+}
+
+}  // namespace clgate

@@ -1,0 +1,50 @@
+// Runs cases on one device, in a process that is started again whenever a driver ends it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stdexcept>
+
+#include "gate/supervise/suite_process.hpp"
+
+namespace clgate {
+
+using Offers = std::map<std::string, std::set<std::string>>;
+
+struct WorkerSetup {
+  std::string deviceKey;
+  Environment environment;
+  // What the baseline's cases kept for this device.
+  std::map<std::string, std::string> kept;
+  std::function<void(const std::string& id)> onBegin;
+  std::function<void(const Offers&)> onOffers;
+};
+
+// No worker can be started on the device any more.
+struct DeviceLost : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+class Worker {
+ public:
+  explicit Worker(WorkerSetup setup) : setup_(std::move(setup)) {}
+
+  // Gives a record for each case, unless the run is stopped. `onRecord` returns false to leave the rest.
+  void run(std::span<const PlannedCase> cases, Seconds limit, const std::function<bool(CaseRecord)>& onRecord);
+  CaseRecord runOne(const PlannedCase& planned, Seconds limit);
+
+  // Lets the process exit. Gives the record of that exit, where there was a process.
+  std::optional<CaseRecord> finish(Seconds limit);
+
+ private:
+  void start(Seconds limit);
+  // Empty where the process ended first.
+  std::optional<CaseRecord> awaitRecord(const PlannedCase& planned, Seconds limit);
+  CaseRecord recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken);
+
+  WorkerSetup setup_;
+  std::unique_ptr<SuiteProcess> process_;
+};
+
+}  // namespace clgate

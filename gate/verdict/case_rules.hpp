@@ -1,0 +1,39 @@
+// The table in docs/rollout.md, for one case.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "gate/policy/policy.hpp"
+#include "records/run_record.hpp"
+
+namespace clgate {
+
+struct Ruling {
+  FindingKind kind;
+  Verdict effect;
+  std::string cause;
+  const Waiver* waiver = nullptr;
+};
+
+// Empty where there is nothing to say. `before` is null where the baseline lacks the case.
+std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const DeviceRecord& device,
+                                 const Policy& policy);
+
+// For a case that passed in the baseline, and that the new run should hold and does not.
+Ruling ruleOnMissingCase(const std::string& id, const DeviceRecord& device, const Policy& policy);
+
+// Whether this failure is one that is known to come and go, so that only failing every try blocks.
+bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before);
+
+// A device's cases by id; a null device has none.
+class CaseIndex {
+ public:
+  explicit CaseIndex(const DeviceRecord* device);
+  const CaseRecord* find(const std::string& id) const;
+
+ private:
+  std::unordered_map<std::string_view, const CaseRecord*> byId_;
+};
+
+}  // namespace clgate

@@ -1,0 +1,110 @@
+#include "gate/verdict/device_match.hpp"
+
+#include <fmt/format.h>
+
+#include <functional>
+
+namespace clgate {
+namespace {
+
+using Devices = std::vector<const DeviceRecord*>;
+// Devices with the same likeness are candidates for each other. An empty one says nothing.
+using Likeness = std::string (*)(const DeviceRecord&);
+
+std::string located(const std::string& place, const std::string& rest) { return place.empty() ? "" : place + rest; }
+std::string model(const DeviceRecord& device) { return '\n' + device.platform + '\n' + device.name; }
+
+// A renamed GPU keeps its compute units, while another model has other ones. A host has one kind of CPU.
+std::string family(const DeviceRecord& device) {
+  const auto& limits = device.capabilities.limits;
+  const bool sized = device.type != "cpu" && limits.contains("compute_units");
+  return fmt::format("\n{}\n{}", device.type, sized ? limits.at("compute_units") : 0);
+}
+
+// From the surest to the loosest.
+constexpr auto kLikenesses = std::to_array<Likeness>({
+    [](const DeviceRecord& it) { return located(it.uuid, it.pci_address + model(it) + it.driver_version); },
+    [](const DeviceRecord& it) { return located(it.uuid, it.pci_address + it.platform); },
+    [](const DeviceRecord& it) { return located(it.uuid, it.platform); },
+    [](const DeviceRecord& it) { return located(it.pci_address, model(it)); },
+    [](const DeviceRecord& it) { return model(it) + '\n' + it.driver_version; },
+    model,
+    [](const DeviceRecord& it) { return located(it.pci_address, it.platform + family(it)); },
+    [](const DeviceRecord& it) { return it.platform + family(it); },
+    [](const DeviceRecord& it) { return located(it.platform_vendor, family(it)); },
+});
+
+bool sameResults(const DeviceRecord* one, const DeviceRecord* other) {
+  const auto alike = [](const CaseRecord& left, const CaseRecord& right) {
+    return left.id == right.id && left.outcome == right.outcome && left.signatures == right.signatures;
+  };
+  return one->capabilities.offers == other->capabilities.offers &&
+         one->capabilities.limits == other->capabilities.limits &&
+         std::ranges::equal(one->cases, other->cases, alike);
+}
+
+bool sameModel(const DeviceRecord* one, const DeviceRecord* other) {
+  return model(*one) == model(*other) && one->driver_version == other->driver_version;
+}
+
+bool allLikeTheFirst(const Devices& devices, bool (*alike)(const DeviceRecord*, const DeviceRecord*)) {
+  return std::ranges::all_of(devices, std::bind_front(alike, devices.front()));
+}
+
+struct Candidates {
+  Devices before;
+  Devices now;
+
+  // Whichever way they are paired, the verdict is the same.
+  bool interchangeable() const {
+    return allLikeTheFirst(before, sameModel) && allLikeTheFirst(before, sameResults) &&
+           allLikeTheFirst(now, sameModel);
+  }
+};
+
+// Those with a device on both sides.
+std::vector<Candidates> groupBy(Likeness likeness, const Candidates& unmatched) {
+  std::map<std::string, Candidates> byLikeness;
+  for (const auto* device : unmatched.before) byLikeness[likeness(*device)].before.push_back(device);
+  for (const auto* device : unmatched.now) byLikeness[likeness(*device)].now.push_back(device);
+  std::vector<Candidates> groups;
+  for (auto& [key, group] : byLikeness) {
+    if (!key.empty() && !group.before.empty() && !group.now.empty()) groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+}  // namespace
+
+DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now) {
+  Candidates unmatched;
+  for (const DeviceRecord& device : baseline.devices) unmatched.before.push_back(&device);
+  for (const DeviceRecord& device : now.devices) unmatched.now.push_back(&device);
+  for (const DeviceRecord& device : now.untested_devices) unmatched.now.push_back(&device);
+
+  DeviceMatch match;
+  for (const Likeness likeness : kLikenesses) {
+    for (const Candidates& group : groupBy(likeness, unmatched)) {
+      if (!group.interchangeable()) continue;
+      for (size_t i = 0; i < std::min(group.before.size(), group.now.size()); ++i) {
+        match.baselineOf[group.now[i]] = group.before[i];
+        std::erase(unmatched.before, group.before[i]);
+        std::erase(unmatched.now, group.now[i]);
+      }
+    }
+  }
+  for (const Likeness likeness : kLikenesses) {
+    for (const Candidates& group : groupBy(likeness, unmatched)) {
+      for (size_t i = 0; i < group.now.size(); ++i) {
+        match.ambiguous.push_back(group.now[i]);
+        std::erase(unmatched.now, group.now[i]);
+        // Where there are fewer now, some device is gone whichever it is.
+        if (i < group.before.size()) std::erase(unmatched.before, group.before[i]);
+      }
+    }
+  }
+  match.gone = unmatched.before;
+  return match;
+}
+
+}  // namespace clgate

@@ -1,0 +1,26 @@
+// Pairs the devices of two runs by what they are.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "records/run_record.hpp"
+
+namespace clgate {
+
+struct DeviceMatch {
+  // From a device of the new run, tested or not, to its like in the baseline.
+  std::map<const DeviceRecord*, const DeviceRecord*> baselineOf;
+  // Of the new run: each could be any of several that differ.
+  std::vector<const DeviceRecord*> ambiguous;
+  // Of the baseline.
+  std::vector<const DeviceRecord*> gone;
+
+  const DeviceRecord* find(const DeviceRecord& now) const {
+    return baselineOf.contains(&now) ? baselineOf.at(&now) : nullptr;
+  }
+};
+
+DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now);
+
+}  // namespace clgate

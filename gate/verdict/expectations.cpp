@@ -1,0 +1,65 @@
+#include "gate/verdict/expectations.hpp"
+
+#include <fmt/format.h>
+
+#include "records/text.hpp"
+
+namespace clgate {
+namespace {
+
+Finding unexpected(std::string cause, std::string deviceKey = "") {
+  return {FindingKind::unexpected, Verdict::blocked, std::move(deviceKey), std::move(cause)};
+}
+
+Finding wrongDriver(const DeviceRecord& device, const std::string& pattern) {
+  return unexpected(fmt::format("the driver is {}, expected {}", device.driver_version, pattern), device.key);
+}
+
+void checkExpectation(const RunRecord& run, const Expectation& expected, std::vector<Finding>& findings) {
+  size_t count = 0;
+  for (const DeviceRecord& device : run.devices) {
+    if (!deviceMatches(expected.device, device)) continue;
+    ++count;
+    if (!globMatchesAnyCase(expected.driver, device.driver_version)) {
+      findings.push_back(wrongDriver(device, expected.driver));
+    }
+    for (const std::string& capability : expected.capabilities) {
+      if (device.capabilities.has(capability)) continue;
+      findings.push_back(unexpected("the policy requires " + capability + ", which is not advertised", device.key));
+    }
+  }
+  if (count >= expected.count) return;
+  findings.push_back(unexpected(
+      fmt::format("expected {} matching \"{}\", tested {}", counted(expected.count, "device"), expected.device, count)));
+}
+
+// A CPU driver must not stand in for a GPU's, nor another vendor's GPU block an upgrade that took.
+void checkAnyDriver(const RunRecord& run, const std::string& pattern, std::vector<Finding>& findings) {
+  const bool onlyCpus = std::ranges::all_of(run.devices, [](const auto& device) { return device.type == "cpu"; });
+  const auto counts = [&](const DeviceRecord& device) { return onlyCpus || device.type != "cpu"; };
+  const auto upgraded = [&](const DeviceRecord& device) {
+    return counts(device) && globMatchesAnyCase(pattern, device.driver_version);
+  };
+  const auto first = std::ranges::find_if(run.devices, upgraded);
+  for (const DeviceRecord& device : run.devices) {
+    const bool meant = first == run.devices.end() || first->platform == device.platform;
+    if (meant && counts(device) && !upgraded(device)) findings.push_back(wrongDriver(device, pattern));
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> checkMachine(const RunRecord& run, const Policy& policy) {
+  std::vector<Finding> findings;
+  for (const std::string& problem : run.listing_problems) {
+    findings.push_back({FindingKind::no_device, Verdict::blocked, "", problem});
+  }
+  if (findings.empty() && run.devices.empty() && run.untested_devices.empty()) {
+    findings.push_back({FindingKind::no_device, Verdict::blocked, "", "the loader lists no OpenCL device"});
+  }
+  for (const Expectation& expected : policy.expectations) checkExpectation(run, expected, findings);
+  if (!policy.anyDriver.empty()) checkAnyDriver(run, policy.anyDriver, findings);
+  return findings;
+}
+
+}  // namespace clgate

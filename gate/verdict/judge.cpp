@@ -1,0 +1,189 @@
+#include "gate/verdict/judge.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "gate/verdict/capability_changes.hpp"
+#include "gate/verdict/case_rules.hpp"
+#include "gate/verdict/device_match.hpp"
+#include "gate/verdict/expectations.hpp"
+#include "gate/verdict/reason.hpp"
+#include "records/text.hpp"
+
+namespace clgate {
+namespace {
+
+using enum FindingKind;
+
+class Judge {
+ public:
+  Judge(const RunRecord* baseline, const RunRecord& now, const Policy& policy)
+      : baseline_(baseline), now_(now), policy_(policy) {}
+
+  Judgement judgement() && {
+    result_.findings = checkMachine(now_, policy_);
+    const DeviceMatch match = baseline_ == nullptr ? DeviceMatch{} : matchDevices(*baseline_, now_);
+    for (const DeviceRecord& device : now_.devices) {
+      judgeDevice(device, match.find(device), std::ranges::count(match.ambiguous, &device) > 0);
+    }
+    noteAbsentDevices(match);
+    noteIdleWaivers();
+    if (now_.devices.empty() && !now_.untested_devices.empty()) {
+      add({not_run, Verdict::none, fmt::format("no device matches \"{}\"", now_.selection.device)});
+    } else if (baseline_ != nullptr && !sharesACase_ && match.ambiguous.empty() && match.gone.empty()) {
+      add({incomparable, Verdict::none, "the two runs have no case in common beyond those that always run"});
+    }
+    if (!now_.finished && !has(Verdict::none)) add({not_run, Verdict::none, "the run is unfinished"});
+    return conclude();
+  }
+
+ private:
+  // Findings with one cause on one device are one.
+  void add(const Ruling& ruling, const std::string& device = "", const std::string& id = "",
+           const std::string& detail = "") {
+    usedWaivers_.insert(ruling.waiver);
+    const auto [entry, isNew] =
+        findingAt_.try_emplace({device, ruling.kind, ruling.effect, ruling.cause}, result_.findings.size());
+    if (isNew) result_.findings.push_back({ruling.kind, ruling.effect, device, ruling.cause, detail});
+    if (!id.empty()) result_.findings[entry->second].cases.push_back(id);
+  }
+
+  bool has(Verdict effect) const { return std::ranges::count(result_.findings, effect, &Finding::effect) > 0; }
+
+  void judgeDevice(const DeviceRecord& device, const DeviceRecord* before, bool isAmbiguous) {
+    if (isAmbiguous) {
+      add({ambiguous, Verdict::none, "the match with the baseline's devices is ambiguous"}, device.key);
+    } else if (baseline_ != nullptr && before == nullptr) {
+      add({warning, Verdict::approved, "not in the baseline, so judged without one"}, device.key);
+    }
+    if (std::ranges::none_of(device.cases, isHealthCase, &CaseRecord::id)) {
+      add({not_run, Verdict::none, "the run holds no health case"}, device.key);
+    }
+    judgeCases(device, before, isAmbiguous);
+    if (before == nullptr) return;
+    judgeMissingCases(device, *before);
+    judgeCapabilities(device, *before);
+  }
+
+  void judgeCases(const DeviceRecord& device, const DeviceRecord* before, bool healthAlone) {
+    const CaseIndex earlier(before);
+    const bool onlyFixedCases = std::ranges::all_of(device.cases, runsWhateverTheFilter, &CaseRecord::id);
+    std::set<std::string> unhealthyCauses;
+    for (const CaseRecord& record : device.cases) {
+      if (healthAlone && !isHealthCase(record.id)) continue;
+      const CaseRecord* was = earlier.find(record.id);
+      if (was != nullptr && (onlyFixedCases || !runsWhateverTheFilter(record.id))) sharesACase_ = true;
+      for (const auto& text : record.warnings) add({warning, Verdict::approved, text}, device.key, record.id);
+      auto ruling = ruleOnCase(record, was, device, policy_);
+      if (!ruling) continue;
+      // Health cases come first. What fails for their reason is their consequence.
+      if (ruling->kind == unhealthy) unhealthyCauses.insert(ruling->cause);
+      if (ruling->effect == Verdict::blocked && unhealthyCauses.contains(ruling->cause)) ruling->kind = unhealthy;
+      add(*ruling, device.key, record.id, record.message);
+    }
+  }
+
+  void judgeMissingCases(const DeviceRecord& device, const DeviceRecord& before) {
+    const CaseIndex current(&device);
+    const bool sameSuite = baseline_->clgate_version == now_.clgate_version && baseline_->catalog == now_.catalog;
+    for (const CaseRecord& was : before.cases) {
+      if (current.find(was.id) != nullptr) continue;
+      if (sameSuite && was.outcome == Outcome::pass && selects(now_.selection, was.id, was.tier)) {
+        add(ruleOnMissingCase(was.id, device, policy_), device.key, was.id);
+      } else {
+        add({left_out, Verdict::approved, "left out by tier, filter or clgate's version"}, device.key, was.id);
+      }
+    }
+  }
+
+  void judgeCapabilities(const DeviceRecord& device, const DeviceRecord& before) {
+    Capabilities offered = device.capabilities;
+    // Health cases report some kinds. Where they did not pass, a kind that is absent is unknown, not lost.
+    const auto isUnwell = [](const CaseRecord& it) { return isHealthCase(it.id) && it.outcome != Outcome::pass; };
+    if (std::ranges::any_of(device.cases, isUnwell)) {
+      offered.offers.insert(before.capabilities.offers.begin(), before.capabilities.offers.end());
+    }
+    const auto changes = compareCapabilities(before.capabilities, offered, policy_.memoryTolerance);
+    DriverChange& shown = result_.changes.emplace_back(DriverChange{device.key, before.name, before.driver_version});
+    for (const auto& change : changes.gained) shown.gained.push_back(change.text());
+
+    std::map<std::string, std::vector<std::string>> lostByKind;
+    for (const auto& change : changes.lost) {
+      shown.lost.push_back(change.text());
+      if (const Waiver* waiver = policy_.waiverFor(device, &Waiver::capabilities, change.name)) {
+        add({waived, Verdict::approved, waiver->reason, waiver}, device.key, "", change.text());
+      } else {
+        lostByKind[change.kind].push_back(change.name + change.values);
+      }
+    }
+    for (const auto& [kind, names] : lostByKind) {
+      add({lost, Verdict::blocked, fmt::format("{}: {}", kind, fmt::join(names, ", "))}, device.key);
+    }
+  }
+
+  void noteAbsentDevices(const DeviceMatch& match) {
+    std::map<std::string, size_t> goneByName;
+    for (const DeviceRecord* device : match.gone) {
+      ++goneByName[fmt::format("{} ({} {})", device->name, device->platform, device->driver_version)];
+    }
+    for (const auto& [device, count] : goneByName) {
+      add({gone, Verdict::blocked, fmt::format("{} of the baseline gone: {}", counted(count, "device"), device)});
+    }
+    for (const DeviceRecord& device : now_.untested_devices) {
+      if (match.find(device) != nullptr) add({warning, Verdict::approved, "left out by --device: " + device.name});
+    }
+  }
+
+  void noteIdleWaivers() {
+    for (const Waiver& waiver : policy_.waivers) {
+      if (usedWaivers_.contains(&waiver)) continue;
+      const auto state = policy_.hasExpired(waiver) ? "expired on " + waiver.expires : "matches nothing";
+      add({warning, Verdict::approved, fmt::format("the waiver at {} {}: {}", waiver.where, state, waiver.reason)});
+    }
+  }
+
+  Judgement conclude() {
+    std::ranges::stable_sort(result_.findings, {}, [](const Finding& finding) {
+      return std::tuple(finding.effect != Verdict::blocked, finding.kind, -std::ssize(finding.cases));
+    });
+    result_.verdict = has(Verdict::none) ? Verdict::none : Verdict::approved;
+    if (has(Verdict::blocked)) result_.verdict = Verdict::blocked;
+    if (now_.interrupted) result_.verdict = Verdict::none;
+    result_.reason = mainReason(now_, result_, baseline_ != nullptr);
+    return std::move(result_);
+  }
+
+  const RunRecord* baseline_;
+  const RunRecord& now_;
+  const Policy& policy_;
+  Judgement result_;
+  std::map<std::tuple<std::string, FindingKind, Verdict, std::string>, size_t> findingAt_;
+  std::set<const Waiver*> usedWaivers_;
+  bool sharesACase_ = false;
+};
+
+}  // namespace
+
+Judgement judge(const RunRecord* baseline, const RunRecord& now, const Policy& policy) {
+  return Judge(baseline, now, policy).judgement();
+}
+
+void applyJudgement(RunRecord& run, Judgement judgement) {
+  run.judgement = std::move(judgement);
+  for (DeviceRecord& device : run.devices) {
+    std::map<std::string_view, std::string> reasons;
+    for (const Finding& finding : run.judgement.findings) {
+      if (finding.kind != waived || finding.device != device.key) continue;
+      for (const std::string& id : finding.cases) reasons[id] = finding.cause;
+    }
+    for (CaseRecord& record : device.cases) record.waiver = reasons[record.id];
+  }
+}
+
+bool selects(const Selection& selection, const std::string& id, Tier tier) {
+  return runsWhateverTheFilter(id) || (tier <= selection.tier && globMatches(selection.filter, id));
+}
+
+}  // namespace clgate

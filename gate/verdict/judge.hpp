@@ -1,0 +1,17 @@
+#pragma once
+
+#include "gate/policy/policy.hpp"
+#include "records/run_record.hpp"
+
+namespace clgate {
+
+// The verdict: a pure function of two runs and a policy. `baseline` may be null.
+Judgement judge(const RunRecord* baseline, const RunRecord& now, const Policy& policy);
+
+// Stores a judgement in its run, and marks the waived cases.
+void applyJudgement(RunRecord& run, Judgement judgement);
+
+// Whether a run with this tier and filter holds that case.
+bool selects(const Selection& selection, const std::string& id, Tier tier);
+
+}  // namespace clgate

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "records/run_record.hpp"
+
+namespace clgate {
+
+// One line: why, on which devices, and how narrow the run was. The findings must be in order.
+std::string mainReason(const RunRecord& run, const Judgement& judgement, bool hasBaseline);
+
+}  // namespace clgate

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "records/names.hpp"
+
+namespace clgate {
+
+// Stands for the end of a worker, where drivers run their exit handlers.
+inline constexpr std::string_view kProcessExitCase = "process/exit";
+// The quickest proof that a device still works.
+inline constexpr std::string_view kProbeCase = "health/compiler/one_line_kernel";
+
+struct KnownIssueMark {
+  std::string title;
+  std::string spec;
+  bool intermittent = false;
+
+  bool empty() const { return title.empty(); }
+};
+
+struct CaseRecord {
+  std::string id;
+  Tier tier = Tier::gate;
+  Outcome outcome = Outcome::not_run;
+  std::string message;
+  double seconds = 0;
+  // "function:CODE", on a case that provokes an error.
+  std::string rule;
+  // One for each check that failed, free of values, paths and line numbers, so that they compare across runs.
+  std::vector<std::string> signatures;
+  // Failures that share it are one finding.
+  std::string cause;
+  // The compiler's log, or what a worker printed before it died.
+  std::string log;
+  std::string last_call;
+  std::vector<std::string> warnings;
+  // Optional behaviour that the driver showed here. Showing it no longer is a lost capability.
+  std::vector<std::string> shows;
+  // Named bytes, in hexadecimal, for the runs that take this one as their baseline.
+  std::map<std::string, std::string> kept;
+  // Empty where there was one try.
+  std::vector<Outcome> tries;
+  KnownIssueMark known_issue;
+  std::string waiver;
+};
+
+constexpr bool isFailure(Outcome outcome) {
+  return outcome == Outcome::fail || outcome == Outcome::crash || outcome == Outcome::timeout;
+}
+inline bool isHealthCase(std::string_view id) { return id.starts_with("health/"); }
+inline bool runsWhateverTheFilter(std::string_view id) { return isHealthCase(id) || id == kProcessExitCase; }
+inline std::string areaOf(std::string_view id) { return std::string(id.substr(0, id.find('/'))); }
+
+inline bool isIntermittent(const CaseRecord& record) {
+  return isFailure(record.outcome) && std::ranges::count(record.tries, Outcome::pass) > 0;
+}
+
+// A case as the suite offers it. Cases of one batch share programs, so they go to one worker.
+struct PlannedCase {
+  std::string id;
+  Tier tier = Tier::gate;
+  std::string batch;
+  std::string rule;
+};
+
+}  // namespace clgate

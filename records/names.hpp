@@ -1,0 +1,68 @@
+// Enumerations that are stored and shown by name.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace clgate {
+
+enum class Tier { smoke, gate, nightly };
+enum class Outcome { pass, fail, crash, timeout, unsupported, not_run };
+// The values are the command's exit status.
+enum class Verdict { approved = 0, blocked = 1, none = 2 };
+
+// Ordered as a summary lists them.
+enum class FindingKind {
+  no_device,
+  unexpected,
+  unhealthy,
+  gone,
+  regressed,
+  changed,
+  failed,
+  intermittent,
+  lost,
+  not_run,
+  ambiguous,
+  incomparable,
+  known,
+  waived,
+  unchanged,
+  fixed,
+  left_out,
+  warning,
+};
+
+constexpr auto namesOf(Tier) { return std::array{"smoke", "gate", "nightly"}; }
+constexpr auto namesOf(Outcome) {
+  return std::array{"pass", "fail", "crash", "timeout", "unsupported", "not_run"};
+}
+constexpr auto namesOf(Verdict) { return std::array{"approved", "blocked", "none"}; }
+constexpr auto namesOf(FindingKind) {
+  return std::array{"no_device", "unexpected",   "unhealthy", "gone",    "regressed", "changed",
+                    "failed",    "intermittent", "lost",      "not_run", "ambiguous", "incomparable",
+                    "known",     "waived",       "unchanged", "fixed",   "left_out",  "warning"};
+}
+
+template <class Enum>
+concept Named = requires(Enum value) { namesOf(value); };
+
+template <Named Enum>
+std::string name(Enum value) {
+  return namesOf(value).at(static_cast<size_t>(value));
+}
+
+template <Named Enum>
+Enum fromName(std::string_view text) {
+  const auto names = namesOf(Enum{});
+  const auto found = std::find(names.begin(), names.end(), text);
+  if (found != names.end()) return static_cast<Enum>(found - names.begin());
+  std::string choices;
+  for (const char* choice : names) choices.append(choices.empty() ? "" : ", ").append(choice);
+  throw std::invalid_argument("\"" + std::string(text) + "\" is not one of " + choices);
+}
+
+}  // namespace clgate

@@ -1,0 +1,30 @@
+// How clgate and a clgate-suite worker talk. Drivers and kernels print to stdout, so both directions use
+// JSON lines on a socket of their own.
+//
+//   --clgate-plan           -> {"plan": [PlannedCase]}          loads no driver
+//   --clgate-devices        -> {"devices": DeviceList}
+//   --clgate-worker KEY     -> {"ready": true}, or {"lost": why} where the device is not listed
+//      {"kept": {name: hex}}                                    from the baseline
+//      {"run": [id]}        -> for each case, in the plan's order: any {"offers": {kind: [name]}},
+//                              then {"case": CaseRecord}
+//      end of input         -> {"exiting": true}
+#pragma once
+
+#include <cstddef>
+
+namespace clgate::protocol {
+
+inline constexpr const char* kPlanFlag = "--clgate-plan";
+inline constexpr const char* kDevicesFlag = "--clgate-devices";
+inline constexpr const char* kWorkerFlag = "--clgate-worker";
+
+inline constexpr int kChannelFd = 3;
+// Shared memory that holds a LastCall, and so outlives a worker that is killed.
+inline constexpr int kLastCallFd = 4;
+
+struct LastCall {
+  char function[63];  // NOLINT(modernize-avoid-c-arrays): its layout is shared between processes
+  bool returned;
+};
+
+}  // namespace clgate::protocol

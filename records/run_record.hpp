@@ -1,0 +1,73 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "records/device_record.hpp"
+
+namespace clgate {
+
+inline constexpr int kRunFormat = 1;
+
+// One cause and all that it touched.
+struct Finding {
+  FindingKind kind = FindingKind::warning;
+  // What this finding alone would make of the run.
+  Verdict effect = Verdict::approved;
+  // A tested device's key; empty where the finding is about the machine.
+  std::string device;
+  std::string cause;
+  std::string detail;
+  std::vector<std::string> cases;
+};
+
+// A tested device beside its match in the baseline. Capabilities read "extensions/cl_khr_fp16".
+struct DriverChange {
+  std::string device;
+  std::string baseline_name;
+  std::string baseline_driver_version;
+  std::vector<std::string> gained;
+  std::vector<std::string> lost;
+};
+
+struct Judgement {
+  Verdict verdict = Verdict::none;
+  std::string reason;
+  std::vector<Finding> findings;
+  std::vector<DriverChange> changes;
+};
+
+struct Host {
+  std::string name;
+  std::string system;
+  unsigned cores = 0;
+};
+
+struct Selection {
+  Tier tier = Tier::gate;
+  std::string filter = "*";
+  std::string device = "*";
+};
+
+struct RunRecord {
+  Judgement judgement;
+  // False while cases remain: the run is under way, was interrupted, failed fast or lost a device.
+  bool finished = false;
+  bool interrupted = false;
+  std::string started;
+  double seconds = 0;
+  // When the run was made a baseline.
+  std::string accepted;
+  Host host;
+  std::string clgate_version;
+  // A digest of all built-in case ids: runs that differ in it were made by different suites.
+  std::string catalog;
+  std::vector<std::string> command;
+  Selection selection;
+  std::string loader;
+  std::vector<std::string> listing_problems;
+  std::vector<DeviceRecord> devices;
+  std::vector<DeviceRecord> untested_devices;
+};
+
+}  // namespace clgate

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace clgate {
+
+// `*` also crosses `/`.
+bool globMatches(const std::string& pattern, const std::string& text);
+bool globMatchesAnyCase(const std::string& pattern, const std::string& text);
+
+// Valid UTF-8 in which no character but newline and tab controls a terminal or is illegal in XML.
+std::string printable(std::string_view bytes);
+// The printable first line, cut to at most `width` bytes and an ellipsis.
+std::string firstLine(std::string_view bytes, size_t width = 400);
+
+// "1 case", "2 cases".
+std::string counted(size_t count, std::string_view noun);
+
+// The same on every machine, unlike std::hash.
+std::string digest(std::string_view bytes);
+
+}  // namespace clgate

@@ -1,0 +1,3 @@
+#include "fixtures/worker/worker.hpp"
+
+int main(int argc, char** argv) { return clgate::runSuite(argc, argv); }

@@ -1,0 +1,24 @@
+add_library(faulty_driver MODULE)
+clgate_sources(faulty_driver faulty_driver)
+target_link_libraries(faulty_driver PRIVATE clgate_opencl_headers ${CMAKE_DL_LIBS})
+
+add_executable(unit_tests)
+clgate_sources(unit_tests unit)
+target_link_libraries(unit_tests PRIVATE clgate_gate GTest::gmock_main)
+target_precompile_headers(unit_tests PRIVATE <gmock/gmock.h> <filesystem> <random>)
+add_test(NAME unit COMMAND unit_tests)
+set_tests_properties(unit PROPERTIES LABELS self)
+
+# Optimizing tests takes longer than it saves.
+target_compile_options(faulty_driver PRIVATE -O0)
+target_compile_options(unit_tests PRIVATE -O0)
+
+# The system's, which has the packages that ci/test.sh installs.
+find_program(CLGATE_PYTHON python3 HINTS /usr/bin)
+file(GLOB scripts CONFIGURE_DEPENDS end_to_end/test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  string(REGEX REPLACE "^test_" "" name "${name}")
+  add_test(NAME ${name} COMMAND "${CLGATE_PYTHON}" -B -m pytest -q -rs -p no:cacheprovider "${script}")
+  set_tests_properties(${name} PROPERTIES LABELS self TIMEOUT 1200 ENVIRONMENT "CLGATE_BUILD=${PROJECT_BINARY_DIR}")
+endforeach()

@@ -1,0 +1,114 @@
+"""Runs the built clgate on the faulty driver, which wraps a real CPU driver.
+
+CLGATE_BUILD is the build folder. CLGATE_TEST_DRIVER is the real driver's library, PoCL by default.
+With CLGATE_NO_SKIPS set, a test that the machine cannot run fails.
+"""
+
+import itertools
+import json
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLGATE_BUILD", PROJECT / "build"))
+REAL_DRIVER = os.environ.get("CLGATE_TEST_DRIVER", "libpocl.so.2")
+APPROVED, BLOCKED, NO_VERDICT = 0, 1, 2
+ONE_CASE = "kernel/index3d/fp32/source"
+
+
+def need(present, what):
+    if not present:
+        (pytest.fail if os.environ.get("CLGATE_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
+@dataclass
+class Result:
+    status: int
+    stdout: str
+    stderr: str
+    out: Path = None
+
+    def __repr__(self):
+        return f"exit {self.status}\n{self.stderr}{self.stdout}"
+
+    @property
+    def last_line(self):
+        return (self.stdout or self.stderr).splitlines()[-1]
+
+    @property
+    def run(self):
+        return json.loads((self.out / "run.json").read_text())
+
+    @property
+    def cases(self):
+        return {case["id"]: case for case in self.run["devices"][0]["cases"]}
+
+    def ids(self, *outcomes):
+        return {case_id for case_id, case in self.cases.items() if case["outcome"] in outcomes}
+
+    def findings(self, effect="blocked"):
+        return [finding for finding in self.run["findings"] if finding["effect"] == effect]
+
+
+class Machine:
+    """A machine whose only driver is the faulty one."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.program = BUILD / "bin/clgate"
+        self.numbers = itertools.count()
+        self.vendors = folder / "vendors"
+        self.vendors.mkdir()
+        (self.vendors / "faulty.icd").write_text(f"{BUILD}/tests/libfaulty_driver.so\n")
+        self.variables = {
+            "OCL_ICD_VENDORS": f"{self.vendors}/",
+            "CLGATE_REAL_DRIVER": REAL_DRIVER,
+            "XDG_CACHE_HOME": str(folder / "cache"),
+        }
+
+    def environment(self, fault=""):
+        inherited = {name: value for name, value in os.environ.items() if name != "OCL_ICD_FILENAMES"}
+        return {**inherited, **self.variables, "CLGATE_FAULT": fault}
+
+    def start(self, *command, fault="", **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        return subprocess.Popen(
+            [str(word) for word in command], env=self.environment(fault), cwd=self.folder, text=True, **options
+        )
+
+    def execute(self, *command, **options):
+        process = self.start(*command, **options)
+        stdout, stderr = process.communicate()
+        return Result(process.returncode, stdout, stderr)
+
+    def clgate(self, *arguments, **options):
+        return self.execute(self.program, *arguments, **options)
+
+    def run(self, *arguments, only=None, out=None, **options):
+        out = out or self.folder / f"run{next(self.numbers)}"
+        result = self.clgate("run", "--out", out, *(["--filter", only] if only else []), *arguments, **options)
+        result.out = out
+        return result
+
+    def schedule(self, letters):
+        """Makes a launch fault strike on the launches marked x."""
+        self.variables["CLGATE_FAULT_SCHEDULE"] = str(self.write("schedule", letters))
+
+    def write(self, name, text):
+        (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return self.folder / name
+
+    def device(self):
+        return json.loads(self.clgate("devices", "--json").stdout)["devices"][0]
+
+    def need_il(self):
+        need(self.device()["capabilities"]["offers"]["il_versions"], "a driver with SPIR-V in CLGATE_TEST_DRIVER")
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
