@@ -11,13 +11,15 @@ TEST_P(CompilerHealth, OneLineKernel) {
   // The salt is in the code itself, so that caches of machine code miss too.
   const cl::Program fresh = createFromText(
       context(),
-      fmt::format("kernel void one_line(global uint* out) {{ out[get_global_id(0)] = {}u + get_global_id(0); }}",
-                  salt()));
+      fmt::format(
+          "kernel void one_line(global uint* out) {{ out[get_global_id(0)] = {}u + get_global_id(0); }}",
+          salt()));
   // Goes on after a failed build, as applications do, to show the code that their users report.
   clBuildProgram(fresh(), 1, &device().id, "", nullptr, nullptr);
   const cl::Kernel made(fresh, "one_line");
   EXPECT_GE(query<size_t>(clGetKernelWorkGroupInfo, made(), device().id,
-                          CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE), 1U);
+                          CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+            1U);
 
   auto out = poisoned<cl_uint>(64);
   Launch(fresh, "one_line").global(out.size()).run(out);

@@ -38,8 +38,8 @@ TEST_P(QueueHealth, WholePlatform) { expectWorkingQueues(newContext(devicesOf(de
 
 TEST_P(QueueHealth, ByType) {
   const auto type = device().info<cl_device_type>(CL_DEVICE_TYPE) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT};
-  expectWorkingQueues(
-      cl::Context(must(clCreateContextFromType(platformProperties().data(), type, nullptr, nullptr, nullptr))));
+  expectWorkingQueues(cl::Context(
+      must(clCreateContextFromType(platformProperties().data(), type, nullptr, nullptr, nullptr))));
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ TEST_P(Filter, Blur) {
     int sum = 0;
     for (const int y : {-1, 0, 0, 1}) {
       for (const int x : {-1, 0, 0, 1}) {
-        const size_t neighbour = std::clamp(pixel / kWidth + y, 0, kHeight - 1) * kWidth + std::clamp(pixel % kWidth + x, 0, kWidth - 1);
+        const size_t neighbour = std::clamp(pixel / kWidth + y, 0, kHeight - 1) * kWidth +
+                                 std::clamp(pixel % kWidth + x, 0, kWidth - 1);
         sum += in.values[4 * neighbour + i % 4];
       }
     }

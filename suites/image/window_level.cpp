@@ -13,7 +13,8 @@ void expectWindowLevel(const char* file, cl_channel_order order) {
   constexpr float kScale = 255.0F / 1000;
   const size_t count = kSide * kSide * (order == CL_RGBA ? 4 : 1);
   auto intensities = seeded<cl_short>(count, -700, 700);
-  std::ranges::copy(std::array<cl_short, 6>{CL_SHRT_MIN, CL_SHRT_MAX, -500, -499, 499, 500}, intensities.begin());
+  std::ranges::copy(std::array<cl_short, 6>{CL_SHRT_MIN, CL_SHRT_MAX, -500, -499, 499, 500},
+                    intensities.begin());
 
   const Image<cl_short> in{{order, CL_SIGNED_INT16}, kSide, kSide, intensities};
   Image<cl_uchar> out{{order, CL_UNSIGNED_INT8}, kSide, kSide, poisoned<cl_uchar>(count)};
@@ -32,7 +33,8 @@ CLGATE_SUITE(WindowLevelVariant, Case, Matrix("image/window_level/{case}/{path}"
 
 TEST_P(WindowLevelVariant, Rgba) { expectWindowLevel("image/window_level.cl", CL_RGBA); }
 
-CLGATE_SUITE(WindowLevelModule, Case, Matrix("image/window_level/{case}/{path}").paths({BuildPath::il}).tier(Tier::smoke));
+CLGATE_SUITE(WindowLevelModule, Case,
+             Matrix("image/window_level/{case}/{path}").paths({BuildPath::il}).tier(Tier::smoke));
 
 TEST_P(WindowLevelModule, Cpp) { expectWindowLevel("image/window_level.clcpp", CL_R); }
 

@@ -22,7 +22,9 @@ TEST_P(Arguments, Buffer) {
 TEST_P(Arguments, Scalar) {
   withReal([]<class Real>(Real) {
     auto out = poisoned<Real>(96);
-    realKernel("kernel/arguments.cl", "scalar_argument").global(96).run(out, cl_char{1}, Real{3}, cl_short{-2}, Real{2});
+    realKernel("kernel/arguments.cl", "scalar_argument")
+        .global(96)
+        .run(out, cl_char{1}, Real{3}, cl_short{-2}, Real{2});
     expectEach(out, kThreeIPlusOne);
   });
 }
@@ -30,7 +32,10 @@ TEST_P(Arguments, Scalar) {
 TEST_P(Arguments, LocalMemory) {
   withReal([]<class Real>(Real) {
     auto out = poisoned<Real>(95);
-    realKernel("kernel/arguments.cl", "local_argument").global(95).local(19).run(out, Local<cl_uchar>{19}, Local<Real>{19});
+    realKernel("kernel/arguments.cl", "local_argument")
+        .global(95)
+        .local(19)
+        .run(out, Local<cl_uchar>{19}, Local<Real>{19});
     expectEach(out, kThreeIPlusOne);
   });
 }

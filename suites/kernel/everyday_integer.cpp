@@ -10,7 +10,8 @@ TEST_P(EverydayInteger, Histogram) {
   const auto in = seeded<cl_uchar>(5003, 0, 255);
   std::vector<cl_uint> bins(32);
   kernel("kernel/histogram.cl").global(512).local(64).run(bins, in, cl_uint{5003});
-  expectEach(bins, [&](size_t bin) { return std::ranges::count(in, bin, [](size_t byte) { return byte / 8; }); });
+  expectEach(bins,
+             [&](size_t bin) { return std::ranges::count(in, bin, [](size_t byte) { return byte / 8; }); });
 }
 
 TEST_P(EverydayInteger, Compact) {
@@ -20,7 +21,8 @@ TEST_P(EverydayInteger, Compact) {
   kernel("kernel/compact.cl").global(in.size()).run(list, length, in);
 
   auto expected = poisoned<cl_int>(in.size());
-  const auto kept = std::ranges::copy_if(in, expected.begin(), [](int value) { return value > 0; }).out - expected.begin();
+  const auto kept =
+      std::ranges::copy_if(in, expected.begin(), [](int value) { return value > 0; }).out - expected.begin();
   std::sort(expected.begin(), expected.begin() + kept);
   std::sort(list.begin(), list.begin() + kept);
   expectValues(length, {static_cast<cl_uint>(kept)}, "compact length");

@@ -28,7 +28,8 @@ TEST_P(EverydayReal, Reduce) {
     const auto in = samples<Real>(64UL * 23);
     auto sums = poisoned<Real>(23);
     realKernel("kernel/reduce.cl").global(in.size()).local(64).run(sums, in, Local<Real>{64});
-    expectEach(sums, [&](size_t group) { return std::accumulate(&in[group * 64], &in[group * 64] + 64, 0.0); });
+    expectEach(sums,
+               [&](size_t group) { return std::accumulate(&in[group * 64], &in[group * 64] + 64, 0.0); });
   });
 }
 
@@ -56,7 +57,9 @@ TEST_P(EverydayReal, Matvec) {
     const auto vector = seeded<Real>(33, -9, 9);
     auto out = poisoned<Real>(75);
     realKernel("kernel/matvec.cl").global(75).run(out, matrix, vector, cl_uint{33});
-    expectEach(out, [&](size_t row) { return std::inner_product(vector.begin(), vector.end(), &matrix[row * 33], 0.0); });
+    expectEach(out, [&](size_t row) {
+      return std::inner_product(vector.begin(), vector.end(), &matrix[row * 33], 0.0);
+    });
   });
 }
 
