@@ -11,7 +11,8 @@ namespace {
 constexpr const char* kRunHelp = "An output folder, or its run.json";
 
 // An unset shell variable must not quietly drop a baseline or an expectation.
-const CLI::Validator kNotEmpty([](const std::string& value) { return value.empty() ? "must not be empty" : ""; }, "");
+const CLI::Validator kNotEmpty(
+    [](const std::string& value) { return value.empty() ? "must not be empty" : ""; }, "");
 
 CLI::Option* addText(CLI::App& command, const char* flag, auto& value, const char* type, const char* help) {
   return command.add_option(flag, value, help)->type_name(type)->check(kNotEmpty)->allow_extra_args(false);
@@ -28,21 +29,27 @@ void addCaseSelection(CLI::App& command, Selection& selection) {
 }
 
 void addPolicyOptions(CLI::App& command, PolicyOptions& options) {
-  addText(command, "--expect-device", options.expectedDevices, "PATTERN[:COUNT]", "Block unless such devices are tested");
-  addText(command, "--expect-driver", options.expectedDriver, "PATTERN", "Block unless the driver's version matches");
-  addText(command, "--policy", options.file, "FILE", "Expected devices, required capabilities and waivers (TOML)");
+  addText(command, "--expect-device", options.expectedDevices, "PATTERN[:COUNT]",
+          "Block unless such devices are tested");
+  addText(command, "--expect-driver", options.expectedDriver, "PATTERN",
+          "Block unless the driver's version matches");
+  addText(command, "--policy", options.file, "FILE",
+          "Expected devices, required capabilities and waivers (TOML)");
   command.add_flag("--strict", options.strict, "Block on known issues and on the baseline's failures too");
 }
 
 void addRunOptions(CLI::App& command, RunOptions& options) {
   addCaseSelection(command, options.selection);
-  addText(command, "--device", options.selection.device, "PATTERN", "Only the devices whose name, platform, type or key matches");
+  addText(command, "--device", options.selection.device, "PATTERN",
+          "Only the devices whose name, platform, type or key matches");
   addText(command, "--baseline", options.baseline, "RUN", "Block only on what is worse than in this run");
   addPolicyOptions(command, options.policy);
   addText(command, "--known-issues", options.knownIssueFiles, "FILE", "More known issues (TOML)");
-  command.add_option("--case-timeout", options.caseTimeout, "Seconds for one case (default: 60; nightly: 300)")
+  command
+      .add_option("--case-timeout", options.caseTimeout, "Seconds for one case (default: 60; nightly: 300)")
       ->check(CLI::Range(0.01, 86400.0));
-  command.add_option("--jobs", options.jobs, "Workers on each device (default: 1)")->check(CLI::Range(1U, 256U));
+  command.add_option("--jobs", options.jobs, "Workers on each device (default: 1)")
+      ->check(CLI::Range(1U, 256U));
   command.add_flag("--fail-fast", options.failFast, "Stop at the first confirmed reason to block");
   addText(command, "--out", options.out, "DIR", "Output folder (default: a new one in clgate-runs/)");
 }

@@ -17,7 +17,8 @@ int acceptCommand(const std::string& run, const std::string& out) {
     const bool unwell = finding.kind == FindingKind::unhealthy || finding.kind == FindingKind::no_device;
     if (!unwell && finding.effect != Verdict::none) continue;
     throw std::runtime_error(fmt::format("{} {}, so it cannot be accepted: {}", run,
-                                         unwell ? "fails its health checks" : "is unfinished", finding.cause));
+                                         unwell ? "fails its health checks" : "is unfinished",
+                                         finding.cause));
   }
   baseline.accepted = utcNow();
   const OutputFolder folder(out, OutputFolder::Use::baseline);
@@ -28,8 +29,9 @@ int acceptCommand(const std::string& run, const std::string& out) {
     failures += std::ranges::count_if(device.cases, isFailure, &CaseRecord::outcome);
   }
   std::cout << summaryText(baseline)
-            << printable(fmt::format("ACCEPTED: {} is the baseline, with {} that will not block while unchanged\n",
-                                     out, counted(failures, "failure")));
+            << printable(
+                   fmt::format("ACCEPTED: {} is the baseline, with {} that will not block while unchanged\n",
+                               out, counted(failures, "failure")));
   return 0;
 }
 

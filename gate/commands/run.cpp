@@ -43,10 +43,13 @@ RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& cata
 
 RunSettings settingsFrom(const RunOptions& options, std::vector<PlannedCase> plan) {
   const Selection& selection = options.selection;
-  std::erase_if(plan, [&](const PlannedCase& planned) { return !selects(selection, planned.id, planned.tier); });
-  if (std::ranges::none_of(plan, [&](const auto& planned) { return globMatches(selection.filter, planned.id); })) {
-    throw std::runtime_error(fmt::format("the filter \"{}\" matches no case of the {} tier; `clgate cases` lists them",
-                                         selection.filter, name(selection.tier)));
+  std::erase_if(plan,
+                [&](const PlannedCase& planned) { return !selects(selection, planned.id, planned.tier); });
+  if (std::ranges::none_of(plan,
+                           [&](const auto& planned) { return globMatches(selection.filter, planned.id); })) {
+    throw std::runtime_error(
+        fmt::format("the filter \"{}\" matches no case of the {} tier; `clgate cases` lists them",
+                    selection.filter, name(selection.tier)));
   }
   const Seconds usualLimit = selection.tier == Tier::nightly ? kNightlyCaseLimit : kCaseLimit;
   RunSettings settings{.plan = std::move(plan),
@@ -71,8 +74,10 @@ void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>&
       continue;
     }
     for (const PlannedCase& planned : plan) {
-      device.cases.push_back(
-          {.id = planned.id, .tier = planned.tier, .message = "the run ended before this case", .rule = planned.rule});
+      device.cases.push_back({.id = planned.id,
+                              .tier = planned.tier,
+                              .message = "the run ended before this case",
+                              .rule = planned.rule});
     }
     run.devices.push_back(std::move(device));
   }
@@ -84,7 +89,8 @@ bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& set
   bool finished = true;
   for (DeviceRecord& device : live.run.devices) {
     if (stopRequested()) break;
-    logLine(fmt::format("device {}: {}, {} {}", device.key, device.name, device.platform, device.driver_version));
+    logLine(
+        fmt::format("device {}: {}, {} {}", device.key, device.name, device.platform, device.driver_version));
     {
       const std::scoped_lock lock(live.mutex);
       live.currentDevice = deviceLabel(live.run, device);
@@ -114,7 +120,8 @@ void watch(LiveRun& live, std::future<bool>& work, const fs::path& folder, size_
   } while (work.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready);
 }
 
-bool supervise(LiveRun& live, const RunRecord* baseline, const RunSettings& settings, const fs::path& folder) {
+bool supervise(LiveRun& live, const RunRecord* baseline, const RunSettings& settings,
+               const fs::path& folder) {
   auto work = std::async(std::launch::async, runDevices, std::ref(live), baseline, std::cref(settings));
   try {
     watch(live, work, folder, settings.plan.size() * live.run.devices.size());
@@ -133,7 +140,8 @@ int runCommand(const RunOptions& options) {
   if (!options.baseline.empty()) {
     loaded = loadBaseline(options.baseline);
     std::error_code absent;
-    if (!options.out.empty() && fs::equivalent(runFileOf(options.baseline), fs::path(options.out) / kRunFile, absent)) {
+    if (!options.out.empty() &&
+        fs::equivalent(runFileOf(options.baseline), fs::path(options.out) / kRunFile, absent)) {
       throw std::runtime_error(options.out + " holds the baseline; give another --out");
     }
   }

@@ -32,7 +32,8 @@ DriverRange readRange(const TomlTable& table) {
 }
 
 KnownIssue readIssue(const TomlTable& table) {
-  table.allowOnly({"title", "spec", "drivers", "cases", "outcomes", "signatures", "intermittent", "passes_on"});
+  table.allowOnly(
+      {"title", "spec", "drivers", "cases", "outcomes", "signatures", "intermittent", "passes_on"});
   KnownIssue issue{.mark = {table.text("title"), table.text("spec"), table.flag("intermittent")},
                    .cases = table.texts("cases"),
                    .signatures = table.texts("signatures")};
@@ -53,8 +54,8 @@ KnownIssue readIssue(const TomlTable& table) {
 bool covers(const KnownIssue& issue, const DeviceRecord& device, const CaseRecord& record) {
   const auto version = versionNumbers(device.driver_version);
   const auto holdsDevice = [&](const DriverRange& range) {
-    return globMatchesAnyCase(range.platform, device.platform) && globMatchesAnyCase(range.type, device.type) &&
-           range.oldest <= version && version <= range.newest;
+    return globMatchesAnyCase(range.platform, device.platform) &&
+           globMatchesAnyCase(range.type, device.type) && range.oldest <= version && version <= range.newest;
   };
   return std::ranges::any_of(issue.drivers, holdsDevice) && anyGlobMatches(issue.cases, record.id) &&
          std::ranges::count(issue.outcomes, record.outcome) > 0;
@@ -78,7 +79,8 @@ KnownIssues shippedKnownIssues() {
   return all;
 }
 
-KnownIssueMark matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device, const CaseRecord& record) {
+KnownIssueMark matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
+                               const CaseRecord& record) {
   if (isHealthCase(record.id)) return {};
   KnownIssueMark first;
   for (const std::string& signature : record.signatures) {

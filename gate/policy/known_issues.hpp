@@ -30,6 +30,7 @@ KnownIssues shippedKnownIssues();
 KnownIssues readKnownIssues(const TomlTable& file);
 
 // Empty unless the issues account for every check that failed. Health cases are never excused.
-KnownIssueMark matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device, const CaseRecord& record);
+KnownIssueMark matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
+                               const CaseRecord& record);
 
 }  // namespace clgate

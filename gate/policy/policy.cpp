@@ -52,7 +52,8 @@ Expectation Expectation::parse(const std::string& option) {
   if (colon == std::string::npos || colon != option.find_last_not_of("0123456789")) return {.device = option};
   Expectation expected{.device = option.substr(0, colon), .count = 0};
   std::from_chars(&option[colon + 1], &option[option.size()], expected.count);
-  if (expected.count == 0) throw std::runtime_error("--expect-device " + option + ": the count must be 1 or more");
+  if (expected.count == 0)
+    throw std::runtime_error("--expect-device " + option + ": the count must be 1 or more");
   return expected;
 }
 

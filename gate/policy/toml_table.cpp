@@ -19,7 +19,8 @@ size_t editDistance(std::string_view from, std::string_view to) {
   for (const char letter : from) {
     size_t diagonal = row[0]++;
     for (size_t i = 1; i < row.size(); ++i) {
-      diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == to[i - 1] ? 0 : 1)}));
+      diagonal = std::exchange(
+          row[i], std::min({row[i] + 1, row[i - 1] + 1, diagonal + (letter == to[i - 1] ? 0 : 1)}));
     }
   }
   return row.back();
@@ -44,14 +45,15 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& fileName) {
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
     if (line.size() <= kMostLineBytes) continue;
-    throw std::runtime_error(
-        fmt::format("{}:{}: the line is longer than the limit of {} bytes", fileName, number, kMostLineBytes));
+    throw std::runtime_error(fmt::format("{}:{}: the line is longer than the limit of {} bytes", fileName,
+                                         number, kMostLineBytes));
   }
   try {
     const auto document = std::make_shared<const toml::table>(toml::parse(text));
     return TomlTable(std::make_shared<Node>(Node{fileName, document, *document}));
   } catch (const toml::parse_error& error) {
-    throw std::runtime_error(fmt::format("{}:{}: {}", fileName, error.source().begin.line, error.description()));
+    throw std::runtime_error(
+        fmt::format("{}:{}: {}", fileName, error.source().begin.line, error.description()));
   }
 }
 
@@ -67,7 +69,8 @@ void TomlTable::reject(std::string_view key, const std::string& cause) const {
 void TomlTable::allowOnly(const std::vector<std::string_view>& keys) const {
   for (const auto& [key, value] : node_->table) {
     if (std::ranges::count(keys, key.str()) > 0) continue;
-    reject(key, fmt::format(R"(unknown key "{}"; the nearest valid one is "{}")", key.str(), nearest(key, keys)));
+    reject(key,
+           fmt::format(R"(unknown key "{}"; the nearest valid one is "{}")", key.str(), nearest(key, keys)));
   }
 }
 
@@ -110,7 +113,8 @@ int64_t TomlTable::whole(std::string_view key, int64_t fallback, int64_t lowest,
 }
 
 bool TomlTable::flag(std::string_view key) const {
-  if (has(key) && !node_->table[key].is_boolean()) reject(key, fmt::format("\"{}\" must be true or false", key));
+  if (has(key) && !node_->table[key].is_boolean())
+    reject(key, fmt::format("\"{}\" must be true or false", key));
   return node_->table[key].value_or(false);
 }
 
@@ -123,10 +127,12 @@ std::string TomlTable::date(std::string_view key) const {
 
 std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   if (!has(key)) return {};
-  if (!node_->table[key].is_array_of_tables()) reject(key, fmt::format("write \"{0}\" as [[{0}]] tables", key));
+  if (!node_->table[key].is_array_of_tables())
+    reject(key, fmt::format("write \"{0}\" as [[{0}]] tables", key));
   std::vector<TomlTable> found;
   for (const auto& item : *node_->table[key].as_array()) {
-    found.push_back(TomlTable(std::make_shared<Node>(Node{node_->fileName, node_->document, *item.as_table()})));
+    found.push_back(
+        TomlTable(std::make_shared<Node>(Node{node_->fileName, node_->document, *item.as_table()})));
   }
   return found;
 }

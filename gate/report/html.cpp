@@ -19,7 +19,8 @@ void makePrintable(Json& value) {
 // The page draws itself from the run's JSON, and puts text into the document only as text nodes.
 std::string htmlText(const RunRecord& run) {
   Json data = run;
-  for (size_t i = 0; i < run.devices.size(); ++i) data["devices"][i]["label"] = deviceLabel(run, run.devices[i]);
+  for (size_t i = 0; i < run.devices.size(); ++i)
+    data["devices"][i]["label"] = deviceLabel(run, run.devices[i]);
   makePrintable(data);
   std::string script;
   for (const char letter : dump(data)) {

@@ -14,7 +14,8 @@ void setAttribute(pugi::xml_node node, const char* attribute, const std::string&
   node.append_attribute(attribute) = printable(value).c_str();
 }
 
-pugi::xml_node addTestCase(pugi::xml_node suite, const std::string& className, const std::string& id, double seconds) {
+pugi::xml_node addTestCase(pugi::xml_node suite, const std::string& className, const std::string& id,
+                           double seconds) {
   auto node = suite.append_child("testcase");
   setAttribute(node, "classname", className);
   setAttribute(node, "name", id);
@@ -23,7 +24,8 @@ pugi::xml_node addTestCase(pugi::xml_node suite, const std::string& className, c
 }
 
 // Jenkins shows the message, and GitLab the text.
-void addResult(pugi::xml_node testCase, const char* element, const std::string& message, const std::string& text) {
+void addResult(pugi::xml_node testCase, const char* element, const std::string& message,
+               const std::string& text) {
   auto node = testCase.append_child(element);
   setAttribute(node, "message", firstLine(message));
   node.text() = printable(text).c_str();
@@ -43,9 +45,11 @@ void addCase(pugi::xml_node testCase, const CaseRecord& record, const Finding* f
   const auto label = finding == nullptr ? name(record.outcome) : name(finding->kind);
   if (finding != nullptr && finding->effect != Verdict::approved) {
     const bool judged = finding->effect == Verdict::blocked;
-    addResult(testCase, judged ? "failure" : "error", label + ": " + (record.message.empty() ? finding->cause : record.message), text);
+    addResult(testCase, judged ? "failure" : "error",
+              label + ": " + (record.message.empty() ? finding->cause : record.message), text);
   } else if (record.outcome != Outcome::pass) {
-    addResult(testCase, "skipped", label + ": " + (finding == nullptr ? record.message : finding->cause), text);
+    addResult(testCase, "skipped", label + ": " + (finding == nullptr ? record.message : finding->cause),
+              text);
   }
 }
 
@@ -69,7 +73,8 @@ void addDevice(pugi::xml_node root, const RunRecord& run, const DeviceRecord& de
   std::ranges::replace(label, '.', '_');
   double seconds = 0;
   for (const CaseRecord& record : device.cases) {
-    addCase(addTestCase(suite, label + "." + areaOf(record.id), record.id, record.seconds), record, findingOf[record.id]);
+    addCase(addTestCase(suite, label + "." + areaOf(record.id), record.id, record.seconds), record,
+            findingOf[record.id]);
     seconds += record.seconds;
   }
   addCounts(suite, seconds);

@@ -15,7 +15,8 @@ std::string logError;
 }  // namespace
 
 void openLog(const fs::path& file) {
-  runLog = std::make_unique<spdlog::logger>("clgate", std::make_shared<spdlog::sinks::basic_file_sink_mt>(file));
+  runLog =
+      std::make_unique<spdlog::logger>("clgate", std::make_shared<spdlog::sinks::basic_file_sink_mt>(file));
   runLog->set_pattern("%Y-%m-%dT%T.%eZ %v", spdlog::pattern_time_type::utc);
   runLog->flush_on(spdlog::level::info);
   runLog->set_error_handler([](const std::string& error) {

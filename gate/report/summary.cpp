@@ -29,7 +29,8 @@ std::string extent(const Finding& finding, const DeviceRecord* device) {
   auto text = counted(finding.cases.size(), "case");
   const auto first = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
   if (first != device->cases.end() && !first->tries.empty()) {
-    text += fmt::format(", {} of {} tries", std::ranges::count_if(first->tries, isFailure), first->tries.size());
+    text +=
+        fmt::format(", {} of {} tries", std::ranges::count_if(first->tries, isFailure), first->tries.size());
   }
   return "  (" + text + ")";
 }
@@ -37,7 +38,8 @@ std::string extent(const Finding& finding, const DeviceRecord* device) {
 std::vector<std::string> linesOf(const Finding& finding, const DeviceRecord* device) {
   std::string label = name(finding.kind);
   for (char& letter : label) letter = letter == '_' ? ' ' : static_cast<char>(std::toupper(letter));
-  std::vector lines{fmt::format("  {:<12} {}{}", label, firstLine(finding.cause, kCauseWidth), extent(finding, device))};
+  std::vector lines{
+      fmt::format("  {:<12} {}{}", label, firstLine(finding.cause, kCauseWidth), extent(finding, device))};
   if (finding.effect == Verdict::approved || finding.cases.empty()) return lines;
   const bool addsNothing = finding.detail.empty() || finding.detail == finding.cause;
   std::istringstream detail(finding.cases.front() + (addsNothing ? "" : ": " + finding.detail));
@@ -48,13 +50,14 @@ std::vector<std::string> linesOf(const Finding& finding, const DeviceRecord* dev
 }
 
 // Every finding gets its first line before any gets its details.
-std::string findingsText(const std::vector<const Finding*>& findings, const DeviceRecord* device, size_t room) {
+std::string findingsText(const std::vector<const Finding*>& findings, const DeviceRecord* device,
+                         size_t room) {
   const size_t shown = std::min(findings.size(), findings.size() > room ? room - 1 : room);
   size_t spare = room - std::min(room, findings.size());
   // Details of what blocks matter more than the titles of what does not.
   size_t count = shown;
-  while (count > 1 && findings[count - 1]->effect == Verdict::approved && findings[0]->effect != Verdict::approved &&
-         spare < room / 2) {
+  while (count > 1 && findings[count - 1]->effect == Verdict::approved &&
+         findings[0]->effect != Verdict::approved && spare < room / 2) {
     --count;
     ++spare;
   }
@@ -65,13 +68,15 @@ std::string findingsText(const std::vector<const Finding*>& findings, const Devi
     spare -= lines.size() - 1;
     text += fmt::format("{}\n", fmt::join(lines, "\n"));
   }
-  if (count < findings.size()) text += fmt::format("  and {} in the report\n", counted(findings.size() - count, "more finding"));
+  if (count < findings.size())
+    text += fmt::format("  and {} in the report\n", counted(findings.size() - count, "more finding"));
   return text;
 }
 
 std::string heading(const RunRecord& run, const DeviceRecord& device) {
   const auto change = std::ranges::find(run.judgement.changes, device.key, &DriverChange::device);
-  const auto from = change == run.judgement.changes.end() ? "" : firstLine(change->baseline_driver_version, 40) + " -> ";
+  const auto from =
+      change == run.judgement.changes.end() ? "" : firstLine(change->baseline_driver_version, 40) + " -> ";
   return fmt::format("{}   {} {}{}\n", deviceLabel(run, device), firstLine(device.platform, 40), from,
                      firstLine(device.driver_version, 40));
 }
@@ -86,7 +91,8 @@ std::string counts(const RunRecord& run, const DeviceRecord& device) {
   std::vector<std::string> parts;
   parts.reserve(byOutcome.size() + byKind.size());
   for (const auto& [outcome, count] : byOutcome) parts.push_back(fmt::format("{} {}", count, name(outcome)));
-  for (const auto& [kind, count] : byKind) parts.push_back(fmt::format("{} {}", count, kCountedKinds.at(kind)));
+  for (const auto& [kind, count] : byKind)
+    parts.push_back(fmt::format("{} {}", count, kCountedKinds.at(kind)));
   return fmt::format("  {}: {}\n", counted(device.cases.size(), "case"), fmt::join(parts, ", "));
 }
 

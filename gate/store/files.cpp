@@ -15,7 +15,8 @@ std::string readFile(const fs::path& file, size_t mostMegabytes) {
   const auto bytes = fs::file_size(file, error);
   if (error) throw std::system_error(error, "cannot read " + file.string());
   if (bytes > mostMegabytes << 20) {
-    throw std::runtime_error(fmt::format("{} is larger than the limit of {} MB", file.string(), mostMegabytes));
+    throw std::runtime_error(
+        fmt::format("{} is larger than the limit of {} MB", file.string(), mostMegabytes));
   }
   std::string text(bytes, '\0');
   if (!std::ifstream(file, std::ios::binary).read(text.data(), static_cast<std::streamsize>(bytes))) {

@@ -24,7 +24,8 @@ bool createFolder(const fs::path& folder) {
 
 fs::path createNewFolder(const fs::path& wanted) {
   fs::path folder = wanted;
-  for (int attempt = 2; !createFolder(folder); ++attempt) folder = fmt::format("{}-{}", wanted.string(), attempt);
+  for (int attempt = 2; !createFolder(folder); ++attempt)
+    folder = fmt::format("{}-{}", wanted.string(), attempt);
   return folder;
 }
 
@@ -52,8 +53,8 @@ void OutputFolder::setEarlierRunAside(Use use) const {
   if (!isTaken(path_ / kRunFile)) {
     for (const char* file : kBesideRunFile) {
       if (!isTaken(path_ / file)) continue;
-      throw std::runtime_error(
-          fmt::format("{} belongs to no clgate run; move it, or give another --out", (path_ / file).string()));
+      throw std::runtime_error(fmt::format("{} belongs to no clgate run; move it, or give another --out",
+                                           (path_ / file).string()));
     }
     return;
   }
@@ -67,7 +68,8 @@ void OutputFolder::setEarlierRunAside(Use use) const {
     throw std::runtime_error(path_.string() + " holds an accepted baseline; give another --out");
   }
   std::erase_if(earlier.started, [](unsigned char letter) { return std::isalnum(letter) == 0; });
-  const fs::path aside = createNewFolder(path_ / "earlier" / (earlier.started.empty() ? "run" : earlier.started));
+  const fs::path aside =
+      createNewFolder(path_ / "earlier" / (earlier.started.empty() ? "run" : earlier.started));
   // A baseline stays in place until the new one replaces it, so that no reader finds the folder empty.
   if (use == Use::baseline) {
     fs::copy_file(path_ / kRunFile, aside / kRunFile);

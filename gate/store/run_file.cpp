@@ -63,7 +63,8 @@ void checkFormat(const Json& json) {
 void checkCases(const DeviceRecord& device) {
   std::unordered_set<std::string_view> ids;
   for (const CaseRecord& record : device.cases) {
-    if (!ids.insert(record.id).second) throw std::invalid_argument("it holds the case " + record.id + " twice");
+    if (!ids.insert(record.id).second)
+      throw std::invalid_argument("it holds the case " + record.id + " twice");
     for (const auto& [kept, hex] : record.kept) {
       if (hex.size() % 2 == 0 && hex.find_first_not_of("0123456789abcdef") == std::string::npos) continue;
       throw std::invalid_argument("the bytes that " + record.id + " kept are not hexadecimal");

@@ -25,7 +25,9 @@ using Batch = std::span<const PlannedCase>;
 std::vector<Batch> batchesOf(Batch cases) {
   std::vector<Batch> batches;
   while (!cases.empty()) {
-    const auto differs = [&](const PlannedCase& it) { return it.batch != cases[0].batch || it.tier != cases[0].tier; };
+    const auto differs = [&](const PlannedCase& it) {
+      return it.batch != cases[0].batch || it.tier != cases[0].tier;
+    };
     batches.emplace_back(cases.begin(), std::ranges::find_if(cases, differs));
     cases = cases.subspan(batches.back().size());
   }
@@ -57,7 +59,8 @@ class DeviceRun {
   WorkerSetup setupWith(const Environment& environment) {
     WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
     if (before_ != nullptr) {
-      for (const CaseRecord& record : before_->cases) setup.kept.insert(record.kept.begin(), record.kept.end());
+      for (const CaseRecord& record : before_->cases)
+        setup.kept.insert(record.kept.begin(), record.kept.end());
     }
     setup.onBegin = [this](const std::string& id) {
       const std::scoped_lock lock(live_.mutex);
@@ -75,7 +78,8 @@ class DeviceRun {
     const auto work = [&] {
       try {
         Worker worker(setupWith(environment));
-        for (size_t mine = 0; !stopRequested() && (mine = next++) < batches.size();) runBatch(worker, batches[mine]);
+        for (size_t mine = 0; !stopRequested() && (mine = next++) < batches.size();)
+          runBatch(worker, batches[mine]);
         retire(worker);
       } catch (...) {
         next = batches.size();
@@ -138,7 +142,9 @@ class DeviceRun {
     }
   }
 
-  const PlannedCase& probeCase() const { return *std::ranges::find(settings_.plan, kProbeCase, &PlannedCase::id); }
+  const PlannedCase& probeCase() const {
+    return *std::ranges::find(settings_.plan, kProbeCase, &PlannedCase::id);
+  }
 
   void retire(Worker& worker) {
     auto exit = worker.finish(settings_.caseLimit);
@@ -181,8 +187,8 @@ class DeviceRun {
   // Marks the record with its known issue, and puts it into the run.
   void store(const PlannedCase& planned, CaseRecord& record) {
     record.known_issue = matchKnownIssue(settings_.knownIssues, device_, record);
-    logLine(fmt::format("{} {} {:.3f} s {}{}{}", name(record.outcome), record.id, record.seconds, record.message,
-                        record.log.empty() ? "" : "\n", record.log));
+    logLine(fmt::format("{} {} {:.3f} s {}{}{}", name(record.outcome), record.id, record.seconds,
+                        record.message, record.log.empty() ? "" : "\n", record.log));
     const std::scoped_lock lock(live_.mutex);
     device_.cases.at(&planned - settings_.plan.data()) = record;
     live_.casesDone += record.tries.empty() ? 1 : 0;

@@ -13,7 +13,8 @@ std::vector<PlannedCase> discoverCases() {
   const auto answer = child.receive(6 * kLeastStartLimit);
   if (!answer) {
     if (child.ending().outcome == Outcome::not_run) throw std::runtime_error("the run was interrupted");
-    throw std::runtime_error("clgate-suite gave no plan: " + child.ending().how + " " + child.ending().output);
+    throw std::runtime_error("clgate-suite gave no plan: " + child.ending().how + " " +
+                             child.ending().output);
   }
   auto plan = answer->at("plan").get<std::vector<PlannedCase>>();
   // The quickest tier first, so that a bad driver shows early.

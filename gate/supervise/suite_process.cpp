@@ -50,7 +50,8 @@ pid_t spawnSuite(std::vector<std::string> arguments, const Environment& changes,
   std::vector<std::string> variables;
   for (const auto& [variable, value] : changes) variables.push_back(fmt::format("{}={}", variable, value));
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
-    if (!changes.contains(std::string(*inherited, strcspn(*inherited, "=")))) variables.emplace_back(*inherited);
+    if (!changes.contains(std::string(*inherited, strcspn(*inherited, "="))))
+      variables.emplace_back(*inherited);
   }
 
   posix_spawn_file_actions_t actions;
@@ -64,8 +65,8 @@ pid_t spawnSuite(std::vector<std::string> arguments, const Environment& changes,
   posix_spawnattr_setsigdefault(&attributes, &all);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
   pid_t pid = -1;
-  const int error = posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes, pointersTo(arguments).data(),
-                                pointersTo(variables).data());
+  const int error = posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes,
+                                pointersTo(arguments).data(), pointersTo(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
@@ -82,16 +83,17 @@ std::string drain(Descriptor& source) {
 }
 
 std::string signalName(int number) {
-  static const std::map<int, const char*> kNames{{SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},
-                                                 {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"},
-                                                 {SIGTRAP, "SIGTRAP"}, {SIGTERM, "SIGTERM"}};
+  static const std::map<int, const char*> kNames{
+      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+      {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"}, {SIGTRAP, "SIGTRAP"}, {SIGTERM, "SIGTERM"}};
   return kNames.contains(number) ? kNames.at(number) : fmt::format("signal {}", number);
 }
 
 }  // namespace
 
 std::string Ending::describe() const {
-  const auto place = lastCall.empty() ? "before any OpenCL call" : (lastCallReturned ? "after " : "in ") + lastCall;
+  const auto place =
+      lastCall.empty() ? "before any OpenCL call" : (lastCallReturned ? "after " : "in ") + lastCall;
   if (outcome == Outcome::timeout) return "hung " + place;
   return fmt::format("{} {} {}", how.starts_with("exit") ? "called" : "crashed with", how, place);
 }
@@ -162,14 +164,16 @@ void SuiteProcess::pump(std::chrono::milliseconds wait) {
   std::array<pollfd, 2> watched{{{channel_.get(), wanted, 0}, {output_.get(), POLLIN, 0}}};
   poll(watched.data(), watched.size(), static_cast<int>(wait.count()));
   if ((watched[0].revents & POLLOUT) != 0) {
-    unsent_.erase(0, std::max<ssize_t>(::send(channel_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL), 0));
+    unsent_.erase(0,
+                  std::max<ssize_t>(::send(channel_.get(), unsent_.data(), unsent_.size(), MSG_NOSIGNAL), 0));
   }
   if ((watched[0].revents & ~POLLOUT) != 0) received_ += drain(channel_);
   if (watched[1].revents != 0) noteOutput(drain(output_));
 }
 
 void SuiteProcess::noteOutput(std::string_view bytes) {
-  if (!bytes.empty() && loggedBytes_ < kMostLoggedBytes) logLine(fmt::format("worker {} printed: {}", pid_, bytes));
+  if (!bytes.empty() && loggedBytes_ < kMostLoggedBytes)
+    logLine(fmt::format("worker {} printed: {}", pid_, bytes));
   loggedBytes_ += bytes.size();
   ending_.output += bytes;
   ending_.output.erase(0, ending_.output.size() - std::min(ending_.output.size(), kKeptOutputBytes));
@@ -183,7 +187,8 @@ bool SuiteProcess::hasExited() const {
 
 void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   kill(-pid_, SIGKILL);
-  for (int tick = 0; tick < kTicksToDie * 10 && !hasExited(); ++tick) std::this_thread::sleep_for(Deadline::kTick / 10);
+  for (int tick = 0; tick < kTicksToDie * 10 && !hasExited(); ++tick)
+    std::this_thread::sleep_for(Deadline::kTick / 10);
   int status = 0;
   waitpid(pid_, &status, WNOHANG);
   pump({});
@@ -195,7 +200,8 @@ void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   // A service manager signals the workers together with clgate.
   ending_.outcome = wasInterrupted() ? Outcome::not_run : killedFor.value_or(Outcome::crash);
   ending_.exitedWithZero = !killedFor && status == 0;
-  ending_.how = WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit({})", WEXITSTATUS(status));
+  ending_.how =
+      WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit({})", WEXITSTATUS(status));
   logLine(fmt::format("worker {} ended: {}", pid_, ending_.how));
   pid_ = -1;
 }

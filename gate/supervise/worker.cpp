@@ -14,8 +14,8 @@ using Clock = std::chrono::steady_clock;
 }  // namespace
 
 void Worker::start(Seconds limit) {
-  auto process = std::make_unique<SuiteProcess>(std::vector<std::string>{protocol::kWorkerFlag, setup_.deviceKey},
-                                                setup_.environment);
+  auto process = std::make_unique<SuiteProcess>(
+      std::vector<std::string>{protocol::kWorkerFlag, setup_.deviceKey}, setup_.environment);
   const auto greeting = process->receive(std::max(limit, kLeastStartLimit));
   if (stopRequested()) return;
   if (!greeting) throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
@@ -72,7 +72,8 @@ std::optional<CaseRecord> Worker::awaitRecord(const PlannedCase& planned, Second
 CaseRecord Worker::recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken) {
   const Ending ending = std::exchange(process_, nullptr)->ending();
   const std::string what = ending.describe();
-  const auto waited = ending.outcome == Outcome::timeout ? fmt::format(" (no answer in {} s)", limit.count()) : "";
+  const auto waited =
+      ending.outcome == Outcome::timeout ? fmt::format(" (no answer in {} s)", limit.count()) : "";
   // A fault on a driver's own thread strikes in whichever call is under way, so the signature names none.
   const auto signature = ending.outcome == Outcome::timeout ? "timeout" : "crash: " + ending.how;
   return {.id = planned.id,
@@ -96,7 +97,9 @@ std::optional<CaseRecord> Worker::finish(Seconds limit) {
   while (const auto message = process_->receive(limit)) reachedItsEnd |= message->contains("exiting");
   const bool clean = reachedItsEnd && process_->ending().exitedWithZero;
   CaseRecord record = recordOfEnding(planned, limit, Clock::now() - begun);
-  if (clean) return CaseRecord{.id = record.id, .tier = record.tier, .outcome = Outcome::pass, .seconds = record.seconds};
+  if (clean)
+    return CaseRecord{
+        .id = record.id, .tier = record.tier, .outcome = Outcome::pass, .seconds = record.seconds};
   record.message += ", at process exit";
   record.cause += ", at process exit";
   return record;

@@ -31,7 +31,8 @@ class Worker {
   explicit Worker(WorkerSetup setup) : setup_(std::move(setup)) {}
 
   // Gives a record for each case, unless the run is stopped. `onRecord` returns false to leave the rest.
-  void run(std::span<const PlannedCase> cases, Seconds limit, const std::function<bool(CaseRecord)>& onRecord);
+  void run(std::span<const PlannedCase> cases, Seconds limit,
+           const std::function<bool(CaseRecord)>& onRecord);
   CaseRecord runOne(const PlannedCase& planned, Seconds limit);
 
   // Lets the process exit. Gives the record of that exit, where there was a process.

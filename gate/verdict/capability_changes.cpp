@@ -7,11 +7,13 @@ namespace {
 
 using Numbers = std::map<std::string, uint64_t>;
 
-void addOffersOnlyIn(const Capabilities& one, const Capabilities& other, std::vector<CapabilityChange>& changes) {
+void addOffersOnlyIn(const Capabilities& one, const Capabilities& other,
+                     std::vector<CapabilityChange>& changes) {
   for (const auto& [kind, names] : one.offers) {
     const auto others = other.offers.find(kind);
     for (const std::string& offered : names) {
-      if (others == other.offers.end() || !others->second.contains(offered)) changes.push_back({kind, offered});
+      if (others == other.offers.end() || !others->second.contains(offered))
+        changes.push_back({kind, offered});
     }
   }
 }

@@ -22,6 +22,7 @@ struct CapabilityChanges {
   std::vector<CapabilityChange> lost;
 };
 
-CapabilityChanges compareCapabilities(const Capabilities& before, const Capabilities& now, double memoryTolerance);
+CapabilityChanges compareCapabilities(const Capabilities& before, const Capabilities& now,
+                                      double memoryTolerance);
 
 }  // namespace clgate

@@ -19,8 +19,8 @@ std::string causeOf(const CaseRecord& record) {
 bool failsTheSameWay(const CaseRecord& now, const CaseRecord& before) {
   if (now.outcome != before.outcome) return false;
   if (now.signatures.empty()) return now.message == before.message;
-  return std::ranges::all_of(now.signatures,
-                             [&](const auto& check) { return std::ranges::count(before.signatures, check) > 0; });
+  return std::ranges::all_of(
+      now.signatures, [&](const auto& check) { return std::ranges::count(before.signatures, check) > 0; });
 }
 
 Ruling blocks(FindingKind kind, std::string cause) { return {kind, Verdict::blocked, std::move(cause)}; }
@@ -47,7 +47,8 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
     }
   }
   if (strict && std::ranges::count(now.tries, Outcome::timeout) > 0) return blocks(intermittent, "a timeout");
-  if (hasFailed(before) && !isIntermittent(*before)) return Ruling{fixed, Verdict::approved, causeOf(*before)};
+  if (hasFailed(before) && !isIntermittent(*before))
+    return Ruling{fixed, Verdict::approved, causeOf(*before)};
   return std::nullopt;
 }
 

@@ -11,7 +11,9 @@ using Devices = std::vector<const DeviceRecord*>;
 // Devices with the same likeness are candidates for each other. An empty one says nothing.
 using Likeness = std::string (*)(const DeviceRecord&);
 
-std::string located(const std::string& place, const std::string& rest) { return place.empty() ? "" : place + rest; }
+std::string located(const std::string& place, const std::string& rest) {
+  return place.empty() ? "" : place + rest;
+}
 std::string model(const DeviceRecord& device) { return '\n' + device.platform + '\n' + device.name; }
 
 // A renamed GPU keeps its compute units, while another model has other ones. A host has one kind of CPU.

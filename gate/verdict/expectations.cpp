@@ -25,17 +25,19 @@ void checkExpectation(const RunRecord& run, const Expectation& expected, std::ve
     }
     for (const std::string& capability : expected.capabilities) {
       if (device.capabilities.has(capability)) continue;
-      findings.push_back(unexpected("the policy requires " + capability + ", which is not advertised", device.key));
+      findings.push_back(
+          unexpected("the policy requires " + capability + ", which is not advertised", device.key));
     }
   }
   if (count >= expected.count) return;
-  findings.push_back(unexpected(
-      fmt::format("expected {} matching \"{}\", tested {}", counted(expected.count, "device"), expected.device, count)));
+  findings.push_back(unexpected(fmt::format("expected {} matching \"{}\", tested {}",
+                                            counted(expected.count, "device"), expected.device, count)));
 }
 
 // A CPU driver must not stand in for a GPU's, nor another vendor's GPU block an upgrade that took.
 void checkAnyDriver(const RunRecord& run, const std::string& pattern, std::vector<Finding>& findings) {
-  const bool onlyCpus = std::ranges::all_of(run.devices, [](const auto& device) { return device.type == "cpu"; });
+  const bool onlyCpus =
+      std::ranges::all_of(run.devices, [](const auto& device) { return device.type == "cpu"; });
   const auto counts = [&](const DeviceRecord& device) { return onlyCpus || device.type != "cpu"; };
   const auto upgraded = [&](const DeviceRecord& device) {
     return counts(device) && globMatchesAnyCase(pattern, device.driver_version);

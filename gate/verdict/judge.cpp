@@ -50,7 +50,9 @@ class Judge {
     if (!id.empty()) result_.findings[entry->second].cases.push_back(id);
   }
 
-  bool has(Verdict effect) const { return std::ranges::count(result_.findings, effect, &Finding::effect) > 0; }
+  bool has(Verdict effect) const {
+    return std::ranges::count(result_.findings, effect, &Finding::effect) > 0;
+  }
 
   void judgeDevice(const DeviceRecord& device, const DeviceRecord* before, bool isAmbiguous) {
     if (isAmbiguous) {
@@ -80,20 +82,23 @@ class Judge {
       if (!ruling) continue;
       // Health cases come first. What fails for their reason is their consequence.
       if (ruling->kind == unhealthy) unhealthyCauses.insert(ruling->cause);
-      if (ruling->effect == Verdict::blocked && unhealthyCauses.contains(ruling->cause)) ruling->kind = unhealthy;
+      if (ruling->effect == Verdict::blocked && unhealthyCauses.contains(ruling->cause))
+        ruling->kind = unhealthy;
       add(*ruling, device.key, record.id, record.message);
     }
   }
 
   void judgeMissingCases(const DeviceRecord& device, const DeviceRecord& before) {
     const CaseIndex current(&device);
-    const bool sameSuite = baseline_->clgate_version == now_.clgate_version && baseline_->catalog == now_.catalog;
+    const bool sameSuite =
+        baseline_->clgate_version == now_.clgate_version && baseline_->catalog == now_.catalog;
     for (const CaseRecord& was : before.cases) {
       if (current.find(was.id) != nullptr) continue;
       if (sameSuite && was.outcome == Outcome::pass && selects(now_.selection, was.id, was.tier)) {
         add(ruleOnMissingCase(was.id, device, policy_), device.key, was.id);
       } else {
-        add({left_out, Verdict::approved, "left out by tier, filter or clgate's version"}, device.key, was.id);
+        add({left_out, Verdict::approved, "left out by tier, filter or clgate's version"}, device.key,
+            was.id);
       }
     }
   }
@@ -101,12 +106,15 @@ class Judge {
   void judgeCapabilities(const DeviceRecord& device, const DeviceRecord& before) {
     Capabilities offered = device.capabilities;
     // Health cases report some kinds. Where they did not pass, a kind that is absent is unknown, not lost.
-    const auto isUnwell = [](const CaseRecord& it) { return isHealthCase(it.id) && it.outcome != Outcome::pass; };
+    const auto isUnwell = [](const CaseRecord& it) {
+      return isHealthCase(it.id) && it.outcome != Outcome::pass;
+    };
     if (std::ranges::any_of(device.cases, isUnwell)) {
       offered.offers.insert(before.capabilities.offers.begin(), before.capabilities.offers.end());
     }
     const auto changes = compareCapabilities(before.capabilities, offered, policy_.memoryTolerance);
-    DriverChange& shown = result_.changes.emplace_back(DriverChange{device.key, before.name, before.driver_version});
+    DriverChange& shown =
+        result_.changes.emplace_back(DriverChange{device.key, before.name, before.driver_version});
     for (const auto& change : changes.gained) shown.gained.push_back(change.text());
 
     std::map<std::string, std::vector<std::string>> lostByKind;
@@ -129,10 +137,12 @@ class Judge {
       ++goneByName[fmt::format("{} ({} {})", device->name, device->platform, device->driver_version)];
     }
     for (const auto& [device, count] : goneByName) {
-      add({gone, Verdict::blocked, fmt::format("{} of the baseline gone: {}", counted(count, "device"), device)});
+      add({gone, Verdict::blocked,
+           fmt::format("{} of the baseline gone: {}", counted(count, "device"), device)});
     }
     for (const DeviceRecord& device : now_.untested_devices) {
-      if (match.find(device) != nullptr) add({warning, Verdict::approved, "left out by --device: " + device.name});
+      if (match.find(device) != nullptr)
+        add({warning, Verdict::approved, "left out by --device: " + device.name});
     }
   }
 
@@ -140,7 +150,8 @@ class Judge {
     for (const Waiver& waiver : policy_.waivers) {
       if (usedWaivers_.contains(&waiver)) continue;
       const auto state = policy_.hasExpired(waiver) ? "expired on " + waiver.expires : "matches nothing";
-      add({warning, Verdict::approved, fmt::format("the waiver at {} {}: {}", waiver.where, state, waiver.reason)});
+      add({warning, Verdict::approved,
+           fmt::format("the waiver at {} {}: {}", waiver.where, state, waiver.reason)});
     }
   }
 

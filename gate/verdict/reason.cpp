@@ -22,8 +22,10 @@ std::string testedDevices(const RunRecord& run) {
 
 std::string scope(const RunRecord& run) {
   auto text = fmt::format("{} tier on {}", name(run.selection.tier), testedDevices(run));
-  if (run.selection.filter != "*") text += fmt::format(", narrowed by the filter \"{}\"", run.selection.filter);
-  if (!run.untested_devices.empty()) text += ", " + counted(run.untested_devices.size(), "device") + " not tested";
+  if (run.selection.filter != "*")
+    text += fmt::format(", narrowed by the filter \"{}\"", run.selection.filter);
+  if (!run.untested_devices.empty())
+    text += ", " + counted(run.untested_devices.size(), "device") + " not tested";
   return text;
 }
 
