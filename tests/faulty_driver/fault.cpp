@@ -7,7 +7,8 @@ namespace faulty {
 
 std::string kernelName(cl_kernel kernel) {
   std::array<char, 4096> name{};
-  if (kernel != nullptr) real().clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+  if (kernel != nullptr)
+    real().clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
   return name.data();
 }
 
@@ -28,15 +29,15 @@ std::nullptr_t refuse(cl_int code, cl_int* errcode) {
 }
 
 void rewriteSource(const std::function<std::string(std::string)>& edit) {
-  HOOK(clCreateProgramWithSource,
-       [=](auto next, cl_context context, cl_uint count, const char** strings, const size_t* lengths, cl_int* errcode) {
-         if (count != 1 || strings == nullptr || strings[0] == nullptr || lengths != nullptr) {
-           return next(context, count, strings, lengths, errcode);
-         }
-         const std::string edited = edit(strings[0]);
-         const char* start = edited.c_str();
-         return next(context, 1, &start, nullptr, errcode);
-       });
+  HOOK(clCreateProgramWithSource, [=](auto next, cl_context context, cl_uint count, const char** strings,
+                                      const size_t* lengths, cl_int* errcode) {
+    if (count != 1 || strings == nullptr || strings[0] == nullptr || lengths != nullptr) {
+      return next(context, count, strings, lengths, errcode);
+    }
+    const std::string edited = edit(strings[0]);
+    const char* start = edited.c_str();
+    return next(context, 1, &start, nullptr, errcode);
+  });
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {

@@ -58,7 +58,7 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
   faulty::Hook<&cl_icd_dispatch::function, decltype(&cl_icd_dispatch::function)>::install(__VA_ARGS__)
 
 // Defines a fault. Its body runs once, when the driver is loaded, and may use `argument`.
-#define FAULT(name)                                                        \
-  void plant_##name(const std::string& argument);                          \
+#define FAULT(name)                                                          \
+  void plant_##name(const std::string& argument);                            \
   const bool registered_##name = faulty::registerFault(#name, plant_##name); \
   void plant_##name([[maybe_unused]] const std::string& argument)

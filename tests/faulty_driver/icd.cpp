@@ -53,7 +53,8 @@ cl_platform_id realPlatform() {
   static auto* const platform = [] {
     void* library = dlopen(variable("CLGATE_REAL_DRIVER").c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (library == nullptr) giveUp(dlerror());
-    const auto lookUp = reinterpret_cast<void* (*)(const char*)>(dlsym(library, "clGetExtensionFunctionAddress"));
+    const auto lookUp =
+        reinterpret_cast<void* (*)(const char*)>(dlsym(library, "clGetExtensionFunctionAddress"));
     cl_platform_id first = nullptr;
     reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(lookUp("clIcdGetPlatformIDsKHR"))(1, &first, nullptr);
     if (first == nullptr) giveUp("the real driver has no platform");
@@ -70,7 +71,8 @@ cl_int listPlatforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count
   return CL_SUCCESS;
 }
 
-cl_int platformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void* value, size_t* returned) {
+cl_int platformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void* value,
+                    size_t* returned) {
   return planted().clGetPlatformInfo(platform, name, size, value, returned);
 }
 
@@ -87,6 +89,8 @@ bool registerFault(const char* name, void (*plant)(const std::string&)) {
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" __attribute__((visibility("default"))) void* clGetExtensionFunctionAddress(const char* name) {
-  if (std::string_view(name) == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(faulty::listPlatforms);
-  return std::string_view(name) == "clGetPlatformInfo" ? reinterpret_cast<void*>(faulty::platformInfo) : nullptr;
+  if (std::string_view(name) == "clIcdGetPlatformIDsKHR")
+    return reinterpret_cast<void*>(faulty::listPlatforms);
+  return std::string_view(name) == "clGetPlatformInfo" ? reinterpret_cast<void*>(faulty::platformInfo)
+                                                       : nullptr;
 }

@@ -37,12 +37,12 @@ FAULT(without_extension) {
 FAULT(without_images) { setDeviceValue(CL_DEVICE_IMAGE_SUPPORT, cl_bool{CL_FALSE}); }
 
 FAULT(without_last_image_format) {
-  HOOK(clGetSupportedImageFormats,
-       [](auto next, cl_context context, auto flags, auto type, cl_uint capacity, auto formats, cl_uint* count) {
-         const cl_int code = next(context, flags, type, capacity, formats, count);
-         if (code == CL_SUCCESS && count != nullptr && *count > 0) --*count;
-         return code;
-       });
+  HOOK(clGetSupportedImageFormats, [](auto next, cl_context context, auto flags, auto type, cl_uint capacity,
+                                      auto formats, cl_uint* count) {
+    const cl_int code = next(context, flags, type, capacity, formats, count);
+    if (code == CL_SUCCESS && count != nullptr && *count > 0) --*count;
+    return code;
+  });
 }
 
 // OpenCL 1.2 with cl_khr_il_program, whose core function must then never be called.
@@ -59,20 +59,24 @@ FAULT(il_by_extension) {
 // Every build fails, with the argument as its log.
 FAULT(build_log) {
   HOOK(clBuildProgram, [](auto...) { return CL_BUILD_PROGRAM_FAILURE; });
-  HOOK(clGetProgramBuildInfo, [=](auto, auto, auto, auto, auto... result) { return answerText(argument, result...); });
+  HOOK(clGetProgramBuildInfo,
+       [=](auto, auto, auto, auto, auto... result) { return answerText(argument, result...); });
 }
 
 FAULT(binaries_refused) {
-  HOOK(clCreateProgramWithBinary,
-       [](auto, auto, auto, auto, auto, auto, auto, cl_int* errcode) { return refuse(CL_INVALID_BINARY, errcode); });
+  HOOK(clCreateProgramWithBinary, [](auto, auto, auto, auto, auto, auto, auto, cl_int* errcode) {
+    return refuse(CL_INVALID_BINARY, errcode);
+  });
 }
 
 // Takes any binary, and runs other code.
 FAULT(binaries_misread) {
-  HOOK(clCreateProgramWithBinary, [](auto, cl_context context, auto, auto, auto, auto, auto, cl_int* errcode) {
-    const char* other = "kernel void kept(global int* data, int factor) { data[get_global_id(0)] += factor; }";
-    return real().clCreateProgramWithSource(context, 1, &other, nullptr, errcode);
-  });
+  HOOK(clCreateProgramWithBinary,
+       [](auto, cl_context context, auto, auto, auto, auto, auto, cl_int* errcode) {
+         const char* other =
+             "kernel void kept(global int* data, int factor) { data[get_global_id(0)] += factor; }";
+         return real().clCreateProgramWithSource(context, 1, &other, nullptr, errcode);
+       });
 }
 
 }  // namespace

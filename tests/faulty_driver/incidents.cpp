@@ -18,7 +18,8 @@ std::set<cl_program>& trackIlPrograms() {
   HOOK(clCreateProgramWithSource, forget);
   HOOK(clCreateProgramWithBinary, forget);
   HOOK(clLinkProgram, forget);
-  HOOK(clCreateProgramWithIL, [](auto next, auto... arguments) { return *programs.insert(next(arguments...)).first; });
+  HOOK(clCreateProgramWithIL,
+       [](auto next, auto... arguments) { return *programs.insert(next(arguments...)).first; });
   return programs;
 }
 
@@ -31,20 +32,24 @@ cl_program programOf(cl_kernel kernel) {
 FAULT(missing_compiler) {
   HOOK(clBuildProgram, [](auto...) { return CL_BUILD_PROGRAM_FAILURE; });
   HOOK(clCompileProgram, [](auto...) { return CL_COMPILE_PROGRAM_FAILURE; });
-  HOOK(clGetProgramBuildInfo, [](auto next, cl_program program, cl_device_id device, cl_uint name, auto... result) {
+  HOOK(clGetProgramBuildInfo, [](auto next, cl_program program, cl_device_id device, cl_uint name,
+                                 auto... result) {
     return name == CL_PROGRAM_BUILD_LOG ? answerText("", result...) : next(program, device, name, result...);
   });
 }
 
 FAULT(fp64_invalid_binary) {
-  HOOK(clBuildProgram, [](auto next, cl_program program, cl_uint count, auto devices, const char* options, auto... rest) {
-    const bool fp64 = options != nullptr && std::string_view(options).find("FP64=1") != std::string_view::npos;
-    return fp64 ? CL_INVALID_BINARY : next(program, count, devices, options, rest...);
-  });
+  HOOK(clBuildProgram,
+       [](auto next, cl_program program, cl_uint count, auto devices, const char* options, auto... rest) {
+         const bool fp64 =
+             options != nullptr && std::string_view(options).find("FP64=1") != std::string_view::npos;
+         return fp64 ? CL_INVALID_BINARY : next(program, count, devices, options, rest...);
+       });
 }
 
 FAULT(il_kernel_renamed) {
-  HOOK(clGetProgramInfo, [&il = trackIlPrograms()](auto next, cl_program program, cl_uint name, auto... result) {
+  HOOK(clGetProgramInfo, [&il = trackIlPrograms()](auto next, cl_program program, cl_uint name,
+                                                   auto... result) {
     if (name != CL_PROGRAM_KERNEL_NAMES || !il.contains(program)) return next(program, name, result...);
     std::string names(4096, '\0');
     next(program, name, names.size(), names.data(), nullptr);

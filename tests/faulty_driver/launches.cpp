@@ -1,10 +1,10 @@
 // Faults at the launch of the kernel that the argument names: index3d by default, or * for all.
+#include <unistd.h>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <thread>
-#include <unistd.h>
 
 #include "tests/faulty_driver/fault.hpp"
 
@@ -30,9 +30,10 @@ bool isChosen(const std::string& argument, cl_kernel kernel) {
 }
 
 void atLaunch(const std::string& argument, Launch (*fault)()) {
-  HOOK(clEnqueueNDRangeKernel, [=](auto next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, auto offset,
-                                   auto global, auto local, auto... events) {
-    if (isChosen(argument, kernel) && fault() == Launch::skip) return real().clEnqueueMarkerWithWaitList(queue, events...);
+  HOOK(clEnqueueNDRangeKernel, [=](auto next, cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                   auto offset, auto global, auto local, auto... events) {
+    if (isChosen(argument, kernel) && fault() == Launch::skip)
+      return real().clEnqueueMarkerWithWaitList(queue, events...);
     return next(queue, kernel, dimensions, offset, global, local, events...);
   });
 }

@@ -1,6 +1,6 @@
 // Faults outside any case: while devices are listed, and at process exit.
-#include <cstdlib>
 #include <unistd.h>
+#include <cstdlib>
 
 #include "tests/faulty_driver/fault.hpp"
 
@@ -28,7 +28,9 @@ void atExit(void (*fault)()) {
 
 FAULT(listing_crash) { whileListing(std::abort); }
 FAULT(listing_hang) { whileListing(waitForever); }
-FAULT(listing_error) { whileListing([] {}); }
+FAULT(listing_error) {
+  whileListing([] {});
+}
 FAULT(exit_crash) { atExit(std::abort); }
 FAULT(exit_hang) { atExit(waitForever); }
 
