@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Installs what clgate needs, builds it, and runs the gate. Arguments go to `clgate run`.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source ci/machine.sh
+
+install_build_packages
+install_runtime
+as_user cmake -S . -B build
+as_user cmake --build build --parallel "$(nproc)" --target clgate
+as_user build/bin/clgate run "$@"

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Runs clgate's own tests, on CPU drivers that only these tests see. Arguments go to CMake.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+source ci/machine.sh
+
+install_build_packages python3-pytest python3-jsonschema
+install_loader
+# PoCL's library without its vendor file, so that the machine's applications get no new platform.
+if grep -q '^ID=ubuntu' /etc/os-release; then
+  install_packages libpocl2t64
+else
+  # Ubuntu has Chromium only as a snap.
+  install_packages libpocl2 chromium
+fi
+as_user cmake -S . -B build "$@"
+as_user cmake --build build --parallel "$(nproc)"
+
+drivers=(libpocl.so.2)
+if [[ $(uname -m) == x86_64 ]] && command -v micromamba >/dev/null; then
+  intel=$(conda_tool intel-2026.2.0 intel-opencl-rt=2026.2.0)
+  drivers+=("$(head -n 1 "$intel"/etc/OpenCL/vendors/*.icd)")
+else
+  echo "Without micromamba on x86-64 there is no driver with SPIR-V, so the tests of the IL path are skipped."
+fi
+
+as_user env CLGATE_TEST_DRIVER="${drivers[-1]}" \
+  ctest --test-dir build -L self --parallel "$(nproc)" --output-on-failure --no-tests=error
+
+# The gate must approve real drivers, with their known issues.
+as_user mkdir -p build/vendors
+for driver in "${drivers[@]}"; do
+  as_user tee build/vendors/only.icd <<<"$driver"
+  as_user env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/build/vendors/" \
+    build/bin/clgate run --jobs "$(nproc)" --out "build/Testing/runs/$(basename "$driver")"
+done

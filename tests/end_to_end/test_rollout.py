@@ -1,0 +1,194 @@
+"""run, accept, upgrade, run --baseline. tests/unit has the verdict's rules one by one."""
+
+import json
+import shutil
+
+import pytest
+from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, Machine
+
+
+def accepted(machine, only=ONE_CASE, **options):
+    result = machine.clgate("accept", machine.run(only=only, **options).out, "--out", "baseline")
+    assert result.status == 0, result
+    return machine.folder / "baseline"
+
+
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory):
+    """Made on another machine, and copied here as one file."""
+    elsewhere = Machine(tmp_path_factory.mktemp("elsewhere"))
+    copy = shutil.copy(accepted(elsewhere) / "run.json", tmp_path_factory.mktemp("copied") / "approved.json")
+    shutil.rmtree(elsewhere.folder)
+    return copy
+
+
+def known_issue(machine, signature="index3d *: wrong values", extra=""):
+    return machine.write(
+        "issues.toml",
+        f"""[[issue]]
+        title = "Planted"
+        spec = "Executing Kernels"
+        drivers = [{{ platform = "*", from = "1", to = "9999" }}]
+        cases = ["*"]
+        outcomes = ["fail"]
+        signatures = ["{signature}"]
+        {extra}""",
+    )
+
+
+def test_an_upgrade_that_only_renames_is_approved(machine, baseline):
+    result = machine.run("--baseline", baseline, only=ONE_CASE, fault="device_name=Renamed,driver_version=99.1")
+    assert result.status == APPROVED and "-> 99.1" in result.stdout, result
+
+
+@pytest.mark.parametrize(
+    "fault, kind, cause",
+    [
+        ("wrong_value", "regressed", "wrong values"),
+        ("without_extension=cl_khr_byte_addressable_store", "lost", "extensions: cl_khr_byte_addressable_store"),
+        ("without_images", "lost", "features: images"),
+        ("without_last_image_format", "lost", "image_formats: 1d "),
+    ],
+)
+def test_run_and_compare_block_alike(machine, baseline, fault, kind, cause):
+    result = machine.run("--baseline", baseline, "--known-issues", known_issue(machine), only=ONE_CASE, fault=fault)
+    assert result.status == BLOCKED, result
+    assert any(finding["kind"] == kind and cause in finding["cause"] for finding in result.findings())
+    compared = machine.clgate("compare", baseline, result.out)
+    assert (compared.status, compared.last_line) == (BLOCKED, result.last_line)
+
+
+def test_a_baselines_failure_blocks_only_when_it_changes(machine):
+    baseline = accepted(machine, fault="wrong_value")
+    same = machine.run("--baseline", baseline, only=ONE_CASE, fault="wrong_value")
+    assert same.status == APPROVED and "1 failing on both" in same.stdout and "tries" not in same.cases[ONE_CASE]
+    assert machine.run("--baseline", baseline, only=ONE_CASE, fault="kernel_never_runs").status == BLOCKED
+    assert "1 fixed" in machine.run("--baseline", baseline, only=ONE_CASE).stdout
+
+
+def test_a_known_issue_keeps_its_outcome_and_excuses_nothing_else(machine):
+    options = "--known-issues", known_issue(machine)
+    known = machine.run(*options, only=ONE_CASE, fault="wrong_value")
+    case = known.cases[ONE_CASE]
+    assert known.status == APPROVED and "Planted" in known.stdout
+    assert case["outcome"] == "fail" and case["known_issue"]["spec"] == "Executing Kernels" and "tries" not in case
+    assert machine.run(*options, "--strict", only=ONE_CASE, fault="wrong_value").status == BLOCKED
+    assert machine.run(*options, only=ONE_CASE, fault="wrong_value,write_past_end").status == BLOCKED
+
+
+def test_nothing_excuses_a_health_case(machine):
+    policy = machine.write("policy.toml", '[[waiver]]\ncases = "*"\nreason = "everything"')
+    options = "--policy", policy, "--known-issues", known_issue(machine, "*")
+    sick = machine.run(*options, only=ONE_CASE, fault="missing_compiler")
+    assert sick.status == BLOCKED and machine.clgate("compare", sick.out, sick.out).status == BLOCKED
+    refused = machine.clgate("accept", sick.out, "--out", "baseline")
+    assert refused.status == NO_VERDICT and "health" in refused.last_line
+    assert not (machine.folder / "baseline").exists()
+
+
+def test_a_waived_failure_is_marked(machine, baseline):
+    text = f'\ufeff[[waiver]]\r\ncases = ["{ONE_CASE}"]\r\nreason = "unused here"\r\nexpires = 2999-01-01\r\n'
+    options = "--baseline", baseline, "--policy", machine.write("policy.toml", text)
+    result = machine.run(*options, only=ONE_CASE, fault="wrong_value")
+    assert result.status == APPROVED, result
+    assert (result.cases[ONE_CASE]["outcome"], result.cases[ONE_CASE]["waiver"]) == ("fail", "unused here")
+
+
+@pytest.mark.parametrize("fault, outcome", [("wrong_value", "fail"), ("crash", "crash")])
+def test_a_newly_intermittent_failure_blocks(machine, baseline, fault, outcome):
+    machine.schedule("x")
+    result = machine.run("--baseline", baseline, only=ONE_CASE, fault=fault)
+    assert result.status == BLOCKED and result.findings()[0]["kind"] == "intermittent"
+    assert result.cases[ONE_CASE]["tries"] == [outcome, "pass", "pass"]
+
+
+def test_an_intermittent_baseline_blocks_only_on_every_try(machine):
+    machine.schedule("x")
+    baseline = accepted(machine, fault="crash")
+    machine.schedule("xxxx")
+    assert machine.run("--baseline", baseline, only=ONE_CASE, fault="crash").status == APPROVED
+    machine.schedule("x" * 20)
+    assert machine.run("--baseline", baseline, only=ONE_CASE, fault="crash").status == BLOCKED
+
+
+def test_one_stall_is_shown_and_does_not_block(machine, baseline):
+    machine.schedule("x")
+    result = machine.run("--baseline", baseline, "--case-timeout", 3, only=ONE_CASE, fault="hang")
+    assert result.status == APPROVED and "timed out once" in result.stdout
+    assert result.cases[ONE_CASE]["tries"] == ["timeout", "pass", "pass"]
+
+
+def test_fail_fast_blocks_and_is_no_baseline(machine):
+    result = machine.run("--fail-fast", "--tier", "smoke", only="kernel/*", fault="wrong_value")
+    assert result.status == BLOCKED and result.ids("fail") == {ONE_CASE} and len(result.ids("not_run")) == 8
+    assert result.cases[ONE_CASE]["tries"] == ["fail"] * 3
+    assert machine.clgate("accept", result.out, "--out", "baseline").status == NO_VERDICT
+    assert "unfinished" in machine.run("--baseline", result.out).last_line
+
+
+@pytest.mark.parametrize(
+    "arguments, status",
+    [
+        (["--expect-device", "CARD*:1", "--expect-driver", "7.*"], APPROVED),
+        (["--expect-device", "card*:2"], BLOCKED),
+        (["--expect-device", "gpu"], BLOCKED),
+        (["--expect-device", "*H100*", "--device", "*H100*"], BLOCKED),
+        (["--expect-driver", "8.*"], BLOCKED),
+    ],
+)
+def test_expectations(machine, arguments, status):
+    assert machine.run(*arguments, only="health/*", fault="device_name=Card,driver_version=7.1").status == status
+
+
+def test_the_baselines_binaries_are_refused_or_right(machine):
+    options = "--baseline", accepted(machine, only="cache/*/built")
+    for fault, status in [("", APPROVED), ("binaries_refused", APPROVED), ("binaries_misread", BLOCKED)]:
+        result = machine.run(*options, only="cache/offer/built", fault=fault)
+        assert result.status == status, result
+        assert ("binaries are refused" in result.stdout) == (fault == "binaries_refused")
+
+
+def test_runs_with_nothing_in_common_give_no_verdict(machine, baseline):
+    result = machine.run("--baseline", baseline, only="kernel/index3d/fp32/link")
+    assert result.status == NO_VERDICT and "no case in common" in result.last_line and "1 left out" in result.stdout
+
+
+def test_a_baseline_is_never_overwritten_by_a_run(machine):
+    baseline = accepted(machine)
+    first = (baseline / "run.json").read_bytes()
+    assert machine.run(only=ONE_CASE, out=baseline).status == NO_VERDICT
+    accepted(machine, only="health/*")
+    assert [file.read_bytes() for file in baseline.glob("earlier/*/run.json")] == [first]
+
+
+def edited(text, **fields):
+    return json.dumps({**json.loads(text), **fields})
+
+
+@pytest.mark.parametrize(
+    "spoil, cause",
+    [
+        (None, "No such file"),
+        (lambda text: "", "truncated"),
+        (lambda text: text[: len(text) // 2], "truncated"),
+        (lambda text: '{"results": []}', "not a clgate run"),
+        (lambda text: "[1, 2]", "not a clgate run"),
+        (lambda text: edited(text, format=2), "newer format 2"),
+        (lambda text: edited(text, devices=[{"name": "x"}]), "devices: driver_version is missing"),
+        (lambda text: text.replace('"pass"', '"passed"'), 'outcome: "passed" is not one of'),
+        (lambda text: text.replace("health/queue/by_type", "health/queue/alone"), "twice"),
+        (lambda text: "[" * 1000000, "limit of 32 levels"),
+    ],
+)
+def test_a_bad_baseline_is_refused_before_any_case(machine, baseline, spoil, cause):
+    if spoil:
+        machine.write("bad.json", spoil(baseline.read_text()))
+    result = machine.run("--baseline", "bad.json")
+    assert result.status == NO_VERDICT and cause in result.last_line and "bad.json" in result.last_line, result
+    assert not result.out.exists()
+
+
+def test_an_oversized_baseline_is_not_read(machine):
+    with open(machine.folder / "huge.json", "wb") as sparse:
+        sparse.truncate(1 << 32)
+    assert "limit of 256 MB" in machine.run("--baseline", "huge.json").last_line

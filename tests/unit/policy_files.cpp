@@ -1,0 +1,80 @@
+// Policies and known issues, as files.
+#include "gate/policy/known_issues.hpp"
+#include "tests/unit/runs.hpp"
+
+namespace clgate {
+namespace {
+
+using testing::HasSubstr;
+
+std::string errorOfPolicy(const std::string& text) {
+  const fs::path file = fs::path(testing::TempDir()) / ("policy-" + std::to_string(getpid()) + ".toml");
+  writeAtomically(file, text);
+  std::string error;
+  try {
+    loadPolicy(file);
+  } catch (const std::runtime_error& thrown) {
+    error = thrown.what();
+  }
+  fs::remove(file);
+  return error;
+}
+
+TEST(PolicyFile, ErrorsNameFileLineAndCause) {
+  const std::vector<std::pair<std::string, std::string>> rows{
+      {"\n[[waiver]]\nreasn = 'x'", R"(.toml:3: unknown key "reasn"; the nearest valid one is "reason")"},
+      {"[[waivers]]", R"(.toml:1: unknown key "waivers"; the nearest valid one is "waiver")"},
+      {"\n[[waiver]]\ncases = '*'", R"(.toml:2: "reason" is missing)"},
+      {"[[waiver]]\nreason = 'x'", R"(.toml:1: a waiver needs "cases")"},
+      {"[[waiver]]\ncases = [1]", R"(.toml:2: "cases" must hold only texts)"},
+      {"[[waiver]]\ncases = '*'\nreason = 'x'\nexpires = '1/2/2027'", R"(.toml:4: "expires" must be a date)"},
+      {"[expect]", R"(.toml:1: write "expect" as [[expect]])"},
+      {"[[expect]]\ncount = 0", R"(.toml:2: "count" must be a whole number from 1)"},
+      {"[[expect]]\ndriver = 580.1", R"(.toml:2: "driver" must be text)"},
+      {"memory_tolerance = 25", R"(.toml:1: "memory_tolerance" must be a number from 0 to 1)"},
+      {"\n\nx = ", ".toml:3: "},
+      {std::string(5000, 'a') + " = 1", "longer than the limit"},
+  };
+  for (const auto& [text, error] : rows) EXPECT_THAT(errorOfPolicy(text), HasSubstr(error));
+  EXPECT_EQ(errorOfPolicy(""), "");
+}
+
+KnownIssues issuesFor(const std::string& cases) {
+  return readKnownIssues(TomlTable::parse(R"([[issue]]
+      title = "Sums are wrong"
+      spec = "Operators"
+      drivers = [{ platform = "Vendor*", from = "3.1", to = "6.0" }]
+      outcomes = ["fail"]
+      signatures = ["wrong *"]
+      cases = )" + cases,
+                                          "issues.toml"));
+}
+
+bool excuses(const std::string& version, const CaseRecord& record) {
+  DeviceRecord device = sampleDevice();
+  device.driver_version = version;
+  return !matchKnownIssue(issuesFor("'*'"), device, record).empty();
+}
+
+TEST(KnownIssues, EndAtTheNewestVersionSeen) {
+  for (const char* version : {"3.1+debian", "3.10", "Name 5.0", "6", "6.0.0"}) {
+    EXPECT_TRUE(excuses(version, sampleCase(fail))) << version;
+  }
+  for (const char* version : {"3.0", "6.0.1", "6.1", "31.0", "", "unknown"}) {
+    EXPECT_FALSE(excuses(version, sampleCase(fail))) << version;
+  }
+}
+
+TEST(KnownIssues, MatchOnlyTheSameFailure) {
+  CaseRecord more = sampleCase(fail);
+  more.signatures.emplace_back("another check");
+  EXPECT_FALSE(excuses("5.0", more));
+  EXPECT_FALSE(excuses("5.0", sampleCase(crash)));
+  EXPECT_FALSE(excuses("5.0", sampleCase(fail, "wrong values", "health/queue/alone")));
+  EXPECT_THROW(issuesFor("'health/queue/*'"), std::runtime_error);
+}
+
+TEST(KnownIssues, TheShippedOnesAreValid) { EXPECT_NO_THROW(shippedKnownIssues()); }
+
+}  // namespace
+}  // namespace clgate

@@ -1,0 +1,141 @@
+// Each row of the table in docs/rollout.md.
+#include "gate/supervise/tries.hpp"
+#include "tests/unit/runs.hpp"
+
+namespace clgate {
+namespace {
+
+CaseRecord known(CaseRecord record, bool intermittent = false) {
+  record.known_issue = {"title", "section", intermittent};
+  return record;
+}
+
+CaseRecord flaky(CaseRecord record) {
+  record.tries = {record.outcome, pass, pass};
+  return record;
+}
+
+struct VerdictRow {
+  std::vector<CaseRecord> before;
+  std::vector<CaseRecord> now;
+  const char* expected;
+};
+
+TEST(VerdictTable, EachRow) {
+  const CaseRecord passes = sampleCase(pass);
+  const CaseRecord fails = sampleCase(fail);
+  CaseRecord failsTwice = fails;
+  failsTwice.signatures.emplace_back("width 16");
+  CaseRecord showsLog = passes;
+  showsLog.shows = {"a build log"};
+  const std::vector<VerdictRow> rows{
+      {{passes}, {passes}, "approved"},
+      {{passes}, {fails}, "blocked regressed"},
+      {{passes}, {sampleCase(crash)}, "blocked regressed"},
+      {{passes}, {sampleCase(timeout)}, "blocked regressed"},
+      {{passes}, {known(fails)}, "blocked regressed"},
+      {{passes}, {sampleCase(unsupported)}, "blocked lost"},
+      {{passes}, {}, "blocked lost"},
+      {{showsLog}, {passes}, "blocked lost"},
+      {{fails}, {fails}, "approved unchanged"},
+      {{failsTwice}, {fails}, "approved unchanged"},
+      {{fails}, {failsTwice}, "blocked changed"},
+      {{fails}, {sampleCase(fail, "another code")}, "blocked changed"},
+      {{fails}, {sampleCase(crash)}, "blocked changed"},
+      {{fails}, {known(sampleCase(timeout))}, "blocked changed"},
+      {{fails}, {passes}, "approved fixed"},
+      {{}, {fails}, "blocked failed"},
+      {{}, {known(fails)}, "approved known"},
+      {{sampleCase(unsupported)}, {fails}, "blocked failed"},
+      {{sampleCase(unsupported)}, {known(fails)}, "approved known"},
+      {{passes}, {sampleCase(not_run)}, "none not_run"},
+      {{fails}, {sampleCase(not_run)}, "none not_run"},
+      {{passes}, {flaky(fails)}, "blocked intermittent"},
+      {{fails}, {flaky(fails)}, "approved unchanged"},
+      {{flaky(fails)}, {flaky(fails)}, "approved unchanged"},
+      {{flaky(fails)}, {passes}, "approved"},
+      {{flaky(fails)}, {fails}, "blocked regressed"},
+      {{flaky(fails)}, {flaky(sampleCase(crash))}, "blocked changed"},
+      {{passes}, {flaky(known(fails, true))}, "approved known"},
+      {{passes}, {known(fails, true)}, "blocked regressed"},
+      {{}, {known(fails, true)}, "blocked failed"},
+  };
+  for (size_t i = 0; i < rows.size(); ++i) {
+    EXPECT_EQ(ruled(runWith(rows[i].before), runWith(rows[i].now)), rows[i].expected) << "row " << i;
+  }
+}
+
+TEST(VerdictTable, StrictExcusesNothing) {
+  const Policy strict{.strict = true};
+  EXPECT_EQ(ruled(nullptr, runWith({known(sampleCase(fail))}), strict), "blocked known");
+  EXPECT_EQ(ruled(runWith({sampleCase(fail)}), runWith({sampleCase(fail)}), strict), "blocked unchanged");
+}
+
+TEST(VerdictTable, HealthMustPass) {
+  for (const Outcome outcome : {fail, crash, timeout, unsupported}) {
+    const auto run = runWith({known(sampleCase(outcome, "sick", "health/compiler/x"))});
+    EXPECT_EQ(ruled(run, run, {.waivers = {{.cases = {"*"}}}}), "blocked unhealthy warning");
+  }
+  RunRecord without = runWith({});
+  without.devices[0].cases.erase(without.devices[0].cases.begin());
+  EXPECT_EQ(ruled(nullptr, without), "none not_run");
+}
+
+TEST(VerdictTable, ACaseThatWasNotSelectedIsLeftOut) {
+  const RunRecord before = runWith({sampleCase(pass)});
+  std::vector<RunRecord> narrower(4, runWith({}));
+  narrower[0].selection.tier = Tier::smoke;
+  narrower[1].selection.filter = "image/*";
+  narrower[2].clgate_version = "2.0";
+  narrower[3].catalog = "other";
+  for (const RunRecord& now : narrower) EXPECT_EQ(ruled(before, now), "approved left_out");
+}
+
+TEST(VerdictTable, AnUnfinishedRunIsNeverApproved) {
+  RunRecord run = runWith({});
+  run.finished = false;
+  EXPECT_EQ(ruled(nullptr, run), "none not_run");
+  run.devices[0].cases.push_back(sampleCase(fail));
+  EXPECT_EQ(judge(nullptr, run, {}).verdict, Verdict::blocked);
+  run.interrupted = true;
+  EXPECT_EQ(judge(nullptr, run, {}).verdict, Verdict::none);
+}
+
+TEST(Waivers, ApplyThroughTheirLastDay) {
+  Policy policy{.waivers = {{.cases = {"kernel/*"}, .reason = "unused", .expires = "2027-01-31"}},
+                .today = "2027-01-31"};
+  const auto failing = runWith({sampleCase(fail)});
+  EXPECT_EQ(ruled(runWith({sampleCase(pass)}), failing, policy), "approved waived");
+  EXPECT_EQ(ruled(nullptr, runWith({sampleCase(not_run)}), policy), "none not_run warning");
+  EXPECT_THAT(judge(nullptr, runWith({}), policy).findings.at(0).cause,
+              testing::HasSubstr("matches nothing"));
+  policy.today = "2027-02-01";
+  EXPECT_EQ(ruled(nullptr, failing, policy), "blocked failed warning");
+  EXPECT_THAT(judge(nullptr, failing, policy).findings.at(1).cause,
+              testing::HasSubstr("expired on 2027-01-31"));
+}
+
+TEST(Waivers, KeepToTheirDeviceAndDriver) {
+  const auto failing = runWith({sampleCase(fail)});
+  EXPECT_EQ(ruled(nullptr, failing, {.waivers = {{.cases = {"*"}, .device = "other"}}}),
+            "blocked failed warning");
+  EXPECT_EQ(ruled(nullptr, failing, {.waivers = {{.cases = {"*"}, .driver = "2.*"}}}),
+            "blocked failed warning");
+}
+
+TEST(Tries, OnlyALoneTimeoutIsForgiven) {
+  const auto merged = [](const std::vector<Outcome>& outcomes) {
+    std::vector<CaseRecord> tries(outcomes.size());
+    std::ranges::transform(outcomes, tries.begin(),
+                           [](Outcome outcome) { return sampleCase(outcome, name(outcome)); });
+    return mergeTries(tries);
+  };
+  EXPECT_EQ(merged({timeout, pass, pass}).outcome, pass);
+  EXPECT_EQ(merged({timeout, pass, timeout}).outcome, timeout);
+  EXPECT_EQ(merged({timeout, fail, pass}).outcome, fail);
+  EXPECT_EQ(merged({crash, pass, pass}).outcome, crash);
+  EXPECT_THAT(merged({fail, crash, fail}).signatures, testing::ElementsAre("fail", "crash"));
+}
+
+}  // namespace
+}  // namespace clgate
