@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source ci/machine.sh
 
-install_build_packages git clang-format-15 clang-tidy-15 shellcheck
+install_build_packages
+install_packages git clang-format-15 clang-tidy-15 shellcheck
 
 git ls-files -z '*.cpp' '*.hpp' '*.h' '*.cl' '*.clcpp' | xargs -0 clang-format-15 --dry-run --Werror
 shellcheck -x .ci/run ci/*.sh

@@ -4,7 +4,8 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 source ci/machine.sh
 
-install_build_packages python3-pytest python3-jsonschema
+install_build_packages
+install_packages python3-pytest python3-jsonschema
 install_loader
 # PoCL's library without its vendor file, so that the machine's applications get no new platform.
 if grep -q '^ID=ubuntu' /etc/os-release; then
