@@ -9,8 +9,10 @@
 namespace clgate {
 namespace {
 
-// For the findings of all devices. Headings and counts come on top.
-constexpr size_t kFindingLines = 18;
+// A screen of 24, less the verdict, the report's path and the prompt.
+constexpr size_t kScreenLines = 21;
+// A device's heading, its counts, and "and 3 more findings".
+constexpr size_t kFrameLines = 3;
 constexpr size_t kCauseWidth = 110;
 constexpr size_t kDetailWidth = 190;
 
@@ -24,9 +26,17 @@ bool isListed(const Finding& finding) {
   return finding.effect != Verdict::approved || !kCountedKinds.contains(finding.kind);
 }
 
+// " in sync/mirror", where every id starts so.
+std::string sharedFolder(const std::vector<std::string>& ids) {
+  const auto [lowest, highest] = std::ranges::minmax(ids);
+  const std::string shared(lowest.begin(), std::ranges::mismatch(lowest, highest).in1);
+  const size_t end = shared.rfind('/');
+  return ids.size() == 1 || end == std::string::npos ? "" : " in " + firstLine(shared.substr(0, end), 60);
+}
+
 std::string extent(const Finding& finding, const DeviceRecord* device) {
   if (finding.cases.empty()) return "";
-  auto text = counted(finding.cases.size(), "case");
+  auto text = counted(finding.cases.size(), "case") + sharedFolder(finding.cases);
   const auto first = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
   if (first != device->cases.end() && !first->tries.empty()) {
     text +=
@@ -49,35 +59,31 @@ std::vector<std::string> linesOf(const Finding& finding, const DeviceRecord* dev
   return lines;
 }
 
-// Every finding gets its first line before any gets its details.
-std::string findingsText(const std::vector<const Finding*>& findings, const DeviceRecord* device,
-                         size_t room) {
-  const size_t shown = std::min(findings.size(), findings.size() > room ? room - 1 : room);
-  size_t spare = room - std::min(room, findings.size());
-  // Details of what blocks matter more than the titles of what does not.
-  size_t count = shown;
-  while (count > 1 && findings[count - 1]->effect == Verdict::approved &&
-         findings[0]->effect != Verdict::approved && spare < room / 2) {
-    --count;
-    ++spare;
+using Findings = std::vector<const Finding*>;
+
+// The room goes first to the titles of what stands in the way, then to their details, then to other titles.
+std::string findingsText(const Findings& findings, const DeviceRecord* device, size_t room) {
+  const auto matters = [](const Finding* finding) { return finding->effect != Verdict::approved; };
+  size_t spare = room - std::min<size_t>(room, std::ranges::count_if(findings, matters));
+  std::vector<std::string> lines;
+  size_t shown = 0;
+  for (; shown < findings.size() && lines.size() < room; ++shown) {
+    auto own = linesOf(*findings[shown], device);
+    own.resize(std::min(own.size(), 1 + spare));
+    spare -= own.size() - 1;
+    lines.insert(lines.end(), own.begin(), own.end());
   }
-  std::string text;
-  for (size_t i = 0; i < count; ++i) {
-    auto lines = linesOf(*findings[i], device);
-    lines.resize(std::min(lines.size(), 1 + spare));
-    spare -= lines.size() - 1;
-    text += fmt::format("{}\n", fmt::join(lines, "\n"));
+  if (shown < findings.size()) {
+    lines.push_back(fmt::format("  and {} in the report", counted(findings.size() - shown, "more finding")));
   }
-  if (count < findings.size())
-    text += fmt::format("  and {} in the report\n", counted(findings.size() - count, "more finding"));
-  return text;
+  return lines.empty() ? "" : fmt::format("{}\n", fmt::join(lines, "\n"));
 }
 
-std::string heading(const RunRecord& run, const DeviceRecord& device) {
+std::string driverText(const RunRecord& run, const DeviceRecord& device) {
   const auto change = std::ranges::find(run.judgement.changes, device.key, &DriverChange::device);
   const auto from =
       change == run.judgement.changes.end() ? "" : firstLine(change->baseline_driver_version, 40) + " -> ";
-  return fmt::format("{}   {} {}{}\n", deviceLabel(run, device), firstLine(device.platform, 40), from,
+  return fmt::format("   {} {}{}\n", firstLine(device.platform, 40), from,
                      firstLine(device.driver_version, 40));
 }
 
@@ -99,14 +105,26 @@ std::string counts(const RunRecord& run, const DeviceRecord& device) {
 }  // namespace
 
 std::string summaryText(const RunRecord& run) {
-  std::map<std::string, std::vector<const Finding*>> byDevice;
+  std::map<std::string, Findings> byDevice;
   for (const Finding& finding : run.judgement.findings) {
     if (isListed(finding)) byDevice[finding.device].push_back(&finding);
   }
-  const size_t room = std::max<size_t>(kFindingLines / std::max<size_t>(byDevice.size(), 1), 2);
+  const auto body = [&](const DeviceRecord& device, size_t room) {
+    return driverText(run, device) + findingsText(byDevice[device.key], &device, room) + counts(run, device);
+  };
+  // Identical cards with identical results are shown once.
+  std::map<std::string, std::vector<const DeviceRecord*>> alike;
+  for (const DeviceRecord& device : run.devices)
+    alike[device.name + body(device, SIZE_MAX - 1)].push_back(&device);
+
+  const size_t sections = alike.size() + (byDevice[""].empty() ? 0 : 1);
+  const size_t room = std::max(kScreenLines / std::max<size_t>(sections, 1), kFrameLines + 1) - kFrameLines;
   std::string text;
-  for (const DeviceRecord& device : run.devices) {
-    text += heading(run, device) + findingsText(byDevice[device.key], &device, room) + counts(run, device);
+  for (const auto& [shown, devices] : alike) {
+    const DeviceRecord& first = *devices.front();
+    text += devices.size() == 1 ? deviceLabel(run, first)
+                                : fmt::format("{} x {}", devices.size(), firstLine(first.name, 80));
+    text += body(first, room);
   }
   if (!byDevice[""].empty()) text += "this machine\n" + findingsText(byDevice[""], nullptr, room);
   return text;

@@ -83,7 +83,7 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
 }
 
 Ruling ruleOnMissingCase(const std::string& id, const DeviceRecord& device, const Policy& policy) {
-  return unlessWaived(blocks(lost, "cases that passed in the baseline are missing"), id, device, policy);
+  return unlessWaived(blocks(lost, "cases that passed in the baseline"), id, device, policy);
 }
 
 CaseIndex::CaseIndex(const DeviceRecord* device) {

@@ -52,7 +52,11 @@ std::string mainReason(const RunRecord& run, const Judgement& judgement, bool ha
     const auto& findings = judgement.findings;
     why = firstLine(std::ranges::find(findings, judgement.verdict, &Finding::effect)->cause, 160);
     const size_t others = std::ranges::count(findings, judgement.verdict, &Finding::effect) - 1;
-    if (findings.front().kind == FindingKind::lost) why = "lost " + why;
+    // The causes of the other kinds say it themselves.
+    using enum FindingKind;
+    const FindingKind kind = findings.front().kind;
+    if (kind == regressed || kind == changed || kind == intermittent || kind == lost)
+      why = name(kind) + ": " + why;
     if (others > 0) why += ", and " + counted(others, "more reason");
   }
   return why + "; " + scope(run);

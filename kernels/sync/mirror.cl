@@ -5,7 +5,7 @@
 // variant: -DT=ulong
 #define TILE 32
 
-kernel void mirror(global T* data) {
+kernel void barrier_mirror(global T* data) {
   local T tile[TILE];
   uint me = get_local_id(0);
   tile[me] = data[get_global_id(0)];
