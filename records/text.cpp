@@ -19,9 +19,10 @@ size_t controlLength(std::string_view text) {
     return head >= low && head <= high;
   };
   if (between("\xc2\x80", "\xc2\x9f")) return 2;
-  // NOLINTNEXTLINE(misc-misleading-bidirectional): these are the overrides that it looks for
+  // NOLINTBEGIN(misc-misleading-bidirectional): these are the overrides that it looks for
   const bool reordersText =
       between("\xe2\x80\xaa", "\xe2\x80\xae") || between("\xe2\x81\xa6", "\xe2\x81\xa9");
+  // NOLINTEND(misc-misleading-bidirectional)
   return reordersText || between("\xef\xbf\xbe", "\xef\xbf\xbf") ? 3 : 0;
 }
 

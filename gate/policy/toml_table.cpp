@@ -9,7 +9,7 @@
 namespace clgate {
 namespace {
 
-constexpr size_t kMostMegabytes = 1;
+constexpr size_t kMostTomlMegabytes = 1;
 // toml++ limits the nesting of values, but recurses once for each part of a dotted key.
 constexpr size_t kMostLineBytes = 4096;
 
@@ -38,7 +38,7 @@ std::string_view nearest(std::string_view word, const std::vector<std::string_vi
   return *std::ranges::min_element(choices, {}, [&](auto choice) { return editDistance(word, choice); });
 }
 
-TomlTable TomlTable::load(const fs::path& file) { return parse(readFile(file, kMostMegabytes), file); }
+TomlTable TomlTable::load(const fs::path& file) { return parse(readFile(file, kMostTomlMegabytes), file); }
 
 TomlTable TomlTable::parse(std::string_view text, const std::string& fileName) {
   std::istringstream lines{std::string(text)};

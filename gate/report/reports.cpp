@@ -16,7 +16,7 @@ std::string verdictLine(Verdict verdict, const std::string& reason) {
 }
 
 std::string deviceLabel(const RunRecord& run, const DeviceRecord& device) {
-  const auto shown = firstLine(device.name, 80);
+  auto shown = firstLine(device.name, 80);
   if (std::ranges::count(run.devices, device.name, &DeviceRecord::name) == 1) return shown;
   const bool byAddress = std::ranges::count(run.devices, device.pci_address, &DeviceRecord::pci_address) == 1;
   return fmt::format("{} [{}]", shown, firstLine(byAddress ? device.pci_address : device.key));

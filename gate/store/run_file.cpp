@@ -11,7 +11,7 @@
 namespace clgate {
 namespace {
 
-constexpr size_t kMostMegabytes = 256;
+constexpr size_t kMostRunMegabytes = 256;
 constexpr int kMostDepth = 32;
 constexpr size_t kMostKeys = 1000;
 
@@ -86,7 +86,7 @@ fs::path runFileOf(const fs::path& place) { return fs::is_directory(place) ? pla
 
 RunRecord loadRun(const fs::path& place) {
   const fs::path file = runFileOf(place);
-  const std::string text = readFile(file, kMostMegabytes);
+  const std::string text = readFile(file, kMostRunMegabytes);
   try {
     ShapeCheck shape;
     Json::sax_parse(text, static_cast<nlohmann::json_sax<Json>*>(&shape));

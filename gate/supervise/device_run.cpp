@@ -101,7 +101,7 @@ class DeviceRun {
         batch = batch.subspan(1);
         timeoutsInARow_ = record.outcome == Outcome::timeout ? timeoutsInARow_ + 1 : 0;
         store(*last, record);
-        if (needsRetries(record)) doubtful = std::move(record);
+        if (needsRetries(record)) doubtful = record;
         if (!doubtful && settings_.failFast && blocks(record)) requestStop();
         return !doubtful && timeoutsInARow_ < kTimeoutsBeforeProbe;
       });

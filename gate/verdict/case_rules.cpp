@@ -27,8 +27,8 @@ Ruling blocks(FindingKind kind, std::string cause) { return {kind, Verdict::bloc
 
 Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, bool strict) {
   const Verdict unlessStrict = strict ? Verdict::blocked : Verdict::approved;
-  const Ruling excused = now.known_issue.empty() ? Ruling{unchanged, unlessStrict, causeOf(now)}
-                                                 : Ruling{known, unlessStrict, now.known_issue.title};
+  Ruling excused = now.known_issue.empty() ? Ruling{unchanged, unlessStrict, causeOf(now)}
+                                           : Ruling{known, unlessStrict, now.known_issue.title};
   const bool flakyNow = isIntermittent(now);
   if (flakyNow && isExpectedToBeIntermittent(now, before)) return excused;
   if (hasFailed(before)) {

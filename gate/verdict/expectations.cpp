@@ -7,12 +7,12 @@
 namespace clgate {
 namespace {
 
-Finding unexpected(std::string cause, std::string deviceKey = "") {
+Finding unmet(std::string cause, std::string deviceKey = "") {
   return {FindingKind::unexpected, Verdict::blocked, std::move(deviceKey), std::move(cause)};
 }
 
 Finding wrongDriver(const DeviceRecord& device, const std::string& pattern) {
-  return unexpected(fmt::format("the driver is {}, expected {}", device.driver_version, pattern), device.key);
+  return unmet(fmt::format("the driver is {}, expected {}", device.driver_version, pattern), device.key);
 }
 
 void checkExpectation(const RunRecord& run, const Expectation& expected, std::vector<Finding>& findings) {
@@ -26,12 +26,12 @@ void checkExpectation(const RunRecord& run, const Expectation& expected, std::ve
     for (const std::string& capability : expected.capabilities) {
       if (device.capabilities.has(capability)) continue;
       findings.push_back(
-          unexpected("the policy requires " + capability + ", which is not advertised", device.key));
+          unmet("the policy requires " + capability + ", which is not advertised", device.key));
     }
   }
   if (count >= expected.count) return;
-  findings.push_back(unexpected(fmt::format("expected {} matching \"{}\", tested {}",
-                                            counted(expected.count, "device"), expected.device, count)));
+  findings.push_back(unmet(fmt::format("expected {} matching \"{}\", tested {}",
+                                       counted(expected.count, "device"), expected.device, count)));
 }
 
 // A CPU driver must not stand in for a GPU's, nor another vendor's GPU block an upgrade that took.
