@@ -1,0 +1,168 @@
+// Markers, barriers, user events and the host's ways to wait.
+#include "fixtures/runtime/info.hpp"
+#include "fixtures/runtime/stirred.hpp"
+#include "fixtures/suite.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr cl_command_queue_properties kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+
+struct Separator {
+  const char* name;
+  // One that is given `earlier` gets it from another queue; the rest wait for all before them in their own.
+  bool takesList;
+  // A marker sets `marked`, and holds back only the commands that wait for that.
+  cl_int (*enqueue)(cl_command_queue target, const cl_event* earlier, cl_event* marked);
+};
+
+const std::vector<Separator> kSeparators{
+    {"marker_1.1", false, [](auto target, auto, auto marked) { return clEnqueueMarker(target, marked); }},
+    {"marker", false,
+     [](auto target, auto, auto marked) { return clEnqueueMarkerWithWaitList(target, 0, nullptr, marked); }},
+    {"barrier_1.1", false, [](auto target, auto, auto) { return clEnqueueBarrier(target); }},
+    {"barrier", false,
+     [](auto target, auto, auto) { return clEnqueueBarrierWithWaitList(target, 0, nullptr, nullptr); }},
+    {"barrier_with_list", true,
+     [](auto target, auto earlier, auto) {
+       return clEnqueueBarrierWithWaitList(target, 1, earlier, nullptr);
+     }},
+    {"wait_for_events_1.1", true,
+     [](auto target, auto earlier, auto) { return clEnqueueWaitForEvents(target, 1, earlier); }},
+};
+
+void expectSeparates(const Separator& separator, cl_command_queue_properties properties) {
+  Stirred data;
+  const FinishingQueue other;
+  const FinishingQueue target(properties);
+  Latch latch;
+  const cl::Event earlier = data.stir(separator.takesList ? other : target, {latch.event()});
+  other.flush();
+  cl::Event marked;
+  must(separator.enqueue(target(), &earlier(), &marked()));
+  const cl::Event later =
+      data.stir(target, marked() == nullptr ? std::vector<cl::Event>{} : std::vector{marked});
+  target.flush();
+  if (marked() != nullptr) expectHeld(marked, "the marker");
+  expectHeld(later, "the later command");
+  latch.open();
+  expectCompletes(later, "the later command");
+  expectCompletes(earlier, "the earlier command");
+  if (marked() != nullptr) {
+    Info(clGetEventInfo, marked())
+        .expect<cl_command_type>(CLGATE_INFO(CL_EVENT_COMMAND_TYPE), CL_COMMAND_MARKER);
+  }
+  data.expectResult(target, "two separated launches");
+}
+
+CLGATE_SUITE(Separators, TableCase<Separator>, Matrix("event/order/{row}/{case}").rows(kSeparators));
+
+TEST_P(Separators, InOrder) { expectSeparates(row(), 0); }
+
+TEST_P(Separators, OutOfOrder) { expectSeparates(row(), kOutOfOrder); }
+
+CLGATE_SUITE(Ordering, Case, Matrix("event/order/{case}"));
+
+TEST_P(Ordering, InOrderQueueHoldsLaterCommands) {
+  Stirred data;
+  Latch latch;
+  data.stir(queue(), {latch.event()});
+  const cl::Event later = data.stir(queue());
+  queue().flush();
+  expectHeld(later, "the later command");
+  latch.open();
+  data.expectResult(queue(), "two launches");
+}
+
+TEST_P(Ordering, ChainOverQueues) {
+  Stirred data;
+  const std::array<FinishingQueue, 3> queues;
+  std::vector<cl::Event> last;
+  for (size_t link = 0; link < 300; ++link) {
+    last = {data.stir(queues[link % 3], last)};
+    queues[link % 3].flush();
+  }
+  expectCompletes(last[0], "the last launch");
+  data.expectResult(queues[0], "a chain of launches");
+}
+
+TEST_P(Ordering, ChainOutOfOrder) {
+  Stirred data;
+  const FinishingQueue target(kOutOfOrder);
+  std::vector<cl::Event> last;
+  for (size_t link = 0; link < 300; ++link) last = {data.stir(target, last)};
+  target.finish();
+  expectStatus(last[0], CL_COMPLETE, "after clFinish the last launch");
+  data.expectResult(target, "a chain of launches");
+}
+
+TEST_P(Ordering, LongWaitList) {
+  Stirred data;
+  const FinishingQueue target;
+  std::array<Latch, 100> latches;
+  std::vector<cl::Event> waits(latches.size());
+  std::ranges::transform(latches, waits.begin(), &Latch::event);
+  const cl::Event command = data.stir(target, waits);
+  target.flush();
+  for (size_t i = 0; i + 1 < latches.size(); ++i) latches[i].open();
+  expectHeld(command, "the command");
+  latches.back().open();
+  data.expectResult(target, "the launch");
+}
+
+TEST_P(Ordering, FlushStartsCommands) {
+  Stirred data;
+  // A first launch may have to compile.
+  data.stir(queue()).wait();
+  const cl::Event command = data.stir(queue());
+  queue().flush();
+  expectRule(eventually([&] { return executionStatus(command) != CL_QUEUED; }),
+             "a flushed command is never submitted");
+  data.expectResult(queue(), "the launch");
+}
+
+TEST_P(Ordering, FinishWaitsForLongWork) {
+  Stirred data;
+  const cl::Event command = data.stir(queue(), {}, Stirred::kLong);
+  queue().finish();
+  expectStatus(command, CL_COMPLETE, "after clFinish the launch");
+  data.expectResult(queue(), "the launch");
+}
+
+TEST_P(Ordering, HostWaitsForEveryEvent) {
+  std::array<Stirred, 3> data;
+  const std::array<FinishingQueue, 3> queues;
+  const std::vector events{data[0].stir(queues[0]), data[1].stir(queues[1], {}, 4 * Stirred::kLong),
+                           data[2].stir(queues[2])};
+  cl::Event::waitForEvents(events);
+  for (const cl::Event& event : events) expectStatus(event, CL_COMPLETE, "after clWaitForEvents a launch");
+  for (const Stirred& each : data) each.expectResult(queue(), "the launch");
+}
+
+CLGATE_SUITE(UserEvent, Case, Matrix("event/user/{case}"));
+
+TEST_P(UserEvent, Info) {
+  Latch latch;
+  const Info info(clGetEventInfo, latch.event()());
+  info.expect<cl_command_queue>(CLGATE_INFO(CL_EVENT_COMMAND_QUEUE), nullptr);
+  info.expect<cl_context>(CLGATE_INFO(CL_EVENT_CONTEXT), context()());
+  info.expect<cl_command_type>(CLGATE_INFO(CL_EVENT_COMMAND_TYPE), CL_COMMAND_USER);
+  expectStatus(latch.event(), CL_SUBMITTED, "a new user event");
+  latch.open();
+  expectCompletes(latch.event(), "the user event");
+}
+
+TEST_P(UserEvent, HoldsSeveralQueues) {
+  std::array<Stirred, 2> data;
+  const std::array<FinishingQueue, 2> queues;
+  Latch latch;
+  const std::array commands{data[0].stir(queues[0], {latch.event()}),
+                            data[1].stir(queues[1], {latch.event()})};
+  for (const auto& each : queues) each.flush();
+  for (const auto& command : commands) expectHeld(command, "the command");
+  latch.open();
+  for (size_t i = 0; i < data.size(); ++i) data[i].expectResult(queues[i], "the launch");
+}
+
+}  // namespace
+}  // namespace clgate

@@ -1,0 +1,98 @@
+// Every kind of command waits for its whole wait list, and its event describes it.
+#include "fixtures/runtime/commands.hpp"
+#include "fixtures/runtime/info.hpp"
+#include "fixtures/suite.hpp"
+
+namespace clgate {
+namespace {
+
+cl::Event completedEvent() {
+  Latch done;
+  done.open();
+  return done.event();
+}
+
+// The event that matters stands in the middle, as drivers have looked at only the first or the last.
+void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandStage& stage,
+                    const cl::CommandQueue& target) {
+  const cl::Event first = completedEvent();
+  const cl::Event last = completedEvent();
+  const cl::Event command = stage.enqueueCommand(target, {first(), blocker(), last()});
+  expectHeld(command, "the command");
+  latch.open();
+  expectCompletes(command, "the command");
+}
+
+CLGATE_SUITE(WaitList, TableCase<CommandKind>, Matrix("event/wait_list/{row}/{case}").rows(commandKinds()));
+
+TEST_P(WaitList, InOrder) {
+  CommandStage stage(row());
+  const FinishingQueue target;
+  Latch latch;
+  stage.enqueueEarlierWrite(target, {});
+  expectWaitsFor(latch.event(), latch, stage, target);
+  target.finish();
+  stage.expectResult();
+}
+
+TEST_P(WaitList, OutOfOrder) {
+  CommandStage stage(row());
+  const FinishingQueue target(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+  Latch latch;
+  expectWaitsFor(stage.enqueueEarlierWrite(target, {latch.event()()}), latch, stage, target);
+  target.finish();
+  stage.expectResult();
+}
+
+TEST_P(WaitList, AcrossQueues) {
+  CommandStage stage(row());
+  const FinishingQueue writer;
+  const FinishingQueue target;
+  Latch latch;
+  expectWaitsFor(stage.enqueueEarlierWrite(writer, {latch.event()()}), latch, stage, target);
+  writer.finish();
+  stage.expectResult();
+}
+
+CLGATE_SUITE(CommandEvent, TableCase<CommandKind>, Matrix("event/{case}/{row}").rows(commandKinds()));
+
+TEST_P(CommandEvent, Info) {
+  CommandStage stage(row());
+  const FinishingQueue target;
+  stage.enqueueEarlierWrite(target, {});
+  const cl::Event command = stage.enqueueCommand(target, {});
+  target.finish();
+  const Info info(clGetEventInfo, command());
+  info.expect<cl_command_queue>(CLGATE_INFO(CL_EVENT_COMMAND_QUEUE), target());
+  info.expect<cl_context>(CLGATE_INFO(CL_EVENT_CONTEXT), context()());
+  info.expect<cl_int>(CLGATE_INFO(CL_EVENT_COMMAND_EXECUTION_STATUS), CL_COMPLETE);
+  expectRule(info.value<cl_uint>(CLGATE_INFO(CL_EVENT_REFERENCE_COUNT)) > 0, "an event has no reference");
+  // That type is new in 3.0.
+  if (row().type != CL_COMMAND_SVM_MIGRATE_MEM || runtimeVersion() >= 300) {
+    info.expect<cl_command_type>(CLGATE_INFO(CL_EVENT_COMMAND_TYPE), row().type);
+  }
+  stage.expectResult();
+}
+
+TEST_P(CommandEvent, Profile) {
+  CommandStage stage(row());
+  const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
+  stage.enqueueEarlierWrite(target, {});
+  const cl::Event command = stage.enqueueCommand(target, {});
+  target.finish();
+  std::vector steps{CLGATE_INFO(CL_PROFILING_COMMAND_QUEUED), CLGATE_INFO(CL_PROFILING_COMMAND_SUBMIT),
+                    CLGATE_INFO(CL_PROFILING_COMMAND_START), CLGATE_INFO(CL_PROFILING_COMMAND_END)};
+  if (runtimeVersion() >= 200) steps.push_back(CLGATE_INFO(CL_PROFILING_COMMAND_COMPLETE));
+  const Info info(clGetEventProfilingInfo, command());
+  cl_ulong before = 0;
+  for (const InfoName& step : steps) {
+    const auto time = info.value<cl_ulong>(step);
+    expectRule(time >= before, fmt::format("{} is earlier than the step before it", step.text),
+               fmt::format("{} ns after {} ns", time, before));
+    before = time;
+  }
+  stage.expectResult();
+}
+
+}  // namespace
+}  // namespace clgate

@@ -1,0 +1,100 @@
+// Several threads at once. Each has kernel objects of its own, as setting arguments is not thread-safe.
+#include <future>
+#include <latch>
+
+#include "fixtures/runtime/answer.hpp"
+#include "fixtures/runtime/info.hpp"
+#include "fixtures/runtime/stirred.hpp"
+#include "fixtures/suite.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kThreads = 4;
+
+// Starts them together, and passes on an exception once all have ended.
+void onThreads(const std::function<void(size_t)>& work) {
+  std::latch ready(kThreads);
+  std::array<std::future<void>, kThreads> results;
+  for (size_t thread = 0; thread < kThreads; ++thread) {
+    results[thread] = std::async(std::launch::async, [&, thread] {
+      ready.arrive_and_wait();
+      work(thread);
+    });
+  }
+  for (auto& result : results) result.get();
+}
+
+CLGATE_SUITE(Threads, Case, Matrix("lifetime/threads/{case}"));
+
+TEST_P(Threads, Builds) {
+  require("compiler");
+  const std::array<FinishingQueue, kThreads> queues;
+  onThreads([&](size_t thread) {
+    const cl::Program made = built(answerProgram("THREAD"), fmt::format("-D THREAD={}", thread));
+    expectAnswer(made, static_cast<cl_int>(thread), "a thread's own build", queues[thread]);
+  });
+}
+
+TEST_P(Threads, OwnQueues) {
+  const cl::Program& work = program("event/work.cl").handle;
+  onThreads([&](size_t) {
+    const FinishingQueue own;
+    for (int round = 0; round < 10; ++round) {
+      Stirred data(context(), work);
+      for (int launch = 0; launch < 20; ++launch) data.stir(own);
+      data.expectResult(own, "a thread's launches");
+    }
+  });
+}
+
+TEST_P(Threads, SharedQueue) {
+  std::array<Stirred, kThreads> data;
+  const FinishingQueue shared;
+  onThreads([&](size_t thread) {
+    for (int launch = 1; launch <= 200; ++launch) {
+      const cl::Event launched = data[thread].stir(shared);
+      if (launch % 50 == 0) expectCompletes(launched, "a thread's launch");
+    }
+    data[thread].expectResult(shared, "a thread's launches");
+  });
+}
+
+TEST_P(Threads, WokenByUserEvent) {
+  Stirred data;
+  const FinishingQueue shared;
+  Latch latch;
+  const cl::Event command = data.stir(shared, {latch.event()});
+  onThreads([&](size_t thread) {
+    if (thread == 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      return latch.open();
+    }
+    if (thread == 1) return expectCompletes(latch.event(), "the user event");
+    if (thread == 2) return expectCompletes(command, "the launch");
+    shared.finish();
+    expectStatus(command, CL_COMPLETE, "after clFinish the launch");
+  });
+  data.expectResult(shared, "the launch");
+}
+
+TEST_P(Threads, RetainAndRelease) {
+  const cl::Program made = answerProgram("1");
+  const Info info(clGetProgramInfo, made());
+  const auto name = CLGATE_INFO(CL_PROGRAM_REFERENCE_COUNT);
+  const auto start = info.value<cl_uint>(name);
+  constexpr cl_uint kEach = 2000;
+  const auto change = [&](cl_int (*step)(cl_program)) {
+    onThreads([&](size_t) {
+      for (cl_uint i = 0; i < kEach; ++i) must(step(made()));
+    });
+  };
+  change(clRetainProgram);
+  if (info.value<cl_uint>(name) != start + kThreads * kEach)
+    abandon(Failure::plain("retains from threads are lost"));
+  change(clReleaseProgram);
+  info.expect<cl_uint>(name, start);
+}
+
+}  // namespace
+}  // namespace clgate
