@@ -27,7 +27,11 @@ void expectPartition(const PartitionList& properties, const std::vector<cl_uint>
     found.insert(computeUnits(part()));
     info.expect<cl_device_id>(CLGATE_INFO(CL_DEVICE_PARENT_DEVICE), device().id);
     info.expect<cl_platform_id>(CLGATE_INFO(CL_DEVICE_PLATFORM), device().platform);
-    info.expectList(CLGATE_INFO(CL_DEVICE_PARTITION_TYPE), properties);
+    auto made = info.list<cl_device_partition_property>(CLGATE_INFO(CL_DEVICE_PARTITION_TYPE));
+    // The 0 that ends a list of counts may serve to end the properties too.
+    if (made.size() + 1 == properties.size() && made.back() == 0) made.push_back(0);
+    expectRule(made == properties, "CL_DEVICE_PARTITION_TYPE is not what the sub-device was made with",
+               fmt::format("{}, expected {}", fmt::join(made, " "), fmt::join(properties, " ")));
   }
   expectRule(found == std::multiset(units.begin(), units.end()),
              "the sub-devices have the wrong compute units",

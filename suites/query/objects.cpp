@@ -58,7 +58,6 @@ void expectHostQueue(cl_command_queue_properties properties, const std::vector<c
   info.expect<cl_device_id>(CLGATE_INFO(CL_QUEUE_DEVICE), device().id);
   info.expect<cl_bitfield>(CLGATE_INFO(CL_QUEUE_PROPERTIES), properties);
   expectRule(info.value<cl_uint>(CLGATE_INFO(CL_QUEUE_REFERENCE_COUNT)) > 0, "a queue has no reference");
-  if (runtimeVersion() >= 210) info.expect<cl_command_queue>(CLGATE_INFO(CL_QUEUE_DEVICE_DEFAULT), nullptr);
   if (runtimeVersion() >= 300) info.expectList(CLGATE_INFO(CL_QUEUE_PROPERTIES_ARRAY), list);
 }
 
@@ -76,6 +75,16 @@ TEST_P(QueueQuery, FromList) {
   };
   expectHostQueue(row().properties, list, [&] { return create(list.data()); });
   if (row().properties == 0) expectHostQueue(0, {}, [&] { return create(nullptr); });
+}
+
+CLGATE_SUITE(DefaultQueueQuery, Case, Matrix("query/queue/{case}"));
+
+// The specification gives the answer only for a device without queues of its own.
+TEST_P(DefaultQueueQuery, NoDefaultOnDevice) {
+  requireVersion(300);
+  if (device().has("device_queues")) unsupported("host queues alone");
+  Info(clGetCommandQueueInfo, queue()())
+      .expect<cl_command_queue>(CLGATE_INFO(CL_QUEUE_DEVICE_DEFAULT), nullptr);
 }
 
 CLGATE_SUITE(ProgramQuery, Case, Matrix("query/program/{case}"));
