@@ -7,7 +7,7 @@
 //      {"kept": {name: hex}}                                    from the baseline
 //      {"run": [id]}        -> for each case, in the plan's order: any {"offers": {kind: [name]}},
 //                              then {"case": CaseRecord}
-//      end of input         -> {"exiting": true}
+//      end of input         -> {"exiting": CaseRecord}              for the release of all that it held
 #pragma once
 
 #include <cstddef>

@@ -59,8 +59,9 @@ class DeviceRun {
   WorkerSetup setupWith(const Environment& environment) {
     WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
     if (before_ != nullptr) {
+      setup.kept.emplace();
       for (const CaseRecord& record : before_->cases)
-        setup.kept.insert(record.kept.begin(), record.kept.end());
+        setup.kept->insert(record.kept.begin(), record.kept.end());
     }
     setup.onBegin = [this](const std::string& id) {
       const std::scoped_lock lock(live_.mutex);
@@ -118,19 +119,22 @@ class DeviceRun {
   void settle(const PlannedCase& planned, const CaseRecord& first,
               const std::function<CaseRecord(Seconds)>& tryInFreshWorker) {
     const bool patient = isExpectedToBeIntermittent(first, earlier_.find(first.id));
+    // A second such timeout is the driver's doing. So is one at exit, whose retry does not repeat the work.
+    const bool mayBeStall =
+        first.outcome == Outcome::timeout && first.id != kProcessExitCase && !stallSeen_.exchange(true);
     std::vector<CaseRecord> tries{first};
     CaseRecord merged = first;
     while (tries.size() < (patient ? kPatientTries : kTries)) {
       tries.push_back(tryInFreshWorker(2 * settings_.caseLimit));
       if (stopRequested()) return;
-      merged = mergeTries(tries);
+      merged = mergeTries(tries, mayBeStall);
       store(planned, merged);
       const bool hungTwice = std::ranges::count(merged.tries, Outcome::timeout) > 1;
       if (!blocks(merged) || hungTwice) break;
     }
     if (!blocks(merged)) return;
     const std::scoped_lock lock(live_.mutex);
-    budget_.noteConfirmed(first.cause);
+    budget_.noteConfirmed(merged);
     if (settings_.failFast) requestStop();
   }
 
@@ -149,7 +153,12 @@ class DeviceRun {
   void retire(Worker& worker) {
     auto exit = worker.finish(settings_.caseLimit);
     const std::scoped_lock lock(live_.mutex);
-    if (exit && (!worstExit_ || worstExit_->outcome == Outcome::pass)) worstExit_ = std::move(exit);
+    if (!exit) return;
+    if (!worstExit_ || worstExit_->outcome == Outcome::pass) worstExit_ = exit;
+    for (const std::string& signature : exit->signatures) {
+      if (std::ranges::count(worstExit_->signatures, signature) == 0)
+        worstExit_->signatures.push_back(signature);
+    }
   }
 
   void settleExit() {
@@ -177,7 +186,7 @@ class DeviceRun {
   }
 
   bool needsRetries(const CaseRecord& record) {
-    if (!isFailure(record.outcome) || !blocks(record)) return false;
+    if (!isFailure(record.outcome) || rule(record)->effect == Verdict::approved) return false;
     const FindingKind kind = rule(record)->kind;
     if (kind == FindingKind::known || kind == FindingKind::unchanged) return false;
     const std::scoped_lock lock(live_.mutex);
@@ -211,6 +220,7 @@ class DeviceRun {
   RetryBudget budget_;
   std::optional<CaseRecord> worstExit_;
   std::atomic<int> timeoutsInARow_ = 0;
+  std::atomic<bool> stallSeen_ = false;
 };
 
 }  // namespace

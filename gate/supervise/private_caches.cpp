@@ -29,7 +29,12 @@ PrivateCaches::~PrivateCaches() {
 
 Environment PrivateCaches::environment() const {
   if (folder_.empty()) return {};
-  return {{"XDG_CACHE_HOME", folder_}, {"CUDA_CACHE_PATH", folder_ / "cuda"}};
+  Environment variables;
+  for (const char* variable :
+       {"XDG_CACHE_HOME", "CUDA_CACHE_PATH", "POCL_CACHE_DIR", "NEO_CACHE_DIR", "MESA_SHADER_CACHE_DIR"}) {
+    variables[variable] = folder_;
+  }
+  return variables;
 }
 
 }  // namespace clgate

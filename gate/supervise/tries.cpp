@@ -12,10 +12,10 @@ int gravity(const CaseRecord& record) {
 
 }  // namespace
 
-CaseRecord mergeTries(const std::vector<CaseRecord>& tries) {
+CaseRecord mergeTries(const std::vector<CaseRecord>& tries, bool mayBeStall) {
   const auto passes = static_cast<size_t>(std::ranges::count(tries, Outcome::pass, &CaseRecord::outcome));
   CaseRecord merged = *std::ranges::max_element(tries, {}, gravity);
-  if (merged.outcome == Outcome::timeout && passes >= 2 && passes + 1 == tries.size()) {
+  if (mayBeStall && merged.outcome == Outcome::timeout && passes >= 2 && passes + 1 == tries.size()) {
     merged = *std::ranges::find(tries, Outcome::pass, &CaseRecord::outcome);
     merged.warnings.emplace_back("timed out once, and passed on every other try");
   }
@@ -33,6 +33,9 @@ bool RetryBudget::allows(const std::string& cause) const {
   return confirmed_.size() < kMostConfirmedCauses && std::ranges::count(confirmed_, cause) == 0;
 }
 
-void RetryBudget::noteConfirmed(const std::string& cause) { confirmed_.push_back(cause); }
+// An intermittent case says nothing about the others of its cause, and a baseline needs to know each.
+void RetryBudget::noteConfirmed(const CaseRecord& merged) {
+  confirmed_.push_back(isIntermittent(merged) ? merged.id : merged.cause);
+}
 
 }  // namespace clgate

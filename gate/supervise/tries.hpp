@@ -6,15 +6,15 @@
 
 namespace clgate {
 
-// One record from all the tries of a case. A wrong result or a crash on any try is its outcome. A single
-// timeout is not, where every other try passed: that is how a stalled machine looks.
-CaseRecord mergeTries(const std::vector<CaseRecord>& tries);
+// One record from all the tries of a case. A wrong result or a crash on any try is its outcome. With
+// `mayBeStall`, a single timeout is not, where every other try passed: that is how a stalled machine looks.
+CaseRecord mergeTries(const std::vector<CaseRecord>& tries, bool mayBeStall);
 
 // Bounds the retries of one device: once it is surely blocked, more of them say nothing new.
 class RetryBudget {
  public:
   bool allows(const std::string& cause) const;
-  void noteConfirmed(const std::string& cause);
+  void noteConfirmed(const CaseRecord& merged);
 
  private:
   std::vector<std::string> confirmed_;

@@ -10,7 +10,22 @@
 
 namespace clgate {
 namespace {
+
 using Clock = std::chrono::steady_clock;
+
+// A fault on a driver's own thread strikes in whichever call is under way while commands run, so the
+// signature does not name those calls.
+std::string signatureOf(const Ending& ending) {
+  const std::array whileCommandsRun{"clEnqueue", "clFinish",   "clFlush",       "clWait",
+                                    "clRe",      "clGetEvent", "clSetUserEvent"};
+  const bool isPlaced = !ending.lastCall.empty() && !ending.lastCallReturned &&
+                        std::ranges::none_of(whileCommandsRun, [&](const char* start) {
+                          return ending.lastCall.starts_with(start);
+                        });
+  return (ending.outcome == Outcome::timeout ? "timeout" : "crash: " + ending.how) +
+         (isPlaced ? " in " + ending.lastCall : "");
+}
+
 }  // namespace
 
 void Worker::start(Seconds limit) {
@@ -21,7 +36,7 @@ void Worker::start(Seconds limit) {
   if (!greeting) throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
   if (greeting->contains("lost")) throw DeviceLost(greeting->at("lost").get<std::string>());
   process_ = std::move(process);
-  process_->send({{"kept", setup_.kept}});
+  if (setup_.kept) process_->send({{"kept", *setup_.kept}});
 }
 
 void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
@@ -74,15 +89,14 @@ CaseRecord Worker::recordOfEnding(const PlannedCase& planned, Seconds limit, Sec
   const std::string what = ending.describe();
   const auto waited =
       ending.outcome == Outcome::timeout ? fmt::format(" (no answer in {} s)", limit.count()) : "";
-  // A fault on a driver's own thread strikes in whichever call is under way, so the signature names none.
-  const auto signature = ending.outcome == Outcome::timeout ? "timeout" : "crash: " + ending.how;
+
   return {.id = planned.id,
           .tier = planned.tier,
           .outcome = ending.outcome,
           .message = "the driver " + what + waited,
           .seconds = taken.count(),
           .rule = planned.rule,
-          .signatures = {signature},
+          .signatures = {signatureOf(ending)},
           .cause = "the driver " + what,
           .log = ending.output,
           .last_call = ending.lastCall};
@@ -93,13 +107,13 @@ std::optional<CaseRecord> Worker::finish(Seconds limit) {
   const PlannedCase planned{.id = std::string(kProcessExitCase), .tier = Tier::smoke};
   const auto begun = Clock::now();
   process_->closeInput();
-  bool reachedItsEnd = false;
-  while (const auto message = process_->receive(limit)) reachedItsEnd |= message->contains("exiting");
-  const bool clean = reachedItsEnd && process_->ending().exitedWithZero;
+  std::optional<CaseRecord> released;
+  while (const auto message = process_->receive(limit)) {
+    if (message->contains("exiting")) released = message->at("exiting").get<CaseRecord>();
+  }
+  const bool clean = released && process_->ending().exitedWithZero;
   CaseRecord record = recordOfEnding(planned, limit, Clock::now() - begun);
-  if (clean)
-    return CaseRecord{
-        .id = record.id, .tier = record.tier, .outcome = Outcome::pass, .seconds = record.seconds};
+  if (clean) return released;
   record.message += ", at process exit";
   record.cause += ", at process exit";
   return record;

@@ -15,8 +15,8 @@ using Offers = std::map<std::string, std::set<std::string>>;
 struct WorkerSetup {
   std::string deviceKey;
   Environment environment;
-  // What the baseline's cases kept for this device.
-  std::map<std::string, std::string> kept;
+  // What the baseline's cases kept for this device; empty without a baseline.
+  std::optional<std::map<std::string, std::string>> kept;
   std::function<void(const std::string& id)> onBegin;
   std::function<void(const Offers&)> onOffers;
 };

@@ -1,6 +1,6 @@
 // A listed device answers the queries that its record is made from.
-#include "fixtures/device/capabilities.hpp"
 #include "fixtures/device/image_formats.hpp"
+#include "fixtures/device/listing.hpp"
 #include "fixtures/suite.hpp"
 
 namespace clgate {
@@ -9,10 +9,12 @@ namespace {
 CLGATE_SUITE(DeviceHealth, Case, Matrix("health/device/{case}").tier(Tier::smoke));
 
 TEST_P(DeviceHealth, Queries) {
-  EXPECT_NE(queryText(clGetDeviceInfo, device().id, CL_DEVICE_NAME), "");
-  EXPECT_NE(queryText(clGetDeviceInfo, device().id, CL_DRIVER_VERSION), "");
+  const DeviceRecord again = describeDevice(device().platform, device().id).record;
+  EXPECT_NE(again.name, "");
+  EXPECT_NE(again.driver_version, "");
+  EXPECT_TRUE(again.version.starts_with("OpenCL "));
+  EXPECT_TRUE(again.capabilities.offers == device().record.capabilities.offers);
   EXPECT_TRUE(device().info<cl_bool>(CL_DEVICE_AVAILABLE));
-  EXPECT_EQ(queryCapabilities(device()).offers, device().record.capabilities.offers);
 }
 
 TEST_P(DeviceHealth, ImageFormats) {

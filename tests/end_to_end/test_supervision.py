@@ -83,6 +83,10 @@ def test_a_fault_at_exit_is_a_case_of_its_own(machine, fault, outcome):
     assert set(result.cases) - result.ids("pass") == result.ids(outcome) == {"process/exit"}
 
 
+def test_a_failed_last_release_fails_the_exit_case(machine):
+    assert "process/exit" in machine.run(only="health/*", fault="release_refused").ids("fail")
+
+
 def test_a_device_that_always_hangs_is_given_up(machine):
     result = machine.run("--case-timeout", 1, fault="hang=*")
     assert result.status == BLOCKED, result

@@ -34,5 +34,9 @@ FAULT(listing_error) {
 FAULT(exit_crash) { atExit(std::abort); }
 FAULT(exit_hang) { atExit(waitForever); }
 
+FAULT(release_refused) {
+  HOOK(clReleaseContext, [](auto...) { return CL_INVALID_CONTEXT; });
+}
+
 }  // namespace
 }  // namespace faulty
