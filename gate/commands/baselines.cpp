@@ -39,6 +39,7 @@ int compareCommand(const std::string& oldRun, const std::string& newRun, const P
                    const std::string& out) {
   const Policy policy = options.policy();
   const RunRecord baseline = loadBaseline(oldRun);
+  checkIsNotBaseline(out, oldRun);
   RunRecord run = loadRun(newRun);
   applyJudgement(run, judge(&baseline, run, policy));
   if (out.empty()) return announce(run, {});

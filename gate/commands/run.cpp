@@ -139,11 +139,7 @@ int runCommand(const RunOptions& options) {
   std::optional<RunRecord> loaded;
   if (!options.baseline.empty()) {
     loaded = loadBaseline(options.baseline);
-    std::error_code absent;
-    if (!options.out.empty() &&
-        fs::equivalent(runFileOf(options.baseline), fs::path(options.out) / kRunFile, absent)) {
-      throw std::runtime_error(options.out + " holds the baseline; give another --out");
-    }
+    checkIsNotBaseline(options.out, options.baseline);
   }
   const RunRecord* baseline = loaded ? &*loaded : nullptr;
   const auto catalog = discoverCases();

@@ -80,9 +80,16 @@ void makeKeysDistinct(std::vector<DeviceRecord>& devices) {
   }
 }
 
+fs::path runFileOf(const fs::path& place) { return fs::is_directory(place) ? place / kRunFile : place; }
+
 }  // namespace
 
-fs::path runFileOf(const fs::path& place) { return fs::is_directory(place) ? place / kRunFile : place; }
+void checkIsNotBaseline(const fs::path& out, const fs::path& baseline) {
+  std::error_code absent;
+  if (!out.empty() && fs::equivalent(runFileOf(baseline), out / kRunFile, absent)) {
+    throw std::runtime_error(out.string() + " holds the baseline; give another --out");
+  }
+}
 
 RunRecord loadRun(const fs::path& place) {
   const fs::path file = runFileOf(place);

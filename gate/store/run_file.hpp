@@ -13,7 +13,9 @@ RunRecord loadRun(const fs::path& place);
 // Also refuses a run that is not finished.
 RunRecord loadBaseline(const fs::path& place);
 
-fs::path runFileOf(const fs::path& place);
+// Throws where writing a run into `out` would put it in the baseline's place.
+void checkIsNotBaseline(const fs::path& out, const fs::path& baseline);
+
 std::string runText(const RunRecord& run);
 
 }  // namespace clgate

@@ -33,7 +33,11 @@ Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, bool stric
   if (flakyNow && isExpectedToBeIntermittent(now, before)) return excused;
   if (hasFailed(before)) {
     if (!failsTheSameWay(now, *before)) return blocks(changed, causeOf(now));
-    return isIntermittent(*before) ? blocks(regressed, causeOf(now)) : excused;
+    if (!isIntermittent(*before)) return excused;
+    // Only a run that was made without this baseline leaves such a case with one try.
+    if (now.tries.empty())
+      return {intermittent, Verdict::none, "intermittent in the baseline, and tried only once now"};
+    return blocks(regressed, causeOf(now));
   }
   if (!passed(before) && !now.known_issue.empty() && !now.known_issue.intermittent) return excused;
   if (flakyNow) return blocks(intermittent, causeOf(now));

@@ -76,6 +76,34 @@ std::vector<Candidates> groupBy(Likeness likeness, const Candidates& unmatched) 
   return groups;
 }
 
+// The one that speaks for all the devices of `wanted`'s model; null where there is none, or they differ.
+const DeviceRecord* representative(Devices devices, const DeviceRecord& wanted) {
+  std::erase_if(devices, [&](const DeviceRecord* device) { return !sameModel(device, &wanted); });
+  return !devices.empty() && allLikeTheFirst(devices, sameResults) ? devices.front() : nullptr;
+}
+
+void addTwins(const RunRecord& baseline, Devices& before, DeviceMatch& match) {
+  const Devices tested = before;
+  for (const DeviceRecord& untested : baseline.untested_devices) {
+    if (const DeviceRecord* like = representative(tested, untested)) {
+      DeviceRecord& twin = match.twins.emplace_back(*like);
+      twin.uuid = untested.uuid;
+      twin.pci_address = untested.pci_address;
+      before.push_back(&twin);
+    }
+  }
+}
+
+// A card beyond the baseline's number is held to what its neighbours are.
+void matchSurplus(const Devices& surplus, const Devices& before, DeviceMatch& match) {
+  for (const DeviceRecord* extra : surplus) {
+    const auto neighbour = std::ranges::find_if(
+        match.baselineOf, [&](const auto& pair) { return sameModel(pair.first, extra); });
+    if (neighbour == match.baselineOf.end()) continue;
+    if (const DeviceRecord* like = representative(before, *neighbour->second)) match.baselineOf[extra] = like;
+  }
+}
+
 }  // namespace
 
 DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now) {
@@ -85,6 +113,8 @@ DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now) {
   for (const DeviceRecord& device : now.untested_devices) unmatched.now.push_back(&device);
 
   DeviceMatch match;
+  addTwins(baseline, unmatched.before, match);
+  const Devices before = unmatched.before;
   for (const Likeness likeness : kLikenesses) {
     for (const Candidates& group : groupBy(likeness, unmatched)) {
       if (!group.interchangeable()) continue;
@@ -105,6 +135,7 @@ DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now) {
       }
     }
   }
+  matchSurplus(unmatched.now, before, match);
   match.gone = unmatched.before;
   return match;
 }

@@ -1,6 +1,7 @@
 // Pairs the devices of two runs by what they are.
 #pragma once
 
+#include <list>
 #include <map>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct DeviceMatch {
   std::vector<const DeviceRecord*> ambiguous;
   // Of the baseline.
   std::vector<const DeviceRecord*> gone;
+  // Cards that the baseline listed and did not test, with the results of an identical one that it did.
+  std::list<DeviceRecord> twins;
 
   const DeviceRecord* find(const DeviceRecord& now) const {
     return baselineOf.contains(&now) ? baselineOf.at(&now) : nullptr;

@@ -32,7 +32,7 @@ class Judge {
     noteIdleWaivers();
     if (now_.devices.empty() && !now_.untested_devices.empty()) {
       add({not_run, Verdict::none, fmt::format("no device matches \"{}\"", now_.selection.device)});
-    } else if (baseline_ != nullptr && !sharesACase_ && match.ambiguous.empty() && match.gone.empty()) {
+    } else if (baseline_ != nullptr && !sharesACase_ && !has(Verdict::none) && match.gone.empty()) {
       add({incomparable, Verdict::none, "the two runs have no case in common beyond those that always run"});
     }
     if (!now_.finished && !has(Verdict::none)) add({not_run, Verdict::none, "the run is unfinished"});

@@ -118,6 +118,22 @@ def test_one_stall_is_shown_and_does_not_block(machine, baseline):
     assert result.cases[ONE_CASE]["tries"] == ["timeout", "pass", "pass"]
 
 
+def test_a_second_stall_is_the_drivers(machine):
+    machine.schedule("x....x")
+    result = machine.run("--case-timeout", 3, only="kernel/index3d/*/source", fault="hang")
+    assert result.status == BLOCKED and result.ids("timeout") == {"kernel/index3d/fp64/source"}
+
+
+def test_a_baseline_without_binaries_is_noted(machine, baseline):
+    result = machine.run("--baseline", baseline, only="cache/offer/built")
+    assert "the baseline kept nothing" in result.cases["cache/offer/built"]["warnings"][0]
+
+
+def test_compare_does_not_write_over_the_old_run(machine):
+    old = machine.run(only="health/*").out
+    assert "holds the baseline" in machine.clgate("compare", old, old, "--out", old).last_line
+
+
 def test_fail_fast_blocks_and_is_no_baseline(machine):
     result = machine.run("--fail-fast", "--tier", "smoke", only="kernel/*", fault="wrong_value")
     assert result.status == BLOCKED and result.ids("fail") == {ONE_CASE} and len(result.ids("not_run")) == 8

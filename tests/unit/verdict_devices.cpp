@@ -43,6 +43,25 @@ TEST(LostCapability, OnlyMemoryHasATolerance) {
   EXPECT_EQ(judge(&before, now, {}).findings.at(0).cause, "limits: work_group_size 1024 -> 1023");
 }
 
+TEST(LostCapability, ALittleLessMemoryMayHalveWhatIsRoundedFromIt) {
+  RunRecord before = runOn({sampleDevice()});
+  RunRecord now = before;
+  before.devices[0].capabilities.limits["image2d_width"] = 16384;
+  now.devices[0].capabilities.limits["image2d_width"] = 8192;
+  EXPECT_EQ(ruled(before, now), "blocked lost");
+  now.devices[0].capabilities.memory["global_memory_bytes"] = 900;
+  EXPECT_EQ(ruled(before, now), "approved");
+}
+
+TEST(DeviceMatching, OneTestedCardSpeaksForItsTwins) {
+  RunRecord before = runOn({card("1", fail)});
+  EXPECT_EQ(ruled(before, runOn({card("1", fail), card("2", fail)})), "approved unchanged unchanged");
+  before.untested_devices = {card("2")};
+  before.untested_devices[0].cases.clear();
+  EXPECT_EQ(ruled(before, runOn({card("3", fail), card("4", crash)})), "blocked changed unchanged");
+  EXPECT_EQ(ruled(before, runOn({card("2", fail)})), "blocked gone unchanged");
+}
+
 TEST(GoneDevice, Blocks) {
   EXPECT_EQ(ruled(runOn({card("1"), cpu()}), runOn({cpu()})), "blocked gone");
   EXPECT_EQ(ruled(runOn({card("1"), card("2")}), runOn({card("2")})), "blocked gone");

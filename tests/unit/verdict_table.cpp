@@ -26,6 +26,8 @@ TEST(VerdictTable, EachRow) {
   const CaseRecord fails = sampleCase(fail);
   CaseRecord failsTwice = fails;
   failsTwice.signatures.emplace_back("width 16");
+  CaseRecord failsEveryTry = fails;
+  failsEveryTry.tries = {fail, fail, fail};
   CaseRecord showsLog = passes;
   showsLog.shows = {"a build log"};
   const std::vector<VerdictRow> rows{
@@ -54,7 +56,8 @@ TEST(VerdictTable, EachRow) {
       {{fails}, {flaky(fails)}, "approved unchanged"},
       {{flaky(fails)}, {flaky(fails)}, "approved unchanged"},
       {{flaky(fails)}, {passes}, "approved"},
-      {{flaky(fails)}, {fails}, "blocked regressed"},
+      {{flaky(fails)}, {failsEveryTry}, "blocked regressed"},
+      {{flaky(fails)}, {fails}, "none intermittent"},
       {{flaky(fails)}, {flaky(sampleCase(crash))}, "blocked changed"},
       {{passes}, {flaky(known(fails, true))}, "approved known"},
       {{passes}, {known(fails, true)}, "blocked regressed"},
@@ -128,7 +131,7 @@ TEST(Tries, OnlyALoneTimeoutIsForgiven) {
     std::vector<CaseRecord> tries(outcomes.size());
     std::ranges::transform(outcomes, tries.begin(),
                            [](Outcome outcome) { return sampleCase(outcome, name(outcome)); });
-    return mergeTries(tries);
+    return mergeTries(tries, true);
   };
   EXPECT_EQ(merged({timeout, pass, pass}).outcome, pass);
   EXPECT_EQ(merged({timeout, pass, timeout}).outcome, timeout);
