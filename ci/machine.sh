@@ -75,6 +75,10 @@ install_runtime() {
 # conda_tool NAME PACKAGE installs a package from conda-forge in the build folder, and prints its prefix.
 conda_tool() {
   local prefix=$PWD/build/tools/$1
-  [[ -d $prefix/conda-meta ]] || as_user "$(command -v micromamba)" create -q -y -p "$prefix" -c conda-forge "$2" >&2 || return
+  if [[ ! -e $prefix/complete ]]; then
+    rm -rf "$prefix"
+    as_user "$(command -v micromamba)" create -q -y -p "$prefix" -c conda-forge "$2" >&2 || return
+    as_user touch "$prefix/complete"
+  fi
   echo "$prefix"
 }
