@@ -214,6 +214,18 @@ TEST_P(MemoryImageLayers, ReadWrite) {
   writeImage(image, image.inner(), Pitches::paddedLayers);
 }
 
+CLGATE_SUITE(MemoryImageSubBuffer, Case, Matrix("memory/image/2d/sub_buffer_copy"));
+
+TEST_P(MemoryImageSubBuffer, HonoursTheOrigin) {
+  const ListedFormat format = listedFormat(k2d, kRgbaBytes);
+  Model model;
+  const ModelImage image = makeImage(model, {k2d, format});
+  const ModelBuffer part =
+      makeSubBuffer(makeBuffer(model, {subBufferAlignment() + 2048}), {subBufferAlignment(), 1024});
+  copyBufferToImage(part, 20, image, image.inner());
+  copyImageToBuffer(image, image.whole(), part, 12);
+}
+
 CLGATE_SUITE(MemoryImageKernel, TableCase<ImageType>,
              Matrix("memory/image/{row}/kernel").rows(std::array{k2d, k2dFromBuffer}));
 
