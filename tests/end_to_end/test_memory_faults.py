@@ -1,7 +1,7 @@
 """Each planted fault of buffers, images and SVM blocks against a clean baseline, and is named."""
 
 import pytest
-from conftest import APPROVED, BLOCKED, need
+from conftest import APPROVED, BLOCKED, Machine, need
 
 FAULTS = [
     ("copy_drops_odd_tail", "buffer/copy/plain", "clEnqueueCopyBuffer: wrong bytes in buffer 2"),
@@ -23,13 +23,20 @@ FAULTS = [
 ]
 
 
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    result = Machine(tmp_path_factory.mktemp("clean")).run(only="memory/*")
+    assert result.status == APPROVED, result
+    return result
+
+
 @pytest.mark.parametrize("fault, case, message", FAULTS, ids=[row[0] for row in FAULTS])
-def test_fault_blocks(machine, fault, case, message):
+def test_fault_blocks(machine, clean, fault, case, message):
     case = f"memory/{case}"
-    clean = machine.run(only=case)
     need(clean.cases[case]["outcome"] != "unsupported", f"a driver in CLGATE_TEST_DRIVER that can run {case}")
-    assert clean.status == APPROVED, clean
+    assert clean.cases[case]["outcome"] == "pass"
 
     result = machine.run("--baseline", clean.out, only=case, fault=fault)
     assert result.status == BLOCKED, result
     assert message in result.cases[case]["message"]
+    assert any(case in finding.get("cases", []) for finding in result.findings())
