@@ -84,7 +84,7 @@ def test_a_fault_at_exit_is_a_case_of_its_own(machine, fault, outcome):
 
 
 def test_a_failed_last_release_fails_the_exit_case(machine):
-    assert "process/exit" in machine.run(only="health/*", fault="release_refused").ids("fail")
+    assert "process/exit" in machine.run(only=ONE_CASE, fault="release_refused").ids("fail")
 
 
 def test_a_device_that_always_hangs_is_given_up(machine):
