@@ -125,7 +125,7 @@ TEST_P(MemoryFar, Map) {
 
 // No argument needs more than 32 bits, but the offset that they give does.
 TEST_P(MemoryFar, Rect) {
-  const Layout far{{40, 3, 4096}, 1024, size_t{1} << 20};
+  const Layout far{{40, 3, size_t{1} << 19}, 1024, 8192};
   const Triple region{100, 5, 1};
   Model model;
   const ModelBuffer buffer = farBuffer(model);
