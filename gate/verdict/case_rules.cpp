@@ -79,7 +79,8 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
     ruling = ruleOnFailure(now, before, policy.strict);
   } else if (now.outcome == Outcome::pass) {
     ruling = ruleOnPass(now, before, policy.strict);
-  } else if (passed(before)) {
+  } else if (passed(before) && now.rule.empty()) {
+    // An error case also ends when a driver gains a feature or a version. A true loss shows elsewhere.
     ruling = blocks(lost, causeOf(now));
   }
   if (!ruling) return std::nullopt;

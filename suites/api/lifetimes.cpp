@@ -1,0 +1,65 @@
+#include "fixtures/errors/table.hpp"
+
+namespace clgate {
+namespace {
+
+template <auto function>
+void passNullObject(Scene&) {
+  function(nullptr);
+}
+
+template <class Object>
+void ignoreDestruction(Object, void*) {}
+
+template <auto retain, auto release>
+void addNullReferences(ErrorRows& rows, const char* retainName, const char* releaseName, cl_int code) {
+  rows.calls(retainName, {{"object_null/loader", code, passNullObject<retain>}});
+  rows.calls(releaseName, {{"object_null/loader", code, passNullObject<release>}});
+}
+
+#define NULL_REFERENCES(Kind, code) \
+  addNullReferences<clRetain##Kind, clRelease##Kind>(rows, "clRetain" #Kind, "clRelease" #Kind, code)
+
+void referenceCounts(ErrorRows& rows) {
+  NULL_REFERENCES(Device, CL_INVALID_DEVICE);
+  NULL_REFERENCES(Context, CL_INVALID_CONTEXT);
+  NULL_REFERENCES(CommandQueue, CL_INVALID_COMMAND_QUEUE);
+  NULL_REFERENCES(MemObject, CL_INVALID_MEM_OBJECT);
+  NULL_REFERENCES(Sampler, CL_INVALID_SAMPLER);
+  NULL_REFERENCES(Program, CL_INVALID_PROGRAM);
+  NULL_REFERENCES(Kernel, CL_INVALID_KERNEL);
+  NULL_REFERENCES(Event, CL_INVALID_EVENT);
+}
+
+#undef NULL_REFERENCES
+
+void destructorCallbacks(ErrorRows& rows) {
+  rows.calls("clSetContextDestructorCallback",
+             {
+                 {"object_null/loader", CL_INVALID_CONTEXT,
+                  [](Scene&) { clSetContextDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
+                 {"callback_null", CL_INVALID_VALUE,
+                  [](Scene& s) { clSetContextDestructorCallback(s.context, nullptr, nullptr); }},
+             });
+  rows.calls("clSetMemObjectDestructorCallback",
+             {
+                 {"object_null/loader", CL_INVALID_MEM_OBJECT,
+                  [](Scene&) { clSetMemObjectDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
+                 {"callback_null", CL_INVALID_VALUE,
+                  [](Scene& s) { clSetMemObjectDestructorCallback(s.buffer(), nullptr, nullptr); }},
+             });
+  rows.calls("clSetProgramReleaseCallback",
+             {
+                 {"object_null/loader", CL_INVALID_PROGRAM,
+                  [](Scene&) { clSetProgramReleaseCallback(nullptr, ignoreDestruction, nullptr); }},
+                 // No query tells whether a device has the destructors that the function needs.
+                 {"callback_null",
+                  {CL_INVALID_VALUE, CL_INVALID_OPERATION},
+                  [](Scene& s) { clSetProgramReleaseCallback(s.unbuiltProgram(), nullptr, nullptr); }},
+             });
+}
+
+CLGATE_ERROR_CASES(LifetimeErrors, referenceCounts, destructorCallbacks)
+
+}  // namespace
+}  // namespace clgate
