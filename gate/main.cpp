@@ -89,6 +89,11 @@ int dispatch(int argc, char** argv) {
   addText(compare, "--out", options.out, "DIR", "Also write the judged run and its reports here");
   compare.callback([&] { status = compareCommand(oldRun, newRun, options.policy, options.out); });
 
+  auto& coverage = *app.add_subcommand("coverage", "List the error codes that a run provoked");
+  addText(coverage, "RUN", newRun, "", kRunHelp)->required();
+  coverage.add_flag("--json", asJson, "With each pair's cases, as JSON");
+  coverage.callback([&] { status = coverageCommand(newRun, asJson); });
+
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
