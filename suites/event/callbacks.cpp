@@ -43,7 +43,7 @@ TEST_P(StatusCallback, SetBefore) {
   Latch latch;
   const cl::Event command = data.stir(queue(), {latch.event()});
   logCallback(command, row().status, log);
-  queue().flush();
+  latch.flush(queue());
   expectHeld(command, "the command");
   expectRule(row().status == CL_SUBMITTED || log.entries().empty(), "the callback ran before its command");
   latch.open();
@@ -104,7 +104,8 @@ TEST_P(EventCallback, SetsUserEvent) {
   Latch latch;
   const cl::Event first = data.stir(queue(), {latch.event()});
   data.stir(other, {relay->event});
-  other.flush();
+  latch.flush(queue());
+  latch.flush(other);
   const auto onComplete = [](cl_event, cl_int, void* given) { static_cast<Relay*>(given)->pass(); };
   must(clSetEventCallback(first(), CL_COMPLETE, onComplete, relay));
   latch.open();
@@ -148,7 +149,7 @@ TEST_P(FailedEvent, TerminatesCommand) {
   must(clEnqueueReadBuffer(target(), buffer(), CL_FALSE, 0, sizeof received, &received, 1, latch.list(),
                            &command()));
   logCallback(command, CL_COMPLETE, log);
-  target.flush();
+  latch.flush(target);
   latch.open(kPlantedError);
   eventually([&] { return executionStatus(command) <= CL_COMPLETE; });
   const cl_int status = executionStatus(command);

@@ -46,7 +46,7 @@ TEST_P(Profiling, TimeInQueue) {
   Latch latch;
   const int64_t start = hostNanoseconds();
   const cl::Event command = data.stir(target, {latch.event()});
-  target.flush();
+  latch.flush(target);
   const int64_t held = pauseHost();
   latch.open();
   target.finish();

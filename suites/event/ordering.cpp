@@ -37,12 +37,12 @@ void expectSeparates(const Separator& separator, cl_command_queue_properties pro
   const FinishingQueue target(properties);
   Latch latch;
   const cl::Event earlier = data.stir(separator.takesList ? other : target, {latch.event()});
-  other.flush();
+  latch.flush(other);
   cl::Event marked;
   must(separator.enqueue(target(), &earlier(), &marked()));
   const cl::Event later =
       data.stir(target, marked() == nullptr ? std::vector<cl::Event>{} : std::vector{marked});
-  target.flush();
+  latch.flush(target);
   if (marked() != nullptr) expectHeld(marked, "the marker");
   expectHeld(later, "the later command");
   latch.open();
@@ -68,7 +68,7 @@ TEST_P(Ordering, InOrderQueueHoldsLaterCommands) {
   Latch latch;
   data.stir(queue(), {latch.event()});
   const cl::Event later = data.stir(queue());
-  queue().flush();
+  latch.flush(queue());
   expectHeld(later, "the later command");
   latch.open();
   data.expectResult(queue(), "two launches");
@@ -103,7 +103,7 @@ TEST_P(Ordering, LongWaitList) {
   std::vector<cl::Event> waits(latches.size());
   std::ranges::transform(latches, waits.begin(), &Latch::event);
   const cl::Event command = data.stir(target, waits);
-  target.flush();
+  latches.back().flush(target);
   for (size_t i = 0; i + 1 < latches.size(); ++i) latches[i].open();
   expectHeld(command, "the command");
   latches.back().open();
@@ -119,6 +119,11 @@ TEST_P(Ordering, FlushStartsCommands) {
   expectRule(eventually([&] { return executionStatus(command) != CL_QUEUED; }),
              "a flushed command is never submitted");
   data.expectResult(queue(), "the launch");
+}
+
+TEST_P(Ordering, FlushReturnsWhileHeld) {
+  expectRule(!flushWaitsForCommands(context()),
+             "clFlush does not return while a command waits for a user event");
 }
 
 TEST_P(Ordering, FinishWaitsForLongWork) {
@@ -158,7 +163,7 @@ TEST_P(UserEvent, HoldsSeveralQueues) {
   Latch latch;
   const std::array commands{data[0].stir(queues[0], {latch.event()}),
                             data[1].stir(queues[1], {latch.event()})};
-  for (const auto& each : queues) each.flush();
+  for (const auto& each : queues) latch.flush(each);
   for (const auto& command : commands) expectHeld(command, "the command");
   latch.open();
   for (size_t i = 0; i < data.size(); ++i) data[i].expectResult(queues[i], "the launch");

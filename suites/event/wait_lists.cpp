@@ -18,6 +18,7 @@ void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandStage& stage,
   const cl::Event first = completedEvent();
   const cl::Event last = completedEvent();
   const cl::Event command = stage.enqueueCommand(target, {first(), blocker(), last()});
+  latch.flush(target);
   expectHeld(command, "the command");
   latch.open();
   expectCompletes(command, "the command");
@@ -49,7 +50,9 @@ TEST_P(WaitList, AcrossQueues) {
   const FinishingQueue writer;
   const FinishingQueue target;
   Latch latch;
-  expectWaitsFor(stage.enqueueEarlierWrite(writer, {latch.event()()}), latch, stage, target);
+  const cl::Event written = stage.enqueueEarlierWrite(writer, {latch.event()()});
+  latch.flush(writer);
+  expectWaitsFor(written, latch, stage, target);
   writer.finish();
   stage.expectResult();
 }

@@ -72,10 +72,10 @@ struct Items {
   cl::Buffer out;
   cl::Kernel entry;
 
-  explicit Items(size_t count, const std::string& options = "")
+  explicit Items(size_t count, const std::string& options = "", const char* name = "describe_item")
       : fields(poisoned<cl_uint>(count * kItemFields)),
         out(context(), CL_MEM_COPY_HOST_PTR, fields.size() * sizeof(cl_uint), fields.data()),
-        entry(program("launch/range.cl", "", options).handle, "describe_item") {
+        entry(program("launch/range.cl", "", options).handle, name) {
     entry.setArg(0, out);
     entry.setArg(1, static_cast<cl_uint>(count));
   }
@@ -136,6 +136,12 @@ TEST_P(SpecialRanges, LargestGroup) {
   const size_t size =
       std::min<size_t>(Items(1).largestGroup(), device().record.capabilities.limits.at("work_item_size_0"));
   expectRange({"", {2 * size}, {size}});
+}
+
+TEST_P(SpecialRanges, AxisInVariable) {
+  Items items(48, "", "describe_in_loop");
+  queue().enqueueNDRangeKernel(items.entry, {1, 2, 3}, {4, 6, 2}, {1, 1, 1});
+  expectValues(items.read(), modelOf({"", {4, 6, 2}, {1, 1, 1}, {1, 2, 3}}), kItemCheck);
 }
 
 TEST_P(SpecialRanges, Empty) {

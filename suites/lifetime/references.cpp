@@ -146,8 +146,8 @@ TEST_P(InUse, Event) {
   const FinishingQueue other;
   Latch latch;
   data.stir(other, {data.stir(queue(), {latch.event()})});
-  queue().flush();
-  other.flush();
+  latch.flush(queue());
+  latch.flush(other);
   latch.open();
   data.expectResult(other, "a launch that waits for a released event");
 }
