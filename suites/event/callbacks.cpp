@@ -16,7 +16,9 @@ void logCallback(const cl::Event& event, cl_int status, CallbackLog& log, int ta
 
 void expectOneCall(const CallbackLog& log, const void* event, cl_int status) {
   const cl_int given = log.await(1, event, "the callback").front().status;
-  expectRule(given == status, "the callback was given the wrong status",
+  // Before 2.0 it may be the status that the command has reached.
+  const bool later = runtimeVersion() < 200 && given >= CL_COMPLETE && given < status;
+  expectRule(given == status || later, "the callback was given the wrong status",
              fmt::format("{}, expected {}", given, status));
 }
 

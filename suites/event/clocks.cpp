@@ -79,7 +79,7 @@ TEST_P(Profiling, TimeOfLongLaunches) {
   const cl_ulong began = timeOf(first, CL_PROFILING_COMMAND_START);
   const cl_ulong ended = timeOf(first, CL_PROFILING_COMMAND_END);
   expectInterval("the time from START to END", began, ended, 0, elapsed);
-  // A million rounds that depend on each other take no processor less than a millisecond.
+  // A million rounds that depend on each other take no processor less than 0.1 ms.
   const size_t resolution = device().info<size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
   expectRule(ended + resolution >= began + Stirred::kLong / 10, "a long launch took no time",
              fmt::format("from {} to {} ns", began, ended));
