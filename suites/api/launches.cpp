@@ -104,6 +104,7 @@ const Breaches<LaunchArguments> kRangeBreaches{
      [](auto& a) {
        a.offset[0] = SIZE_MAX - 1;
        a.offsetPointer = a.offset.data();
+       a.neverRun();
      }},
 };
 
