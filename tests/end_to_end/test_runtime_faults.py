@@ -1,10 +1,12 @@
 """Faults in queries, launches, events, programs and lifetimes block against a clean baseline."""
 
 import pytest
-from conftest import APPROVED, BLOCKED, need
+from conftest import APPROVED, BLOCKED, Machine, need
 
+# query/, context/, launch/, event/, program/ and lifetime/.
+RUNTIME_AREAS = "[qcelp][uovair][enufo][rtneg]*"
 FAULTS = [
-    ("printf_buffer_small", "query/device/printf_buffer_size", "is below the minimum: 4096"),
+    ("type_alignment_small", "query/device/min_data_type_align_size", "is below the minimum: 16"),
     ("queue_properties_narrow", "query/queue/from_bits/plain", "CL_QUEUE_PROPERTIES: wrong size: 4 bytes, expected 8"),
     ("argument_const_lost", "query/argument/input", "CL_KERNEL_ARG_TYPE_QUALIFIER: wrong value"),
     ("sampler_not_mirrored", "context/sampler/from_arguments/mirrored_repeat/nearest/normalized", "values wrong"),
@@ -23,29 +25,29 @@ FAULTS = [
 ]
 
 
-def clean_baseline(machine, case_id):
-    baseline = machine.run(only=case_id)
-    need(baseline.cases[case_id]["outcome"] != "unsupported", f"a driver that supports {case_id}")
-    assert baseline.status == APPROVED and case_id in baseline.ids("pass"), baseline
-    return baseline
+@pytest.fixture(scope="module")
+def baseline(tmp_path_factory):
+    result = Machine(tmp_path_factory.mktemp("clean")).run(only=RUNTIME_AREAS)
+    assert result.status == APPROVED, result
+    return result
 
 
 @pytest.mark.parametrize("fault, case_id, message", FAULTS, ids=[row[0] for row in FAULTS])
-def test_a_runtime_fault_blocks(machine, fault, case_id, message):
-    baseline = clean_baseline(machine, case_id)
+def test_a_runtime_fault_blocks(machine, baseline, fault, case_id, message):
+    need(baseline.cases[case_id]["outcome"] != "unsupported", f"a driver that supports {case_id}")
+    assert baseline.cases[case_id]["outcome"] == "pass"
     result = machine.run("--baseline", baseline.out, "--fail-fast", only=case_id, fault=fault)
     assert result.status == BLOCKED, result
     assert result.ids("fail") == {case_id}
     assert message in result.cases[case_id]["message"]
 
 
-def test_an_empty_build_log_warns_alone_and_blocks_against_a_baseline_with_one(machine):
+def test_an_empty_build_log_warns_alone_and_blocks_against_a_baseline_with_one(machine, baseline):
     case_id = "program/failed/build"
     alone = machine.run(only=case_id, fault="build_log_empty")
     assert alone.status == APPROVED, alone
     assert alone.cases[case_id]["warnings"] == ["a failed build has an empty log, which is legal"]
 
-    baseline = clean_baseline(machine, case_id)
     result = machine.run("--baseline", baseline.out, only=case_id, fault="build_log_empty")
     assert result.status == BLOCKED, result
     assert "a build log for a failed build" in result.last_line

@@ -9,10 +9,10 @@
 namespace faulty {
 namespace {
 
-FAULT(printf_buffer_small) {
+FAULT(type_alignment_small) {
   HOOK(clGetDeviceInfo, [](auto next, cl_device_id device, cl_uint name, auto... result) {
-    return name == CL_DEVICE_PRINTF_BUFFER_SIZE ? answerValue(size_t{4096}, result...)
-                                                : next(device, name, result...);
+    return name == CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE ? answerValue(cl_uint{16}, result...)
+                                                      : next(device, name, result...);
   });
 }
 
