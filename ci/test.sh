@@ -33,5 +33,5 @@ as_user mkdir -p build/vendors
 for driver in "${drivers[@]}"; do
   as_user tee build/vendors/only.icd <<<"$driver"
   as_user env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/build/vendors/" \
-    build/bin/clgate run --jobs "$(nproc)" --out "build/Testing/runs/$(basename "$driver")"
+    build/bin/clgate run --out "build/Testing/runs/$(basename "$driver")"
 done

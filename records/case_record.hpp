@@ -18,6 +18,8 @@ struct KnownIssueMark {
   std::string title;
   std::string spec;
   bool intermittent = false;
+  // The driver fails in any of the issue's ways, from run to run.
+  bool varies = false;
 
   bool empty() const { return title.empty(); }
 };

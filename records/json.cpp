@@ -61,6 +61,7 @@ void fields(auto io, Is<KnownIssueMark> auto& mark) {
   io.required("title", mark.title);
   io.usual("spec", mark.spec);
   io.usual("intermittent", mark.intermittent);
+  io.usual("varies", mark.varies);
 }
 
 void fields(auto io, Is<CaseRecord> auto& record) {

@@ -26,7 +26,7 @@ struct RunOptions {
   std::vector<std::string> knownIssueFiles;
   // 0 for the tier's default.
   double caseTimeout = 0;
-  unsigned jobs = 1;
+  unsigned jobs = 0;
   bool failFast = false;
   std::string out;
   std::vector<std::string> command;

@@ -33,10 +33,11 @@ DriverRange readRange(const TomlTable& table) {
 
 KnownIssue readIssue(const TomlTable& table) {
   table.allowOnly(
-      {"title", "spec", "drivers", "cases", "outcomes", "signatures", "intermittent", "passes_on"});
-  KnownIssue issue{.mark = {table.text("title"), table.text("spec"), table.flag("intermittent")},
-                   .cases = table.texts("cases"),
-                   .signatures = table.texts("signatures")};
+      {"title", "spec", "drivers", "cases", "outcomes", "signatures", "intermittent", "varies", "passes_on"});
+  KnownIssue issue{
+      .mark = {table.text("title"), table.text("spec"), table.flag("intermittent"), table.flag("varies")},
+      .cases = table.texts("cases"),
+      .signatures = table.texts("signatures")};
   for (const auto& range : table.tables("drivers")) issue.drivers.push_back(readRange(range));
   for (const auto& outcome : table.texts("outcomes")) {
     if (outcome != "fail" && outcome != "crash" && outcome != "timeout") {
@@ -90,6 +91,8 @@ KnownIssueMark matchKnownIssue(const KnownIssues& issues, const DeviceRecord& de
     });
     if (found == issues.end()) return {};
     if (first.empty()) first = found->mark;
+    // Another issue's signature must not change unseen beside it.
+    first.varies = first.varies && found->mark.varies;
   }
   return first;
 }

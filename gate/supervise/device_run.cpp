@@ -19,6 +19,10 @@ constexpr size_t kTries = 3;
 // For a failure that is known to come and go, which blocks if no try passes.
 constexpr size_t kPatientTries = 8;
 constexpr int kTimeoutsBeforeProbe = 3;
+constexpr uint64_t kMostDefaultJobs = 6;
+// A worker's contexts take up to a gigabyte of a GPU, and its start is worth it only for many cases.
+constexpr uint64_t kDeviceBytesPerJob = uint64_t{4} << 30;
+constexpr uint64_t kCasesPerJob = 60;
 
 using Batch = std::span<const PlannedCase>;
 
@@ -46,7 +50,7 @@ class DeviceRun {
       // Health cases meet the machine as applications do, with its own caches.
       runInParallel(batchesOf({cases.begin(), afterHealth}), {}, 1);
       const PrivateCaches caches;
-      runInParallel(batchesOf({afterHealth, cases.end()}), caches.environment(), settings_.jobs);
+      runInParallel(batchesOf({afterHealth, cases.end()}), caches.environment(), wantedJobs());
       settleExit();
       return true;
     } catch (const DeviceLost& loss) {
@@ -74,13 +78,37 @@ class DeviceRun {
     return setup;
   }
 
+  unsigned wantedJobs() const {
+    if (settings_.jobs > 0) return settings_.jobs;
+    const auto& memory = device_.capabilities.memory;
+    const uint64_t bytes = memory.contains("global_memory_bytes") ? memory.at("global_memory_bytes") : 0;
+    return std::max<uint64_t>(
+        1, std::min<uint64_t>({kMostDefaultJobs, std::thread::hardware_concurrency(),
+                               bytes / kDeviceBytesPerJob, settings_.plan.size() / kCasesPerJob}));
+  }
+
+  // A card in exclusive mode gives a context to one process at a time.
+  bool sharesDevice(Worker& holder, Worker& second) {
+    holder.runOne(probeCase(), settings_.caseLimit);
+    if (second.runOne(probeCase(), settings_.caseLimit).outcome == Outcome::pass) return true;
+    logLine("a second worker cannot use the device, so one runs all cases");
+    retire(second);
+    return false;
+  }
+
   void runInParallel(const std::vector<Batch>& batches, const Environment& environment, unsigned jobs) {
+    std::vector<Worker> workers;
+    while (workers.size() < std::min<size_t>(jobs, batches.size()))
+      workers.emplace_back(setupWith(environment));
+    if (workers.size() > 1 && !sharesDevice(workers[0], workers[1]))
+      workers.erase(workers.begin() + 1, workers.end());
+
     std::atomic<size_t> next = 0;
-    const auto work = [&] {
+    const auto work = [&](Worker& worker) {
       try {
-        Worker worker(setupWith(environment));
-        for (size_t mine = 0; !stopRequested() && (mine = next++) < batches.size();)
+        for (size_t mine = 0; !stopRequested() && (mine = next++) < batches.size();) {
           runBatch(worker, batches[mine]);
+        }
         retire(worker);
       } catch (...) {
         next = batches.size();
@@ -88,7 +116,7 @@ class DeviceRun {
       }
     };
     std::vector<std::future<void>> threads;
-    for (unsigned job = 0; job < jobs; ++job) threads.push_back(std::async(std::launch::async, work));
+    for (Worker& worker : workers) threads.push_back(std::async(std::launch::async, work, std::ref(worker)));
     for (auto& thread : threads) thread.get();
   }
 

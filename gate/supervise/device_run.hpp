@@ -10,7 +10,8 @@ namespace clgate {
 struct RunSettings {
   std::vector<PlannedCase> plan;
   Seconds caseLimit;
-  unsigned jobs = 1;
+  // 0 for as many as suit the device.
+  unsigned jobs = 0;
   bool failFast = false;
   Policy policy;
   KnownIssues knownIssues;

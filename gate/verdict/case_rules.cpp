@@ -1,5 +1,6 @@
 #include "gate/verdict/case_rules.hpp"
 
+#include "records/lack.hpp"
 #include "records/text.hpp"
 
 namespace clgate {
@@ -17,6 +18,7 @@ std::string causeOf(const CaseRecord& record) {
 
 // No check fails that did not fail before.
 bool failsTheSameWay(const CaseRecord& now, const CaseRecord& before) {
+  if (now.known_issue.varies && now.known_issue.title == before.known_issue.title) return true;
   if (now.outcome != before.outcome) return false;
   if (now.signatures.empty()) return now.message == before.message;
   return std::ranges::all_of(
@@ -79,8 +81,7 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
     ruling = ruleOnFailure(now, before, policy.strict);
   } else if (now.outcome == Outcome::pass) {
     ruling = ruleOnPass(now, before, policy.strict);
-  } else if (passed(before) && now.rule.empty()) {
-    // An error case also ends when a driver gains a feature or a version. A true loss shows elsewhere.
+  } else if (passed(before) && !now.cause.starts_with(kLackOf)) {
     ruling = blocks(lost, causeOf(now));
   }
   if (!ruling) return std::nullopt;

@@ -78,7 +78,7 @@ void passSystemPointer(LaunchArguments& a) {
   requireAbsent("svm_fine_system");
   requireVersion(300);
   clSetKernelArgSVMPointer(a.launched, 0, a.host());
-  if (tolerate({CL_INVALID_ARG_VALUE})) unsupported("system pointers as arguments");
+  if (tolerate({CL_INVALID_ARG_VALUE})) unsupported("the lack of a check in clSetKernelArgSVMPointer");
   must(lastCall().code);
   a.neverRun();
 }
@@ -117,7 +117,7 @@ const Breaches<LaunchArguments> kGroupBreaches{
     {"global_size_past_32_bits",
      {CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_GLOBAL_OFFSET},
      [](auto& a) {
-       if (limitOfDevice("address_bits") != 32) unsupported("32-bit addresses");
+       if (limitOfDevice("address_bits") != 32) unsupported("the lack of 64-bit addresses");
        a.global[0] = size_t{1} << 32;
        a.neverRun();
      }},

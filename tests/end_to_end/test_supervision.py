@@ -122,6 +122,12 @@ def test_jobs_do_not_change_the_results(machine):
     assert one.ids("fail") == three.ids("fail") != set() and one.ids("pass") == three.ids("pass")
 
 
+def test_a_device_in_exclusive_mode_gets_one_worker(machine):
+    result = machine.run("--tier", "smoke", "--jobs", 3, fault=f"one_process_at_a_time={machine.write('lock', '')}")
+    assert result.status == APPROVED, result
+    assert "one runs all cases" in (result.out / "clgate.log").read_text()
+
+
 def test_no_device_blocks(machine):
     (machine.vendors / "faulty.icd").unlink()
     result = machine.run()

@@ -1,4 +1,6 @@
 // Faults outside any case: while devices are listed, and at process exit.
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 #include <cstdlib>
 
@@ -33,6 +35,16 @@ FAULT(listing_error) {
 }
 FAULT(exit_crash) { atExit(std::abort); }
 FAULT(exit_hang) { atExit(waitForever); }
+
+// As a card in exclusive mode. The argument names a file to lock.
+FAULT(one_process_at_a_time) {
+  HOOK(clCreateContext,
+       [lock = open(argument.c_str(), O_RDONLY | O_CLOEXEC)](
+           auto next, auto properties, auto count, auto devices, auto notify, auto data, cl_int* errcode) {
+         return flock(lock, LOCK_EX | LOCK_NB) == 0 ? next(properties, count, devices, notify, data, errcode)
+                                                    : refuse(CL_DEVICE_NOT_AVAILABLE, errcode);
+       });
+}
 
 FAULT(release_refused) {
   HOOK(clReleaseContext, [](auto...) { return CL_INVALID_CONTEXT; });

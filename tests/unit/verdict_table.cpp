@@ -28,6 +28,8 @@ TEST(VerdictTable, EachRow) {
   failsTwice.signatures.emplace_back("width 16");
   CaseRecord failsEveryTry = fails;
   failsEveryTry.tries = {fail, fail, fail};
+  CaseRecord outgrown = sampleCase(unsupported);
+  outgrown.cause = "the lack of svm";
   CaseRecord showsLog = passes;
   showsLog.shows = {"a build log"};
   const std::vector<VerdictRow> rows{
@@ -37,6 +39,7 @@ TEST(VerdictTable, EachRow) {
       {{passes}, {sampleCase(timeout)}, "blocked regressed"},
       {{passes}, {known(fails)}, "blocked regressed"},
       {{passes}, {sampleCase(unsupported)}, "blocked lost"},
+      {{passes}, {outgrown}, "approved"},
       {{passes}, {}, "blocked lost"},
       {{showsLog}, {passes}, "blocked lost"},
       {{fails}, {fails}, "approved unchanged"},
@@ -66,6 +69,14 @@ TEST(VerdictTable, EachRow) {
   for (size_t i = 0; i < rows.size(); ++i) {
     EXPECT_EQ(ruled(runWith(rows[i].before), runWith(rows[i].now)), rows[i].expected) << "row " << i;
   }
+}
+
+TEST(VerdictTable, OnlyAnIssueThatVariesJoinsTwoSignatures) {
+  const RunRecord before = runWith({known(sampleCase(fail, "one code"))});
+  CaseRecord now = known(sampleCase(fail, "another code"));
+  EXPECT_EQ(ruled(before, runWith({now})), "blocked changed");
+  now.known_issue.varies = true;
+  EXPECT_EQ(ruled(before, runWith({now})), "approved known");
 }
 
 TEST(VerdictTable, StrictExcusesNothing) {
