@@ -36,11 +36,14 @@ void Worker::start(Seconds limit) {
   if (!greeting) throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
   if (greeting->contains("lost")) throw DeviceLost(greeting->at("lost").get<std::string>());
   process_ = std::move(process);
+  spoiled_ = false;
   if (setup_.kept) process_->send({{"kept", *setup_.kept}});
 }
 
 void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
                  const std::function<bool(CaseRecord)>& onRecord) {
+  const auto provokesError = [](const PlannedCase& planned) { return !planned.rule.empty(); };
+  if (spoiled_ && std::ranges::none_of(cases, provokesError)) process_.reset();
   bool ordered = false;
   for (size_t next = 0; next < cases.size(); ++next) {
     if (!process_) start(limit);
@@ -53,6 +56,7 @@ void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
     const auto begun = Clock::now();
     auto record = awaitRecord(cases[next], limit);
     ordered = record.has_value();
+    spoiled_ = spoiled_ || (record && record->outcome == Outcome::fail && provokesError(cases[next]));
     if (!record) record = recordOfEnding(cases[next], limit, Clock::now() - begun);
     if (record->outcome == Outcome::not_run && stopRequested()) return;
     if (!onRecord(std::move(*record))) {
@@ -103,6 +107,7 @@ CaseRecord Worker::recordOfEnding(const PlannedCase& planned, Seconds limit, Sec
 }
 
 std::optional<CaseRecord> Worker::finish(Seconds limit) {
+  if (spoiled_) process_.reset();
   if (!process_) return std::nullopt;
   const PlannedCase planned{.id = std::string(kProcessExitCase), .tier = Tier::smoke};
   const auto begun = Clock::now();

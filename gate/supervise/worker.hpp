@@ -35,7 +35,7 @@ class Worker {
            const std::function<bool(CaseRecord)>& onRecord);
   CaseRecord runOne(const PlannedCase& planned, Seconds limit);
 
-  // Lets the process exit. Gives the record of that exit, where there was a process.
+  // Lets the process exit. Gives the record of that exit, where there was a process in a defined state.
   std::optional<CaseRecord> finish(Seconds limit);
 
  private:
@@ -46,6 +46,8 @@ class Worker {
 
   WorkerSetup setup_;
   std::unique_ptr<SuiteProcess> process_;
+  // The driver mishandled an invalid call. What it does afterwards is no evidence about valid use.
+  bool spoiled_ = false;
 };
 
 }  // namespace clgate
