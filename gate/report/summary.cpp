@@ -13,6 +13,7 @@ namespace {
 constexpr size_t kScreenLines = 21;
 // A device's heading, its counts, and "and 3 more findings".
 constexpr size_t kFrameLines = 3;
+constexpr size_t kMostHarmlessFindings = 4;
 constexpr size_t kCauseWidth = 110;
 constexpr size_t kDetailWidth = 190;
 
@@ -31,12 +32,13 @@ std::string sharedFolder(const std::vector<std::string>& ids) {
   const auto [lowest, highest] = std::ranges::minmax(ids);
   const std::string shared(lowest.begin(), std::ranges::mismatch(lowest, highest).in1);
   const size_t end = shared.rfind('/');
-  return ids.size() == 1 || end == std::string::npos ? "" : " in " + firstLine(shared.substr(0, end), 60);
+  return end == std::string::npos ? "" : " in " + firstLine(shared.substr(0, end), 60);
 }
 
 std::string extent(const Finding& finding, const DeviceRecord* device) {
   if (finding.cases.empty()) return "";
-  auto text = counted(finding.cases.size(), "case") + sharedFolder(finding.cases);
+  auto text = finding.cases.size() == 1 ? firstLine(finding.cases.front(), 60)
+                                        : counted(finding.cases.size(), "case") + sharedFolder(finding.cases);
   const auto first = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
   if (first != device->cases.end() && !first->tries.empty()) {
     text +=
@@ -50,9 +52,9 @@ std::vector<std::string> linesOf(const Finding& finding, const DeviceRecord* dev
   for (char& letter : label) letter = letter == '_' ? ' ' : static_cast<char>(std::toupper(letter));
   std::vector lines{
       fmt::format("  {:<12} {}{}", label, firstLine(finding.cause, kCauseWidth), extent(finding, device))};
-  if (finding.effect == Verdict::approved || finding.cases.empty()) return lines;
-  const bool addsNothing = finding.detail.empty() || finding.detail == finding.cause;
-  std::istringstream detail(finding.cases.front() + (addsNothing ? "" : ": " + finding.detail));
+  if (finding.effect == Verdict::approved || finding.cases.empty() || finding.detail == finding.cause)
+    return lines;
+  std::istringstream detail((finding.cases.size() == 1 ? "" : finding.cases.front() + ": ") + finding.detail);
   for (std::string line; lines.size() < 3 && std::getline(detail, line);) {
     lines.push_back(fmt::format("  {:<12} {}", "", firstLine(line, kDetailWidth)));
   }
@@ -64,10 +66,12 @@ using Findings = std::vector<const Finding*>;
 // The room goes first to the titles of what stands in the way, then to their details, then to other titles.
 std::string findingsText(const Findings& findings, const DeviceRecord* device, size_t room) {
   const auto matters = [](const Finding* finding) { return finding->effect != Verdict::approved; };
-  size_t spare = room - std::min<size_t>(room, std::ranges::count_if(findings, matters));
+  const size_t mattering = std::ranges::count_if(findings, matters);
+  size_t spare = std::max(room - std::min(room, mattering), room / 6);
   std::vector<std::string> lines;
   size_t shown = 0;
-  for (; shown < findings.size() && lines.size() < room; ++shown) {
+  for (; shown < std::min(findings.size(), mattering + kMostHarmlessFindings) && lines.size() < room;
+       ++shown) {
     auto own = linesOf(*findings[shown], device);
     own.resize(std::min(own.size(), 1 + spare));
     spare -= own.size() - 1;

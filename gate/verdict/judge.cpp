@@ -17,6 +17,16 @@ namespace {
 
 using enum FindingKind;
 
+// What blocks comes first: the machine's faults, then the widest. A warning precedes what is excused.
+auto rank(const Finding& finding) {
+  constexpr std::array kByEffect{2, 0, 1};
+  const bool competesByWidth = finding.effect == Verdict::blocked && finding.kind >= regressed;
+  // A lost capability has no cases, and outweighs a single one.
+  const auto width = finding.cases.empty() ? 2 : std::ssize(finding.cases);
+  return std::tuple(kByEffect.at(static_cast<size_t>(finding.effect)), finding.kind != warning,
+                    competesByWidth ? regressed : finding.kind, -width, finding.kind);
+}
+
 class Judge {
  public:
   Judge(const RunRecord* baseline, const RunRecord& now, const Policy& policy)
@@ -156,9 +166,7 @@ class Judge {
   }
 
   Judgement conclude() {
-    std::ranges::stable_sort(result_.findings, {}, [](const Finding& finding) {
-      return std::tuple(finding.effect != Verdict::blocked, finding.kind, -std::ssize(finding.cases));
-    });
+    std::ranges::stable_sort(result_.findings, {}, rank);
     result_.verdict = has(Verdict::none) ? Verdict::none : Verdict::approved;
     if (has(Verdict::blocked)) result_.verdict = Verdict::blocked;
     if (now_.interrupted) result_.verdict = Verdict::none;
