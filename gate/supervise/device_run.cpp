@@ -19,7 +19,8 @@ constexpr size_t kTries = 3;
 // For a failure that is known to come and go, which blocks if no try passes.
 constexpr size_t kPatientTries = 8;
 constexpr int kTimeoutsBeforeProbe = 3;
-constexpr uint64_t kMostDefaultJobs = 6;
+// NVIDIA's driver makes contexts one at a time, and more workers only wait for it.
+constexpr uint64_t kMostDefaultJobs = 3;
 // A worker's contexts take up to a gigabyte of a GPU, and its start is worth it only for many cases.
 constexpr uint64_t kDeviceBytesPerJob = uint64_t{4} << 30;
 constexpr uint64_t kCasesPerJob = 60;
@@ -134,6 +135,14 @@ class DeviceRun {
         if (!doubtful && settings_.failFast && blocks(record)) requestStop();
         return !doubtful && timeoutsInARow_ < kTimeoutsBeforeProbe;
       });
+      if (doubtful && worker.lastRanSpoiled()) {
+        // That try is no evidence, so it is made again.
+        retire(worker);
+        doubtful = worker.runOne(*last, settings_.caseLimit);
+        if (stopRequested()) return;
+        store(*last, *doubtful);
+        if (!needsRetries(*doubtful)) continue;
+      }
       if (doubtful) {
         settle(*last, *doubtful, [&](Seconds limit) {
           retire(worker);
@@ -227,8 +236,8 @@ class DeviceRun {
     logLine(fmt::format("{} {} {:.3f} s {}{}{}", name(record.outcome), record.id, record.seconds,
                         record.message, record.log.empty() ? "" : "\n", record.log));
     const std::scoped_lock lock(live_.mutex);
-    device_.cases.at(&planned - settings_.plan.data()) = record;
-    live_.casesDone += record.tries.empty() ? 1 : 0;
+    const CaseRecord replaced = std::exchange(device_.cases.at(&planned - settings_.plan.data()), record);
+    live_.casesDone += replaced.outcome == Outcome::not_run ? 1 : 0;
     ++live_.revision;
   }
 

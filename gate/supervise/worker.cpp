@@ -56,6 +56,7 @@ void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
     const auto begun = Clock::now();
     auto record = awaitRecord(cases[next], limit);
     ordered = record.has_value();
+    lastRanSpoiled_ = spoiled_;
     spoiled_ = spoiled_ || (record && record->outcome == Outcome::fail && provokesError(cases[next]));
     if (!record) record = recordOfEnding(cases[next], limit, Clock::now() - begun);
     if (record->outcome == Outcome::not_run && stopRequested()) return;

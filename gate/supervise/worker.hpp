@@ -35,6 +35,9 @@ class Worker {
            const std::function<bool(CaseRecord)>& onRecord);
   CaseRecord runOne(const PlannedCase& planned, Seconds limit);
 
+  // Whether the last record came from a process that an earlier error case had spoiled.
+  bool lastRanSpoiled() const { return lastRanSpoiled_; }
+
   // Lets the process exit. Gives the record of that exit, where there was a process in a defined state.
   std::optional<CaseRecord> finish(Seconds limit);
 
@@ -48,6 +51,7 @@ class Worker {
   std::unique_ptr<SuiteProcess> process_;
   // The driver mishandled an invalid call. What it does afterwards is no evidence about valid use.
   bool spoiled_ = false;
+  bool lastRanSpoiled_ = false;
 };
 
 }  // namespace clgate

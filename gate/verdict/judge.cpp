@@ -17,6 +17,19 @@ namespace {
 
 using enum FindingKind;
 
+bool failsToBuild(const CaseRecord& record) {
+  return std::ranges::any_of(record.signatures, [](const std::string& signature) {
+    return signature.starts_with("clBuildProgram") || signature.starts_with("clCompileProgram") ||
+           signature.starts_with("clLinkProgram");
+  });
+}
+
+// A driver without its compiler answers each build function in another way.
+bool explains(const CaseRecord& health, const CaseRecord& other) {
+  return !health.cause.empty() &&
+         (other.cause == health.cause || (failsToBuild(health) && failsToBuild(other)));
+}
+
 // What blocks comes first: the machine's faults, then the widest. A warning precedes what is excused.
 auto rank(const Finding& finding) {
   constexpr std::array kByEffect{2, 0, 1};
@@ -82,7 +95,7 @@ class Judge {
   void judgeCases(const DeviceRecord& device, const DeviceRecord* before, bool healthAlone) {
     const CaseIndex earlier(before);
     const bool onlyFixedCases = std::ranges::all_of(device.cases, runsWhateverTheFilter, &CaseRecord::id);
-    std::set<std::string> unhealthyCauses;
+    std::vector<const CaseRecord*> unwell;
     for (const CaseRecord& record : device.cases) {
       if (healthAlone && !isHealthCase(record.id)) continue;
       const CaseRecord* was = earlier.find(record.id);
@@ -91,9 +104,11 @@ class Judge {
       auto ruling = ruleOnCase(record, was, device, policy_);
       if (!ruling) continue;
       // Health cases come first. What fails for their reason is their consequence.
-      if (ruling->kind == unhealthy) unhealthyCauses.insert(ruling->cause);
-      if (ruling->effect == Verdict::blocked && unhealthyCauses.contains(ruling->cause))
-        ruling->kind = unhealthy;
+      if (ruling->kind == unhealthy) unwell.push_back(&record);
+      const auto origin =
+          std::ranges::find_if(unwell, [&](const auto* health) { return explains(*health, record); });
+      if (ruling->effect == Verdict::blocked && origin != unwell.end())
+        ruling = {unhealthy, Verdict::blocked, (*origin)->cause};
       add(*ruling, device.key, record.id, record.message);
     }
   }

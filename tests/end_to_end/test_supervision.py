@@ -122,6 +122,11 @@ def test_jobs_do_not_change_the_results(machine):
     assert one.ids("fail") == three.ids("fail") != set() and one.ids("pass") == three.ids("pass")
 
 
+def test_a_mishandled_bad_call_does_not_fail_the_next_case(machine):
+    result = machine.run(only="api/clCreateBuffer/size_*", fault="corrupted_by_bad_call")
+    assert result.ids("fail", "crash") == {"api/clCreateBuffer/size_zero"}
+
+
 def test_a_device_in_exclusive_mode_gets_one_worker(machine):
     result = machine.run("--tier", "smoke", "--jobs", 3, fault=f"one_process_at_a_time={machine.write('lock', '')}")
     assert result.status == APPROVED, result

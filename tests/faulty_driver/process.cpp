@@ -46,6 +46,16 @@ FAULT(one_process_at_a_time) {
        });
 }
 
+// Takes a buffer of size 0, and dies at the next clCreateBuffer.
+FAULT(corrupted_by_bad_call) {
+  HOOK(clCreateBuffer, [](auto next, cl_context context, auto flags, size_t size, auto... rest) {
+    static bool corrupted = false;
+    if (corrupted) std::abort();
+    corrupted = size == 0;
+    return next(context, flags, corrupted ? 1 : size, rest...);
+  });
+}
+
 FAULT(release_refused) {
   HOOK(clReleaseContext, [](auto...) { return CL_INVALID_CONTEXT; });
 }

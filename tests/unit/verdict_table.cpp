@@ -85,6 +85,14 @@ TEST(VerdictTable, StrictExcusesNothing) {
   EXPECT_EQ(ruled(runWith({sampleCase(fail)}), runWith({sampleCase(fail)}), strict), "blocked unchanged");
 }
 
+TEST(VerdictTable, FailedBuildsFollowFromAFailedCompiler) {
+  CaseRecord health = sampleCase(fail, "clBuildProgram: CL_BUILD_PROGRAM_FAILURE", "health/compiler/x");
+  health.cause = "kernels do not build";
+  const auto link = sampleCase(fail, "clCompileProgram: CL_OUT_OF_RESOURCES", "kernel/sum/link");
+  EXPECT_EQ(ruled(nullptr, runWith({health, link})), "blocked unhealthy");
+  EXPECT_EQ(ruled(nullptr, runWith({health, link, sampleCase(fail)})), "blocked unhealthy failed");
+}
+
 TEST(VerdictTable, HealthMustPass) {
   for (const Outcome outcome : {fail, crash, timeout, unsupported}) {
     const auto run = runWith({known(sampleCase(outcome, "sick", "health/compiler/x"))});
