@@ -1,12 +1,35 @@
-// Each kernel stores its arguments' fields in order. The shapes are those that calling conventions treat apart.
-typedef struct { char only; } Tiny;
-typedef struct { uchar bytes[3]; } Odd;
-typedef struct { float x, y; } Floats;
-typedef struct { int whole; float part; } Mixed;
-typedef struct { char first; long wide; short last; } Padded;
-typedef struct { char tag; int4 vector; Padded inner[2]; } Nested;
-typedef struct { int words[50]; } Large;
-typedef union { int word; short halves[2]; } Either;
+// Each kernel stores its arguments' fields in order. The shapes are those that calling conventions treat
+// apart.
+typedef struct {
+  char only;
+} Tiny;
+typedef struct {
+  uchar bytes[3];
+} Odd;
+typedef struct {
+  float x, y;
+} Floats;
+typedef struct {
+  int whole;
+  float part;
+} Mixed;
+typedef struct {
+  char first;
+  long wide;
+  short last;
+} Padded;
+typedef struct {
+  char tag;
+  int4 vector;
+  Padded inner[2];
+} Nested;
+typedef struct {
+  int words[50];
+} Large;
+typedef union {
+  int word;
+  short halves[2];
+} Either;
 
 kernel void small_structs(global int* out, Tiny tiny, Odd odd, Floats floats, Mixed mixed, Either either) {
   out[0] = tiny.only;

@@ -19,5 +19,5 @@ kernel void tiled(global uint* data, local uint* given) {
 }
 
 kernel void signature(global float* plain_pointer, global const int* restrict input, constant uchar4* table,
-                      local volatile unsigned int* counter, const unsigned short count, float8 wide, Pair pair,
-                      global Pair* const pairs) {}
+                      local volatile unsigned int* counter, const unsigned short count, float8 wide,
+                      Pair pair, global Pair* const pairs) {}
