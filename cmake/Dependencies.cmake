@@ -7,7 +7,8 @@ find_package(CLI11 REQUIRED)
 
 add_library(clgate_fmt STATIC cmake/fmt.cpp)
 target_include_directories(clgate_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
-target_compile_options(clgate_fmt PRIVATE -fno-inline)
+target_compile_options(clgate_fmt PRIVATE -fno-inline
+                                          "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -mno-constructor-aliases>")
 
 # Their CMake packages describe the shared libraries.
 find_path(SPDLOG_INCLUDE_DIR spdlog/spdlog.h REQUIRED)

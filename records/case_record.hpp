@@ -44,6 +44,8 @@ struct CaseRecord {
   std::vector<std::string> shows;
   // Named bytes, in hexadecimal, for the runs that take this one as their baseline.
   std::map<std::string, std::string> kept;
+  // The repeats of each thing that the case measured.
+  std::map<std::string, std::vector<double>> measurements;
   // Empty where there was one try.
   std::vector<Outcome> tries;
   KnownIssueMark known_issue;
@@ -67,6 +69,8 @@ struct PlannedCase {
   Tier tier = Tier::gate;
   std::string batch;
   std::string rule;
+  // It measures, or takes much memory, so no other worker may be using the machine.
+  bool exclusive = false;
 };
 
 }  // namespace clgate

@@ -55,6 +55,7 @@ void fields(auto io, Is<PlannedCase> auto& planned) {
   io.required("tier", planned.tier);
   io.required("batch", planned.batch);
   io.sparse("rule", planned.rule);
+  io.usual("exclusive", planned.exclusive);
 }
 
 void fields(auto io, Is<KnownIssueMark> auto& mark) {
@@ -78,6 +79,7 @@ void fields(auto io, Is<CaseRecord> auto& record) {
   io.sparse("warnings", record.warnings);
   io.sparse("shows", record.shows);
   io.sparse("kept", record.kept);
+  io.sparse("measurements", record.measurements);
   io.sparse("tries", record.tries);
   io.sparse("known_issue", record.known_issue);
   io.sparse("waiver", record.waiver);

@@ -14,38 +14,11 @@ enum class Outcome { pass, fail, crash, timeout, unsupported, not_run };
 // The values are the command's exit status.
 enum class Verdict { approved = 0, blocked = 1, none = 2 };
 
-// Ordered as a summary lists them.
-enum class FindingKind {
-  no_device,
-  unexpected,
-  unhealthy,
-  gone,
-  regressed,
-  changed,
-  failed,
-  intermittent,
-  lost,
-  not_run,
-  ambiguous,
-  incomparable,
-  known,
-  waived,
-  unchanged,
-  fixed,
-  left_out,
-  warning,
-};
-
 constexpr auto namesOf(Tier) { return std::array{"smoke", "gate", "nightly"}; }
 constexpr auto namesOf(Outcome) {
   return std::array{"pass", "fail", "crash", "timeout", "unsupported", "not_run"};
 }
 constexpr auto namesOf(Verdict) { return std::array{"approved", "blocked", "none"}; }
-constexpr auto namesOf(FindingKind) {
-  return std::array{"no_device", "unexpected",   "unhealthy", "gone",    "regressed", "changed",
-                    "failed",    "intermittent", "lost",      "not_run", "ambiguous", "incomparable",
-                    "known",     "waived",       "unchanged", "fixed",   "left_out",  "warning"};
-}
 
 template <class Enum>
 concept Named = requires(Enum value) { namesOf(value); };

@@ -9,6 +9,34 @@ namespace clgate {
 
 inline constexpr int kRunFormat = 1;
 
+// Ordered as a summary lists them.
+enum class FindingKind {
+  no_device,
+  unexpected,
+  unhealthy,
+  gone,
+  regressed,
+  changed,
+  failed,
+  intermittent,
+  lost,
+  not_run,
+  ambiguous,
+  incomparable,
+  known,
+  waived,
+  unchanged,
+  fixed,
+  left_out,
+  warning,
+};
+
+constexpr auto namesOf(FindingKind) {
+  return std::array{"no_device", "unexpected",   "unhealthy", "gone",    "regressed", "changed",
+                    "failed",    "intermittent", "lost",      "not_run", "ambiguous", "incomparable",
+                    "known",     "waived",       "unchanged", "fixed",   "left_out",  "warning"};
+}
+
 // One cause and all that it touched.
 struct Finding {
   FindingKind kind = FindingKind::warning;
