@@ -9,9 +9,17 @@ target_precompile_headers(unit_tests PRIVATE <gmock/gmock.h> <filesystem> <rando
 add_test(NAME unit COMMAND unit_tests)
 set_tests_properties(unit PROPERTIES LABELS self)
 
+# The host references that cases are judged by.
+add_executable(reference_tests)
+clgate_sources(reference_tests reference)
+target_link_libraries(reference_tests PRIVATE clgate_fixtures GTest::gmock_main)
+add_test(NAME reference COMMAND reference_tests)
+set_tests_properties(reference PROPERTIES LABELS self)
+
 # Optimizing tests takes longer than it saves.
 target_compile_options(faulty_driver PRIVATE -O0)
 target_compile_options(unit_tests PRIVATE -O0)
+target_compile_options(reference_tests PRIVATE -O0)
 
 # The system's, which has the packages that ci/test.sh installs.
 find_program(CLGATE_PYTHON python3 HINTS /usr/bin)
