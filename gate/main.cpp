@@ -48,7 +48,7 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   command
       .add_option("--case-timeout", options.caseTimeout, "Seconds for one case (default: 60; nightly: 300)")
       ->check(CLI::Range(0.01, 86400.0));
-  command.add_option("--jobs", options.jobs, "Workers on each device (default: up to 3)")
+  command.add_option("--jobs", options.jobs, "Workers on each device (default: one for each core, up to 16)")
       ->check(CLI::Range(1U, 256U));
   command.add_flag("--fail-fast", options.failFast, "Stop at the first confirmed reason to block");
   addText(command, "--out", options.out, "DIR", "Output folder (default: a new one in clgate-runs/)");

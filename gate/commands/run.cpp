@@ -83,24 +83,6 @@ void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>&
   }
 }
 
-// Returns whether every case ran.
-bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings) {
-  const DeviceMatch match = baseline == nullptr ? DeviceMatch{} : matchDevices(*baseline, live.run);
-  bool finished = true;
-  for (DeviceRecord& device : live.run.devices) {
-    if (stopRequested()) break;
-    logLine(
-        fmt::format("device {}: {}, {} {}", device.key, device.name, device.platform, device.driver_version));
-    {
-      const std::scoped_lock lock(live.mutex);
-      live.currentDevice = deviceLabel(live.run, device);
-    }
-    finished = runDevice(live, device, match.find(device), settings) && finished;
-    if (!finished && settings.failFast) break;
-  }
-  return finished && !stopRequested();
-}
-
 // Saves the results as they come, spending at most a tenth of the time on that.
 void watch(LiveRun& live, std::future<bool>& work, const fs::path& folder, size_t total) {
   Progress progress(total);

@@ -4,13 +4,17 @@
 
 #include <atomic>
 #include <future>
+#include <list>
 
 #include "gate/report/log.hpp"
+#include "gate/report/reports.hpp"
 #include "gate/supervise/interrupt.hpp"
 #include "gate/supervise/private_caches.hpp"
+#include "gate/supervise/schedule.hpp"
 #include "gate/supervise/tries.hpp"
 #include "gate/supervise/worker.hpp"
 #include "gate/verdict/case_rules.hpp"
+#include "gate/verdict/device_match.hpp"
 
 namespace clgate {
 namespace {
@@ -19,48 +23,61 @@ constexpr size_t kTries = 3;
 // For a failure that is known to come and go, which blocks if no try passes.
 constexpr size_t kPatientTries = 8;
 constexpr int kTimeoutsBeforeProbe = 3;
-// NVIDIA's driver makes contexts one at a time, and more workers only wait for it.
-constexpr uint64_t kMostDefaultJobs = 3;
-// A worker's contexts take up to a gigabyte of a GPU, and its start is worth it only for many cases.
-constexpr uint64_t kDeviceBytesPerJob = uint64_t{4} << 30;
-constexpr uint64_t kCasesPerJob = 60;
-
-using Batch = std::span<const PlannedCase>;
-
-std::vector<Batch> batchesOf(Batch cases) {
-  std::vector<Batch> batches;
-  while (!cases.empty()) {
-    const auto differs = [&](const PlannedCase& it) {
-      return it.batch != cases[0].batch || it.tier != cases[0].tier;
-    };
-    batches.emplace_back(cases.begin(), std::ranges::find_if(cases, differs));
-    cases = cases.subspan(batches.back().size());
-  }
-  return batches;
-}
 
 class DeviceRun {
  public:
   DeviceRun(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, const RunSettings& settings)
-      : live_(live), device_(device), before_(before), earlier_(before), settings_(settings) {}
+      : live_(live),
+        device_(device),
+        before_(before),
+        earlier_(before),
+        settings_(settings),
+        schedule_(scheduleOf(settings.plan, before)) {}
 
-  bool run() {
-    const Batch cases = Batch(settings_.plan).first(settings_.plan.size() - 1);
-    const auto afterHealth = std::ranges::find_if_not(cases, isHealthCase, &PlannedCase::id);
-    try {
-      // Health cases meet the machine as applications do, with its own caches.
-      runInParallel(batchesOf({cases.begin(), afterHealth}), {}, 1);
-      const PrivateCaches caches;
-      runInParallel(batchesOf({afterHealth, cases.end()}), caches.environment(), wantedJobs());
+  bool isLost() const { return lost_; }
+  // A card in exclusive mode gives a context to one process at a time.
+  bool isShared() const { return shared_; }
+
+  // Health cases meet the machine as applications do, with its own caches.
+  void runHealth() {
+    logLine(fmt::format("device {}: {}, {} {}", device_.key, device_.name, device_.platform,
+                        device_.driver_version));
+    unlessLost([&] {
+      Worker holder(setupWith({}));
+      for (const Batch batch : schedule_.health) runBatch(holder, batch);
+      workers_.emplace_back(setupWith(caches_.environment()));
+      if (jobs(1) > 1 || live_.run.devices.size() > 1) shared_ = sharesDevice(holder, workers_.front());
+      retire(holder);
+    });
+  }
+
+  void runShared(size_t devicesAtOnce) {
+    unlessLost([&] {
+      while (shared_ && workers_.size() < std::min<size_t>(jobs(devicesAtOnce), schedule_.shared.size()))
+        workers_.emplace_back(setupWith(caches_.environment()));
+      runInParallel(schedule_.shared);
+    });
+  }
+
+  void runExclusive() {
+    unlessLost([&] {
+      workers_.emplace_back(setupWith(caches_.environment()));
+      runInParallel(schedule_.exclusive);
       settleExit();
-      return true;
-    } catch (const DeviceLost& loss) {
-      noteLoss(loss.what());
-      return false;
-    }
+    });
   }
 
  private:
+  void unlessLost(const std::function<void()>& step) {
+    if (lost_ || stopRequested()) return;
+    try {
+      step();
+    } catch (const DeviceLost& loss) {
+      workers_.clear();
+      noteLoss(loss.what());
+    }
+  }
+
   WorkerSetup setupWith(const Environment& environment) {
     WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
     if (before_ != nullptr) {
@@ -70,6 +87,7 @@ class DeviceRun {
     }
     setup.onBegin = [this](const std::string& id) {
       const std::scoped_lock lock(live_.mutex);
+      live_.currentDevice = label_;
       live_.currentCase = id;
     };
     setup.onOffers = [this](const Offers& offers) {
@@ -79,16 +97,10 @@ class DeviceRun {
     return setup;
   }
 
-  unsigned wantedJobs() const {
-    if (settings_.jobs > 0) return settings_.jobs;
-    const auto& memory = device_.capabilities.memory;
-    const uint64_t bytes = memory.contains("global_memory_bytes") ? memory.at("global_memory_bytes") : 0;
-    return std::max<uint64_t>(
-        1, std::min<uint64_t>({kMostDefaultJobs, std::thread::hardware_concurrency(),
-                               bytes / kDeviceBytesPerJob, settings_.plan.size() / kCasesPerJob}));
+  unsigned jobs(size_t devicesAtOnce) const {
+    return settings_.jobs > 0 ? settings_.jobs : defaultJobs(device_, settings_.plan.size(), devicesAtOnce);
   }
 
-  // A card in exclusive mode gives a context to one process at a time.
   bool sharesDevice(Worker& holder, Worker& second) {
     holder.runOne(probeCase(), settings_.caseLimit);
     if (second.runOne(probeCase(), settings_.caseLimit).outcome == Outcome::pass) return true;
@@ -97,13 +109,9 @@ class DeviceRun {
     return false;
   }
 
-  void runInParallel(const std::vector<Batch>& batches, const Environment& environment, unsigned jobs) {
-    std::vector<Worker> workers;
-    while (workers.size() < std::min<size_t>(jobs, batches.size()))
-      workers.emplace_back(setupWith(environment));
-    if (workers.size() > 1 && !sharesDevice(workers[0], workers[1]))
-      workers.erase(workers.begin() + 1, workers.end());
-
+  // Uses up workers_.
+  void runInParallel(const std::vector<Batch>& batches) {
+    std::vector<Worker> workers = std::exchange(workers_, {});
     std::atomic<size_t> next = 0;
     const auto work = [&](Worker& worker) {
       try {
@@ -242,6 +250,8 @@ class DeviceRun {
   }
 
   void noteLoss(const std::string& why) {
+    lost_ = true;
+    if (settings_.failFast) requestStop();
     const std::scoped_lock lock(live_.mutex);
     live_.run.listing_problems.push_back(fmt::format("{} was lost: {}", device_.name, why));
     for (CaseRecord& record : device_.cases) {
@@ -254,6 +264,12 @@ class DeviceRun {
   const DeviceRecord* before_;
   const CaseIndex earlier_;
   const RunSettings& settings_;
+  const Schedule schedule_;
+  const std::string label_ = deviceLabel(live_.run, device_);
+  const PrivateCaches caches_;
+  std::vector<Worker> workers_;
+  bool shared_ = false;
+  bool lost_ = false;
   RetryBudget budget_;
   std::optional<CaseRecord> worstExit_;
   std::atomic<int> timeoutsInARow_ = 0;
@@ -262,8 +278,23 @@ class DeviceRun {
 
 }  // namespace
 
-bool runDevice(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, const RunSettings& settings) {
-  return DeviceRun(live, device, before, settings).run();
+bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings) {
+  const DeviceMatch match = baseline == nullptr ? DeviceMatch{} : matchDevices(*baseline, live.run);
+  std::list<DeviceRun> runs;
+  for (DeviceRecord& device : live.run.devices)
+    runs.emplace_back(live, device, match.find(device), settings).runHealth();
+
+  // Some cases use all of a platform's devices, so one card in exclusive mode makes them all take turns.
+  const bool atOnce = std::ranges::all_of(runs, &DeviceRun::isShared);
+  std::vector<std::future<void>> steps;
+  for (DeviceRun& run : runs) {
+    steps.push_back(std::async(atOnce ? std::launch::async : std::launch::deferred, &DeviceRun::runShared,
+                               &run, atOnce ? runs.size() : 1));
+  }
+  for (auto& step : steps) step.get();
+
+  for (DeviceRun& run : runs) run.runExclusive();
+  return std::ranges::none_of(runs, &DeviceRun::isLost) && !stopRequested();
 }
 
 }  // namespace clgate

@@ -17,8 +17,8 @@ struct RunSettings {
   KnownIssues knownIssues;
 };
 
-// Runs the plan on one of live.run's devices, whose cases stand in the plan's order. `before` is its match in
-// the baseline, or null. Returns false where the device was lost.
-bool runDevice(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, const RunSettings& settings);
+// Runs the plan on live.run's devices, whose cases stand in the plan's order. `baseline` may be null. Returns
+// whether every case ran.
+bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings);
 
 }  // namespace clgate

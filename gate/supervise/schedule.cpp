@@ -1,0 +1,59 @@
+#include "gate/supervise/schedule.hpp"
+
+#include <thread>
+
+#include "gate/verdict/case_rules.hpp"
+#include "records/host_memory.hpp"
+
+namespace clgate {
+namespace {
+
+// NVIDIA's driver makes contexts one at a time, so each further worker gains less.
+constexpr uint64_t kMostDefaultJobs = 16;
+// A worker's contexts take up to a gigabyte of a GPU, and its compiler as much of the host.
+constexpr uint64_t kDeviceBytesPerJob = uint64_t{4} << 30;
+constexpr uint64_t kHostBytesPerJob = uint64_t{2} << 30;
+// A worker's start is worth it only for many cases.
+constexpr uint64_t kCasesPerJob = 60;
+constexpr double kGuessedCaseSeconds = 0.02;
+
+double expectedSeconds(Batch batch, const CaseIndex& earlier) {
+  double seconds = 0;
+  for (const PlannedCase& planned : batch) {
+    const CaseRecord* was = earlier.find(planned.id);
+    seconds += was == nullptr ? kGuessedCaseSeconds : was->seconds;
+  }
+  return seconds;
+}
+
+}  // namespace
+
+Schedule scheduleOf(Batch plan, const DeviceRecord* before) {
+  Schedule schedule;
+  while (!plan.empty() && plan[0].id != kProcessExitCase) {
+    const PlannedCase& first = plan[0];
+    const auto differs = [&](const PlannedCase& it) {
+      return it.batch != first.batch || it.tier != first.tier;
+    };
+    auto& phase = isHealthCase(first.id) ? schedule.health
+                  : first.exclusive      ? schedule.exclusive
+                                         : schedule.shared;
+    plan = plan.subspan(phase.emplace_back(plan.begin(), std::ranges::find_if(plan, differs)).size());
+  }
+  const CaseIndex earlier(before);
+  std::ranges::stable_sort(schedule.shared, {}, [&](Batch batch) {
+    return std::pair(batch[0].tier, -expectedSeconds(batch, earlier));
+  });
+  return schedule;
+}
+
+unsigned defaultJobs(const DeviceRecord& device, size_t cases, size_t devicesAtOnce) {
+  const auto& memory = device.capabilities.memory;
+  const uint64_t bytes = memory.contains("global_memory_bytes") ? memory.at("global_memory_bytes") : 0;
+  const uint64_t onHost =
+      std::min<uint64_t>(std::thread::hardware_concurrency(), usableHostBytes() / kHostBytesPerJob);
+  return std::max<uint64_t>(1, std::min<uint64_t>({kMostDefaultJobs, onHost / devicesAtOnce,
+                                                   bytes / kDeviceBytesPerJob, cases / kCasesPerJob}));
+}
+
+}  // namespace clgate

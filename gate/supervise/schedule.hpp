@@ -1,0 +1,28 @@
+// Which cases run when, and on how many workers.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "records/device_record.hpp"
+
+namespace clgate {
+
+// Cases that go to one worker, in this order.
+using Batch = std::span<const PlannedCase>;
+
+struct Schedule {
+  std::vector<Batch> health;
+  // Side by side: the quickest tier first, so that a bad driver shows early, and in each the longest first.
+  std::vector<Batch> shared;
+  // With the machine to themselves.
+  std::vector<Batch> exclusive;
+};
+
+// `before` is the device in the baseline, or null; its times tell which batches are long.
+Schedule scheduleOf(Batch plan, const DeviceRecord* before);
+
+// The workers for one of `devicesAtOnce` devices, where --jobs does not say.
+unsigned defaultJobs(const DeviceRecord& device, size_t cases, size_t devicesAtOnce);
+
+}  // namespace clgate
