@@ -26,6 +26,8 @@ void addCaseSelection(CLI::App& command, Selection& selection) {
           "How much to run; each tier holds the one before it (default: gate)")
       ->check(CLI::IsMember(std::vector<std::string>(tiers.begin(), tiers.end())));
   addText(command, "--filter", selection.filter, "GLOB", "Only the cases whose id matches; * also crosses /");
+  addText(command, "--cases", selection.cases, "DIR",
+          "Also your own kernels: the .toml cases in this folder");
 }
 
 void addPolicyOptions(CLI::App& command, PolicyOptions& options) {
@@ -43,6 +45,8 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   addText(command, "--device", options.selection.device, "PATTERN",
           "Only the devices whose name, platform, type or key matches");
   addText(command, "--baseline", options.baseline, "RUN", "Block only on what is worse than in this run");
+  command.add_flag("--record", options.record, "Store the outputs of your cases that expect \"baseline\"")
+      ->needs("--cases");
   addPolicyOptions(command, options.policy);
   addText(command, "--known-issues", options.knownIssueFiles, "FILE", "More known issues (TOML)");
   command
@@ -72,6 +76,10 @@ int dispatch(int argc, char** argv) {
   auto& cases = *app.add_subcommand("cases", "List the case ids");
   addCaseSelection(cases, options.selection);
   cases.callback([&] { status = casesCommand(options.selection); });
+
+  auto& checkCases = *app.add_subcommand("check-cases", "Check your own cases' files; needs no device");
+  addText(checkCases, "DIR", options.selection.cases, "", "A folder of .toml cases")->required();
+  checkCases.callback([&] { status = checkCasesCommand(options.selection.cases); });
 
   auto& run = *app.add_subcommand("run", "Test the devices and give a verdict");
   addRunOptions(run, options);

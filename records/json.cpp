@@ -151,6 +151,8 @@ void fields(auto io, Is<RunRecord> auto& run) {
   io.usual("tier", run.selection.tier);
   io.usual("filter", run.selection.filter);
   io.usual("device_pattern", run.selection.device);
+  io.sparse("cases_folder", run.selection.cases);
+  io.sparse("baseline", run.baseline);
   io.usual("loader", run.loader);
   io.usual("listing_problems", run.listing_problems);
   io.usual("findings", run.judgement.findings);

@@ -75,6 +75,8 @@ struct Selection {
   Tier tier = Tier::gate;
   std::string filter = "*";
   std::string device = "*";
+  // The folder of a team's own cases; absolute in a stored run.
+  std::string cases;
 };
 
 struct RunRecord {
@@ -92,6 +94,8 @@ struct RunRecord {
   std::string catalog;
   std::vector<std::string> command;
   Selection selection;
+  // The absolute path that was given as --baseline.
+  std::string baseline;
   std::string loader;
   std::vector<std::string> listing_problems;
   std::vector<DeviceRecord> devices;

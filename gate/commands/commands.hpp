@@ -28,12 +28,14 @@ struct RunOptions {
   double caseTimeout = 0;
   unsigned jobs = 0;
   bool failFast = false;
+  bool record = false;
   std::string out;
   std::vector<std::string> command;
 };
 
 int devicesCommand(bool asJson);
 int casesCommand(const Selection& selection);
+int checkCasesCommand(const std::string& folder);
 int runCommand(const RunOptions& options);
 int acceptCommand(const std::string& run, const std::string& out);
 int compareCommand(const std::string& oldRun, const std::string& newRun, const PolicyOptions& options,

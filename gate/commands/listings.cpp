@@ -12,6 +12,7 @@
 #include "gate/verdict/judge.hpp"
 #include "records/json.hpp"
 #include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {
@@ -46,11 +47,22 @@ int devicesCommand(bool asJson) {
 }
 
 int casesCommand(const Selection& selection) {
-  for (const PlannedCase& planned : discoverCases()) {
+  for (const PlannedCase& planned : discoverCases(selection.cases)) {
     if (selects(selection, planned.id, planned.tier) && globMatches(selection.filter, planned.id)) {
       std::cout << planned.id << "\n";
     }
   }
+  return 0;
+}
+
+int checkCasesCommand(const std::string& folder) {
+  size_t count = 0;
+  for (const PlannedCase& planned : discoverCases(folder)) {
+    if (!isUserCase(planned.id)) continue;
+    std::cout << planned.id << "\n";
+    ++count;
+  }
+  std::cout << "OK: " << counted(count, "case") << ", no problem\n";
   return 0;
 }
 

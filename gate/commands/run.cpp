@@ -10,13 +10,17 @@
 #include "gate/report/progress.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/store/output_folder.hpp"
+#include "gate/store/recordings.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/device_run.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
+#include "gate/supervise/user_cases.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/judge.hpp"
+#include "gate/verdict/user_cases.hpp"
 #include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {
@@ -26,11 +30,19 @@ using Clock = std::chrono::steady_clock;
 constexpr Seconds kCaseLimit{60};
 constexpr Seconds kNightlyCaseLimit{300};
 
+std::string placeForRecord(const std::string& path) {
+  return path.empty() ? "" : fs::canonical(path).string();
+}
+
 RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& catalog) {
   utsname system{};
   uname(&system);
   std::string ids;
-  for (const PlannedCase& planned : catalog) ids += planned.id + name(planned.tier);
+  for (const PlannedCase& planned : catalog) {
+    if (!isUserCase(planned.id)) ids += planned.id + name(planned.tier);
+  }
+  Selection selection = options.selection;
+  selection.cases = placeForRecord(selection.cases);
   return {.judgement = {.reason = "the run has not finished"},
           .started = utcNow(),
           .host = {system.nodename, fmt::format("{} {} {}", system.sysname, system.release, system.machine),
@@ -38,7 +50,8 @@ RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& cata
           .clgate_version = CLGATE_VERSION,
           .catalog = digest(ids),
           .command = options.command,
-          .selection = options.selection};
+          .selection = selection,
+          .baseline = placeForRecord(options.baseline)};
 }
 
 RunSettings settingsFrom(const RunOptions& options, std::vector<PlannedCase> plan) {
@@ -124,13 +137,14 @@ int runCommand(const RunOptions& options) {
     checkIsNotBaseline(options.out, options.baseline);
   }
   const RunRecord* baseline = loaded ? &*loaded : nullptr;
-  const auto catalog = discoverCases();
-  const RunSettings settings = settingsFrom(options, catalog);
+  const auto catalog = discoverCases(options.selection.cases);
+  RunSettings settings = settingsFrom(options, catalog);
 
   LiveRun live{.run = newRun(options, catalog)};
   RunRecord& run = live.run;
   const OutputFolder folder(options.out, OutputFolder::Use::run);
   writeAtomically(folder.path() / kRunFile, runText(run));
+  settings.environment = userCaseEnvironment(run, options.record ? folder.path() : fs::path());
   openLog(folder.path() / kLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
@@ -141,6 +155,12 @@ int runCommand(const RunOptions& options) {
   run.interrupted = wasInterrupted();
   run.finished = run.finished && !run.interrupted;
   run.seconds = Seconds(Clock::now() - begun).count();
+  if (baseline != nullptr) {
+    addUserCasesNotGiven(*baseline, run);
+    // So that this run can be the next baseline.
+    copyRecordings(run, options.baseline, folder.path());
+  }
+  dropOtherRecordings(run, folder.path());
 
   applyJudgement(run, judge(baseline, run, settings.policy));
   logLine(verdictLine(run.judgement.verdict, run.judgement.reason));

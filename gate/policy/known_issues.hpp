@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "gate/policy/toml_table.hpp"
 #include "records/device_record.hpp"
+#include "records/toml_table.hpp"
 
 namespace clgate {
 

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "gate/policy/toml_table.hpp"
 #include "records/text.hpp"
+#include "records/toml_table.hpp"
 
 namespace clgate {
 namespace {

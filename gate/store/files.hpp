@@ -1,18 +1,9 @@
-// Whole files. Every error is thrown with the path and the cause.
+// What every stored run needs: whole files, and a time stamp.
 #pragma once
 
-#include <filesystem>
-#include <string>
-#include <string_view>
+#include "records/files.hpp"
 
 namespace clgate {
-
-namespace fs = std::filesystem;
-
-std::string readFile(const fs::path& file, size_t mostMegabytes);
-
-// A reader sees the old file or the new one, never a part, even after a power cut.
-void writeAtomically(const fs::path& file, std::string_view bytes);
 
 // Now, in UTC, as strftime writes it.
 std::string utcNow(const char* format = "%FT%TZ");

@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "gate/store/recordings.hpp"
 #include "gate/store/run_file.hpp"
 
 namespace clgate {
@@ -70,6 +71,7 @@ void OutputFolder::setEarlierRunAside(Use use) const {
   std::erase_if(earlier.started, [](unsigned char letter) { return std::isalnum(letter) == 0; });
   const fs::path aside =
       createNewFolder(path_ / "earlier" / (earlier.started.empty() ? "run" : earlier.started));
+  copyRecordings(earlier, path_, aside);
   // A baseline stays in place until the new one replaces it, so that no reader finds the folder empty.
   if (use == Use::baseline) {
     fs::copy_file(path_ / kRunFile, aside / kRunFile);

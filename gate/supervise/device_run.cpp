@@ -80,6 +80,7 @@ class DeviceRun {
 
   WorkerSetup setupWith(const Environment& environment) {
     WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
+    setup.environment.insert(settings_.environment.begin(), settings_.environment.end());
     if (before_ != nullptr) {
       setup.kept.emplace();
       for (const CaseRecord& record : before_->cases)

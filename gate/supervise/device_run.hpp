@@ -15,6 +15,8 @@ struct RunSettings {
   bool failFast = false;
   Policy policy;
   KnownIssues knownIssues;
+  // For every worker.
+  Environment environment;
 };
 
 // Runs the plan on live.run's devices, whose cases stand in the plan's order. `baseline` may be null. Returns

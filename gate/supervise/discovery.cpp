@@ -1,20 +1,27 @@
 #include "gate/supervise/discovery.hpp"
 
+#include <iostream>
 #include <nlohmann/json.hpp>
 
 #include "gate/supervise/suite_process.hpp"
 #include "records/protocol.hpp"
 #include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate {
 
-std::vector<PlannedCase> discoverCases() {
-  SuiteProcess child({protocol::kPlanFlag});
+std::vector<PlannedCase> discoverCases(const std::string& userCases) {
+  SuiteProcess child({protocol::kPlanFlag}, {{user::kCasesVariable, userCases}});
   const auto answer = child.receive(6 * kLeastStartLimit);
   if (!answer) {
     if (child.ending().outcome == Outcome::not_run) throw std::runtime_error("the run was interrupted");
     throw std::runtime_error("clgate-suite gave no plan: " + child.ending().how + " " +
                              child.ending().output);
+  }
+  if (answer->contains("problems")) {
+    const Json& problems = answer->at("problems");
+    for (const Json& problem : problems) std::cerr << firstLine(problem.get<std::string>(), 2000) << "\n";
+    throw std::runtime_error(counted(problems.size(), "problem") + " in the cases of " + userCases);
   }
   auto plan = answer->at("plan").get<std::vector<PlannedCase>>();
   // The quickest tier first, so that a bad driver shows early.

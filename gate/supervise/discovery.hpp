@@ -11,8 +11,9 @@ namespace clgate {
 // Loading the drivers of a machine with many GPUs takes this long, however short a case may be.
 inline constexpr Seconds kLeastStartLimit{10};
 
-// Every built-in case: health first, and the process's exit last.
-std::vector<PlannedCase> discoverCases();
+// Every built-in case, and those in the folder `userCases`: health first, and the process's exit last. Where
+// the folder's files have problems, prints them all and throws.
+std::vector<PlannedCase> discoverCases(const std::string& userCases = "");
 
 // A crash or hang is one of the list's problems.
 DeviceList discoverDevices(Seconds limit);

@@ -10,7 +10,9 @@
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/expectations.hpp"
 #include "gate/verdict/reason.hpp"
+#include "gate/verdict/user_cases.hpp"
 #include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {
@@ -119,7 +121,9 @@ class Judge {
         baseline_->clgate_version == now_.clgate_version && baseline_->catalog == now_.catalog;
     for (const CaseRecord& was : before.cases) {
       if (current.find(was.id) != nullptr) continue;
-      if (sameSuite && was.outcome == Outcome::pass && selects(now_.selection, was.id, was.tier)) {
+      if (isUserCase(was.id) && selects(now_.selection, was.id, was.tier)) {
+        add({not_run, Verdict::none, kUserCaseNotGiven}, device.key, was.id);
+      } else if (sameSuite && was.outcome == Outcome::pass && selects(now_.selection, was.id, was.tier)) {
         add(ruleOnMissingCase(was.id, device, policy_), device.key, was.id);
       } else {
         add({left_out, Verdict::approved, "left out by tier, filter or clgate's version"}, device.key,

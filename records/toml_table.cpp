@@ -1,10 +1,12 @@
-#include "gate/policy/toml_table.hpp"
+#include "records/toml_table.hpp"
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <numeric>
 #include <sstream>
+#include <utility>
 
 namespace clgate {
 namespace {
@@ -26,6 +28,30 @@ size_t editDistance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+// A line of values alone, or the list after its last "=", holds no key.
+size_t bytesThatMayHoldKeys(std::string_view line) {
+  const size_t first = line.find_first_not_of(" \t\xef\xbb\xbf");
+  if (first != std::string_view::npos && line[first] == '[') return line.size();
+  const size_t equals = line.rfind('=');
+  return equals == std::string_view::npos ? 0 : equals;
+}
+
+// False where `node` is not a number, a text or an evenly nested list of them.
+bool flatten(const toml::node& node, size_t depth, TomlItems& found) {
+  if (const auto* list = node.as_array()) {
+    if (depth == found.shape.size() && found.items.empty()) found.shape.push_back(list->size());
+    return depth < found.shape.size() && found.shape[depth] == list->size() &&
+           std::all_of(list->begin(), list->end(),
+                       [&](const toml::node& item) { return flatten(item, depth + 1, found); });
+  }
+  TomlItem& item = found.items.emplace_back();
+  item.line = node.source().begin.line;
+  if (node.is_integer()) item.value = node.as_integer()->get();
+  if (node.is_floating_point()) item.value = node.as_floating_point()->get();
+  if (node.is_string()) item.value = node.as_string()->get();
+  return depth == found.shape.size() && (node.is_number() || node.is_string());
+}
+
 }  // namespace
 
 struct TomlTable::Node {
@@ -44,7 +70,7 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& fileName) {
   std::istringstream lines{std::string(text)};
   int number = 1;
   for (std::string line; std::getline(lines, line); ++number) {
-    if (line.size() <= kMostLineBytes) continue;
+    if (bytesThatMayHoldKeys(line) <= kMostLineBytes) continue;
     throw std::runtime_error(fmt::format("{}:{}: the line is longer than the limit of {} bytes", fileName,
                                          number, kMostLineBytes));
   }
@@ -52,8 +78,11 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& fileName) {
     const auto document = std::make_shared<const toml::table>(toml::parse(text));
     return TomlTable(std::make_shared<Node>(Node{fileName, document, *document}));
   } catch (const toml::parse_error& error) {
-    throw std::runtime_error(
-        fmt::format("{}:{}: {}", fileName, error.source().begin.line, error.description()));
+    const bool isTooLarge =
+        error.description().find("not representable in 64 bits") != std::string_view::npos;
+    throw std::runtime_error(fmt::format("{}:{}: {}{}", fileName, error.source().begin.line,
+                                         error.description(),
+                                         isTooLarge ? "; write a number from 2^63 up in quotes" : ""));
   }
 }
 
@@ -66,12 +95,22 @@ void TomlTable::reject(std::string_view key, const std::string& cause) const {
   throw std::runtime_error(where(key) + ": " + cause);
 }
 
+void TomlTable::reject(const TomlItem& item, const std::string& cause) const {
+  throw std::runtime_error(fmt::format("{}:{}: {}", node_->fileName, item.line, cause));
+}
+
 void TomlTable::allowOnly(const std::vector<std::string_view>& keys) const {
+  if (const auto errors = unknownKeys(keys); !errors.empty()) throw std::runtime_error(errors.front());
+}
+
+std::vector<std::string> TomlTable::unknownKeys(const std::vector<std::string_view>& keys) const {
+  std::vector<std::string> errors;
   for (const auto& [key, value] : node_->table) {
     if (std::ranges::count(keys, key.str()) > 0) continue;
-    reject(key,
-           fmt::format(R"(unknown key "{}"; the nearest valid one is "{}")", key.str(), nearest(key, keys)));
+    errors.push_back(fmt::format(R"({}: unknown key "{}"; the nearest valid one is "{}")", where(key),
+                                 key.str(), nearest(key, keys)));
   }
+  return errors;
 }
 
 bool TomlTable::has(std::string_view key) const { return node_->table.contains(key); }
@@ -116,6 +155,14 @@ bool TomlTable::flag(std::string_view key) const {
   if (has(key) && !node_->table[key].is_boolean())
     reject(key, fmt::format("\"{}\" must be true or false", key));
   return node_->table[key].value_or(false);
+}
+
+TomlItems TomlTable::items(std::string_view key) const {
+  if (!has(key)) reject(key, fmt::format("\"{}\" is missing", key));
+  TomlItems found;
+  if (!flatten(*node_->table.get(key), 0, found))
+    reject(key, fmt::format("\"{}\" must hold numbers, in one list or in lists of one length", key));
+  return found;
 }
 
 std::string TomlTable::date(std::string_view key) const {

@@ -5,11 +5,24 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
-#include "gate/store/files.hpp"
+#include "records/files.hpp"
 
 namespace clgate {
+
+struct TomlItem {
+  std::variant<int64_t, double, std::string> value;
+  uint32_t line = 0;
+};
+
+// One value, or lists of them nested to any depth.
+struct TomlItems {
+  std::vector<TomlItem> items;
+  // The length of the lists at each depth; empty for one value.
+  std::vector<uint64_t> shape;
+};
 
 class TomlTable {
  public:
@@ -18,6 +31,8 @@ class TomlTable {
 
   // Any other key is an error that names the nearest of these.
   void allowOnly(const std::vector<std::string_view>& keys) const;
+  // The error for each other key.
+  std::vector<std::string> unknownKeys(const std::vector<std::string_view>& keys) const;
 
   bool has(std::string_view key) const;
   // Without a fallback, the key must be there and the text not empty.
@@ -27,6 +42,8 @@ class TomlTable {
   double number(std::string_view key, double fallback, double lowest, double highest) const;
   int64_t whole(std::string_view key, int64_t fallback, int64_t lowest, int64_t highest) const;
   bool flag(std::string_view key) const;
+  // Numbers and texts. The key must be there, and lists at one depth equally long.
+  TomlItems items(std::string_view key) const;
   // As "2027-01-31"; empty where the key is missing.
   std::string date(std::string_view key) const;
   // The [[key]] tables.
@@ -35,6 +52,7 @@ class TomlTable {
   // "file:line" of a key, or else of this table.
   std::string where(std::string_view key = "") const;
   [[noreturn]] void reject(std::string_view key, const std::string& cause) const;
+  [[noreturn]] void reject(const TomlItem& item, const std::string& cause) const;
 
  private:
   // Keeps toml++, which is slow to compile, in one file.
