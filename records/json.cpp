@@ -128,12 +128,14 @@ void fields(auto io, Is<DriverChange> auto& change) {
   io.usual("baseline_driver_version", change.baseline_driver_version);
   io.usual("gained", change.gained);
   io.usual("lost", change.lost);
+  io.sparse("baseline_times", change.baseline_times);
 }
 
 void fields(auto io, Is<Host> auto& host) {
   io.usual("name", host.name);
   io.usual("system", host.system);
   io.usual("cores", host.cores);
+  io.sparse("processor", host.processor);
 }
 
 void fields(auto io, Is<RunRecord> auto& run) {

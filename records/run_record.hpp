@@ -20,6 +20,9 @@ enum class FindingKind {
   failed,
   intermittent,
   lost,
+  slower,
+  leaking,
+  noisy,
   not_run,
   ambiguous,
   incomparable,
@@ -32,9 +35,10 @@ enum class FindingKind {
 };
 
 constexpr auto namesOf(FindingKind) {
-  return std::array{"no_device", "unexpected",   "unhealthy", "gone",    "regressed", "changed",
-                    "failed",    "intermittent", "lost",      "not_run", "ambiguous", "incomparable",
-                    "known",     "waived",       "unchanged", "fixed",   "left_out",  "warning"};
+  return std::array{"no_device", "unexpected",   "unhealthy",    "gone",   "regressed", "changed",
+                    "failed",    "intermittent", "lost",         "slower", "leaking",   "noisy",
+                    "not_run",   "ambiguous",    "incomparable", "known",  "waived",    "unchanged",
+                    "fixed",     "left_out",     "warning"};
 }
 
 // One cause and all that it touched.
@@ -56,6 +60,8 @@ struct DriverChange {
   std::string baseline_driver_version;
   std::vector<std::string> gained;
   std::vector<std::string> lost;
+  // By case id, the baseline's repeats of each time that both runs measured.
+  std::map<std::string, std::vector<double>> baseline_times;
 };
 
 struct Judgement {
@@ -69,6 +75,7 @@ struct Host {
   std::string name;
   std::string system;
   unsigned cores = 0;
+  std::string processor;
 };
 
 struct Selection {

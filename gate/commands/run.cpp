@@ -19,6 +19,7 @@
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/judge.hpp"
 #include "gate/verdict/user_cases.hpp"
+#include "records/host.hpp"
 #include "records/text.hpp"
 #include "records/user_cases.hpp"
 
@@ -46,7 +47,7 @@ RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& cata
   return {.judgement = {.reason = "the run has not finished"},
           .started = utcNow(),
           .host = {system.nodename, fmt::format("{} {} {}", system.sysname, system.release, system.machine),
-                   std::thread::hardware_concurrency()},
+                   std::thread::hardware_concurrency(), hostProcessor()},
           .clgate_version = CLGATE_VERSION,
           .catalog = digest(ids),
           .command = options.command,

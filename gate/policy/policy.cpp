@@ -68,9 +68,12 @@ const Waiver* Policy::waiverFor(const DeviceRecord& tested, std::vector<std::str
 
 Policy loadPolicy(const fs::path& file) {
   const auto table = TomlTable::load(file);
-  table.allowOnly({"expect", "waiver", "memory_tolerance"});
+  table.allowOnly({"expect", "waiver", "memory_tolerance", "block_slowdown", "show_slowdown", "leak_bytes"});
   Policy policy;
   policy.memoryTolerance = table.number("memory_tolerance", policy.memoryTolerance, 0, 1);
+  policy.blockingSlowdown = table.number("block_slowdown", policy.blockingSlowdown, 1.05, 1000);
+  policy.shownSlowdown = table.number("show_slowdown", policy.shownSlowdown, 1.05, 1000);
+  policy.leakBytes = table.number("leak_bytes", policy.leakBytes, 0, 1e9);
   for (const auto& entry : table.tables("expect")) policy.expectations.push_back(readExpectation(entry));
   for (const auto& entry : table.tables("waiver")) policy.waivers.push_back(readWaiver(entry));
   return policy;

@@ -15,6 +15,7 @@
 #include "gate/supervise/worker.hpp"
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
+#include "gate/verdict/measurement_rules.hpp"
 
 namespace clgate {
 namespace {
@@ -26,11 +27,13 @@ constexpr int kTimeoutsBeforeProbe = 3;
 
 class DeviceRun {
  public:
-  DeviceRun(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, const RunSettings& settings)
+  DeviceRun(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, bool sameKindOfMachine,
+            const RunSettings& settings)
       : live_(live),
         device_(device),
         before_(before),
         earlier_(before),
+        sameKindOfMachine_(sameKindOfMachine),
         settings_(settings),
         schedule_(scheduleOf(settings.plan, before)) {}
 
@@ -63,6 +66,9 @@ class DeviceRun {
     unlessLost([&] {
       workers_.emplace_back(setupWith(caches_.environment()));
       runInParallel(schedule_.exclusive);
+      for (const Batch batch : schedule_.exclusive) {
+        for (const PlannedCase& planned : batch) measureAgain(planned);
+      }
       settleExit();
     });
   }
@@ -184,6 +190,22 @@ class DeviceRun {
     if (settings_.failFast) requestStop();
   }
 
+  // A slowdown or a leak stands only where a fresh worker finds it again.
+  void measureAgain(const PlannedCase& planned) {
+    CaseRecord record = device_.cases.at(&planned - settings_.plan.data());
+    for (size_t tries = 1; tries < kTries && !stopRequested(); ++tries) {
+      const auto found =
+          ruleOnMeasurements(record, earlier_.find(record.id), sameKindOfMachine_, device_, settings_.policy);
+      if (!found || found->ruling.effect != Verdict::blocked) return;
+      Worker fresh(setupWith(caches_.environment()));
+      CaseRecord again = fresh.runOne(planned, settings_.caseLimit);
+      retire(fresh);
+      if (again.outcome == Outcome::not_run) return;
+      record = std::move(again);
+      store(planned, record);
+    }
+  }
+
   // A device on which everything hangs would cost the time limit for each case.
   void probe(Worker& worker) {
     timeoutsInARow_ = 0;
@@ -264,6 +286,7 @@ class DeviceRun {
   DeviceRecord& device_;
   const DeviceRecord* before_;
   const CaseIndex earlier_;
+  const bool sameKindOfMachine_;
   const RunSettings& settings_;
   const Schedule schedule_;
   const std::string label_ = deviceLabel(live_.run, device_);
@@ -281,9 +304,10 @@ class DeviceRun {
 
 bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings) {
   const DeviceMatch match = baseline == nullptr ? DeviceMatch{} : matchDevices(*baseline, live.run);
+  const bool sameKind = baseline != nullptr && isSameKindOfMachine(baseline->host, live.run.host);
   std::list<DeviceRun> runs;
   for (DeviceRecord& device : live.run.devices)
-    runs.emplace_back(live, device, match.find(device), settings).runHealth();
+    runs.emplace_back(live, device, match.find(device), sameKind, settings).runHealth();
 
   // Some cases use all of a platform's devices, so one card in exclusive mode makes them all take turns.
   const bool atOnce = std::ranges::all_of(runs, &DeviceRun::isShared);

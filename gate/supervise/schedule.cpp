@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "gate/verdict/case_rules.hpp"
-#include "records/host_memory.hpp"
+#include "records/host.hpp"
 
 namespace clgate {
 namespace {

@@ -58,13 +58,13 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
   return std::nullopt;
 }
 
+}  // namespace
+
 Ruling unlessWaived(Ruling ruling, const std::string& id, const DeviceRecord& device, const Policy& policy) {
   if (isHealthCase(id) || ruling.kind == fixed) return ruling;
   const Waiver* waiver = policy.waiverFor(device, &Waiver::cases, id);
   return waiver == nullptr ? ruling : Ruling{waived, Verdict::approved, waiver->reason, waiver};
 }
-
-}  // namespace
 
 bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before) {
   return now.known_issue.intermittent ||

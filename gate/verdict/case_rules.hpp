@@ -36,4 +36,6 @@ class CaseIndex {
   std::unordered_map<std::string_view, const CaseRecord*> byId_;
 };
 
+Ruling unlessWaived(Ruling ruling, const std::string& id, const DeviceRecord& device, const Policy& policy);
+
 }  // namespace clgate

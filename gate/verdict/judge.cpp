@@ -9,6 +9,7 @@
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/expectations.hpp"
+#include "gate/verdict/measurement_rules.hpp"
 #include "gate/verdict/reason.hpp"
 #include "gate/verdict/user_cases.hpp"
 #include "records/text.hpp"
@@ -89,9 +90,24 @@ class Judge {
       add({not_run, Verdict::none, "the run holds no health case"}, device.key);
     }
     judgeCases(device, before, isAmbiguous);
-    if (before == nullptr) return;
-    judgeMissingCases(device, *before);
-    judgeCapabilities(device, *before);
+    if (before != nullptr) {
+      judgeMissingCases(device, *before);
+      judgeCapabilities(device, *before);
+    }
+    judgeMeasurements(device, before);
+  }
+
+  void judgeMeasurements(const DeviceRecord& device, const DeviceRecord* before) {
+    const CaseIndex earlier(before);
+    const bool sameKind = baseline_ != nullptr && isSameKindOfMachine(baseline_->host, now_.host);
+    for (const CaseRecord& record : device.cases) {
+      const CaseRecord* was = earlier.find(record.id);
+      if (const auto found = ruleOnMeasurements(record, was, sameKind, device, policy_)) {
+        add(found->ruling, device.key, record.id, found->detail);
+      }
+      if (was != nullptr && !timesOf(*was).empty())
+        result_.changes.back().baseline_times[record.id] = timesOf(*was);
+    }
   }
 
   void judgeCases(const DeviceRecord& device, const DeviceRecord* before, bool healthAlone) {

@@ -55,7 +55,7 @@ std::string mainReason(const RunRecord& run, const Judgement& judgement, bool ha
     // The causes of the other kinds say it themselves.
     using enum FindingKind;
     const FindingKind kind = findings.front().kind;
-    if (kind == regressed || kind == changed || kind == intermittent || kind == lost)
+    if (kind == regressed || kind == changed || kind == intermittent || kind == lost || kind == slower)
       why = name(kind) + ": " + why;
     if (others > 0) why += ", and " + counted(others, "more reason");
   }

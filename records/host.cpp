@@ -1,4 +1,4 @@
-#include "records/host_memory.hpp"
+#include "records/host.hpp"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -35,6 +35,14 @@ uint64_t usableHostBytes() {
     }
   }
   return bytes;
+}
+
+std::string hostProcessor() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string key, value; std::getline(info >> std::ws, key, ':') && std::getline(info, value);) {
+    if (key.starts_with("model name")) return value.erase(0, value.find_first_not_of(' '));
+  }
+  return "";
 }
 
 }  // namespace clgate
