@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source ci/machine.sh
 
 install_build_packages
-install_packages python3-pytest python3-jsonschema
+install_packages python3-pytest python3-jsonschema python3-numpy
 install_loader
 # PoCL's library without its vendor file, so that the machine's applications get no new platform.
 if grep -q '^ID=ubuntu' /etc/os-release; then
@@ -28,10 +28,10 @@ fi
 as_user env CLGATE_TEST_DRIVER="${drivers[-1]}" \
   ctest --test-dir build -L self --parallel "$(nproc)" --output-on-failure --no-tests=error
 
-# The gate must approve real drivers, with their known issues.
+# The gate must approve real drivers, with their known issues, and the examples must pass on them.
 as_user mkdir -p build/vendors
 for driver in "${drivers[@]}"; do
   as_user tee build/vendors/only.icd <<<"$driver"
   as_user env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/build/vendors/" \
-    build/bin/clgate run --out "build/Testing/runs/$(basename "$driver")"
+    build/bin/clgate run --cases examples --record --out "build/Testing/runs/$(basename "$driver")"
 done

@@ -1,6 +1,8 @@
 #include "records/toml_table.hpp"
 
 #include <fmt/format.h>
+// toml++ asserts on some malformed input, such as "[=", which it then goes on to refuse with a message.
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <algorithm>

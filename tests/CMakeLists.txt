@@ -16,6 +16,14 @@ target_link_libraries(reference_tests PRIVATE clgate_fixtures GTest::gmock_main)
 add_test(NAME reference COMMAND reference_tests)
 set_tests_properties(reference PROPERTIES LABELS self)
 
+# The readers of a team's own cases.
+add_executable(case_file_tests)
+clgate_sources(case_file_tests case_files)
+target_link_libraries(case_file_tests PRIVATE clgate_fixtures GTest::gmock_main)
+target_compile_options(case_file_tests PRIVATE -O0)
+add_test(NAME case_file_readers COMMAND case_file_tests)
+set_tests_properties(case_file_readers PROPERTIES LABELS self)
+
 # Optimizing tests takes longer than it saves.
 target_compile_options(faulty_driver PRIVATE -O0)
 target_compile_options(unit_tests PRIVATE -O0)

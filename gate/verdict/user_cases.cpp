@@ -3,6 +3,7 @@
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/judge.hpp"
+#include "records/hex.hpp"
 #include "records/user_cases.hpp"
 
 namespace clgate {
@@ -10,13 +11,6 @@ namespace {
 
 std::string keptUnder(const CaseRecord* record, const std::string& key) {
   return record != nullptr && record->kept.contains(key) ? record->kept.at(key) : "";
-}
-
-std::string textOfHex(const std::string& hex) {
-  std::string text;
-  for (size_t at = 0; at < hex.size(); at += 2)
-    text += static_cast<char>(std::stoi(hex.substr(at, 2), {}, 16));
-  return text;
 }
 
 void markFailed(CaseRecord& record, const std::string& message, const std::string& signature) {
@@ -46,7 +40,7 @@ void reviseOutputs(CaseRecord& now, const CaseRecord* before, const OutputCompar
       whyNot = earlier.empty() ? user::kNothingRecorded : user::kChangedSinceRecording;
     } else if (earlier != output) {
       const std::string argument = key.substr(prefix.size());
-      const std::string check = textOfHex(keptUnder(&now, user::checkKey(now.id) + argument));
+      const std::string check = bytesOfHex(keptUnder(&now, user::checkKey(now.id) + argument));
       const std::string found = difference(check, output, earlier);
       const std::string subject = now.id.substr(0, now.id.rfind('/')) + ": " + argument;
       if (!found.empty()) markFailed(now, subject + ": " + found, subject + ": differs from the recording");

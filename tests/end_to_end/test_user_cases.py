@@ -1,0 +1,252 @@
+"""A team's own kernels on a driver: data of every kind, recordings, and whose fault a refusal is."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from conftest import APPROVED, BLOCKED, NO_VERDICT, PROJECT
+
+EXAMPLES = PROJECT / "examples"
+ADD_ONE = "kernel void add_one(global float* data, float more) { data[get_global_id(0)] += more; }\n"
+RECORDED = """source = "add_one.cl"
+kernel = "add_one"
+global = [8]
+[[arg]]
+name = "data"
+buffer = "float"
+count = 8
+seed = 1
+expect = "baseline"
+[[arg]]
+name = "more"
+scalar = "float"
+value = 1
+"""
+
+
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",\n".join(map(toml, value)) + "]"
+    return repr(value) if isinstance(value, float) else json.dumps(value)
+
+
+def write_case(file, **keys):
+    file.write_text("".join(f"{key.rstrip('_')} = {toml(value)}\n" for key, value in keys.items()))
+
+
+def users(result):
+    return {key[5:]: case for key, case in result.cases.items() if key.startswith("user/")}
+
+
+def outcomes(result):
+    return {key: case["outcome"] for key, case in users(result).items()}
+
+
+@pytest.fixture
+def cases(machine):
+    folder = machine.folder / "my cäses"
+    folder.mkdir()
+    (folder / "add_one.cl").write_text(ADD_ONE)
+    return folder
+
+
+def test_examples_pass_and_catch_the_incidents(machine):
+    machine.need_il()
+    before = machine.run("--cases", EXAMPLES, "--record", "--tier", "smoke", only="user/*")
+    assert before.status == APPROVED, before
+    assert set(outcomes(before).values()) == {"pass"} and len(users(before)) == 26
+    assert before.run["cases_folder"] == str(EXAMPLES)
+
+    faults = "fp64_invalid_binary,il_kernel_renamed"
+    after = machine.run("--cases", EXAMPLES, "--fail-fast", only="user/incidents/*/r/il", fault=faults)
+    assert after.status == BLOCKED and "window_level.1" in after.stdout, after
+    after = machine.run("--cases", EXAMPLES, "--fail-fast", only="user/*/fp64/source", fault=faults)
+    assert after.status == BLOCKED and "CL_INVALID_BINARY" in after.stdout, after
+
+
+def split_mix(seed, count):
+    for _ in range(count):
+        mixed = seed = (seed + 0x9E3779B97F4A7C15) % 2**64
+        mixed = (mixed ^ mixed >> 30) * 0xBF58476D1CE4E5B9 % 2**64
+        mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB % 2**64
+        yield mixed ^ mixed >> 31
+
+
+def forms_of_data(folder):
+    """Each argument's keys, and an array with the bytes that a kernel must see."""
+
+    def saved(array, version=None):
+        name = f"in{len(list(folder.iterdir()))}.npy"
+        with open(folder / name, "wb") as file:
+            np.lib.format.write_array(file, array, version)
+        return name
+
+    names = "char uchar short ushort int uint long ulong".split()
+    for name, code in zip(names, "i1 u1 i2 u2 i4 u4 i8 u8".split(), strict=True):
+        ends = [np.iinfo(code).min, np.iinfo(code).max - 1]
+        yield {"buffer": name + "2", "values": [ends[0], str(ends[1])]}, np.array(ends, code)
+    for name, code in {"half": "f2", "float": "f4", "double": "f8"}.items():
+        yield {"buffer": name, "values": [1, 0.1, -np.inf]}, np.array([1, 0.1, -np.inf], code)
+    cube = np.arange(24, dtype="f4").reshape(2, 4, 3)
+    for version in (1, 0), (2, 0), (3, 0):
+        yield {"buffer": "float", "file": saved(np.asfortranarray(cube.astype(">f4")), version)}, cube
+    padded = np.pad(cube, [(0, 0), (0, 0), (0, 1)])
+    yield {"buffer": "float3", "file": saved(cube)}, padded
+    yield {"buffer": "float3", "file": saved(padded)}, padded
+    yield {"buffer": "float2", "file": saved(np.array([1 + 2j], ">c8"))}, np.array([1, 2], "f4")
+    struct = np.array([(1, [2, 3])] * 2, [("a", "<i4"), ("ü", "<i2", (2,))])
+    yield {"buffer": "bytes", "file": saved(struct.astype(struct.dtype.newbyteorder()))}, struct
+    cube.tofile(folder / "raw.bin")
+    yield {"buffer": "float8", "file": "raw.bin"}, cube
+    yield {"buffer": "int2", "count": 2, "fill": [7, -7]}, np.array([7, -7] * 2, "i4")
+    yield {"buffer": "uint", "count": 3, "start": 9, "step": -2}, np.array([9, 7, 5], "u4")
+    drawn = list(split_mix(5, 4))
+    yield {"buffer": "int", "count": 4, "seed": 5, "min": -3, "max": 9}, np.array([x % 13 - 3 for x in drawn], "i4")
+    yield {"buffer": "float", "count": 4, "seed": 5}, np.array([(x >> 11) / 2**53 for x in drawn], "f4")
+
+
+def test_every_kind_of_argument_reaches_the_kernel(machine, cases):
+    (cases / "inc dir").mkdir()
+    windows = {"encoding": "utf-8-sig", "newline": "\r\n"}
+    (cases / "inc dir/pair.h").write_text("#pragma once\ntypedef struct { int a; float b; } Pair;\n", **windows)
+    source = """#include "inc dir/pair.h"
+    #include <pair.h>
+    kernel void copy(global uchar* to, global const void* from) {
+      to[get_global_id(0)] = ((global const uchar*)from)[get_global_id(0)];
+    }
+    kernel void values(global float3* out, Pair pair, short3 v, ulong big, constant float* table) {
+      *out = (float3)(pair.a + pair.b, v.x + v.y * v.z, big == ULONG_MAX - 1 ? table[1] : 0);
+    }
+    kernel void sample(write_only image2d_array_t out, read_only image3d_t in, sampler_t how) {
+      int layer = get_global_id(0);
+      write_imagef(out, (int4)(0, 0, layer, 0), read_imagef(in, how, (float4)(1.75f, 0.5f, 0.25f + layer / 2.0f, 0)));
+    }
+    """
+    (cases / "all.cl").write_text(source, **windows)
+    rgba = {"format": "CL_RGBA/CL_UNORM_INT8"}
+    arguments = [
+        {"name": "sums", "buffer": "float3", "expect": [3.5, 7, np.nan]},
+        {"name": "pair", "scalar": "bytes", "value": "03000000 0000003f"},
+        {"name": "v", "scalar": "short3", "value": [1, 2, 3]},
+        {"name": "big", "scalar": "ulong", "value": "0xfffffffffffffffe"},
+        {"name": "table", "buffer": "float", "values": [0, np.nan]},
+        {"name": "picked", "image": "2d_array", **rgba, "size": [1, 1, 2], "expect": [[4, 5, 6, 7], [12, 13, 14, 15]]},
+        {"name": "volume", "image": "3d", **rgba, "size": [2, 1, 2], "start": 0},
+        {"name": "how", "sampler": "repeat", "normalized": True},
+    ]
+    launches = [
+        {"kernel": "values", "global": [1], "args": ["sums", "pair", "v", "big", "table"]},
+        {"kernel": "sample", "global": [2], "args": ["picked", "volume", "how"]},
+    ]
+    for number, (keys, array) in enumerate(list(forms_of_data(cases))):
+        names = [f"out{number}", f"in{number}"]
+        arguments += [
+            {"name": names[0], "buffer": "bytes", "expect": array.tobytes().hex()},
+            {"name": names[1], **keys},
+        ]
+        launches.append({"kernel": "copy", "global": [array.nbytes], "args": names})
+    write_case(cases / "all.toml", source="all.cl", options='-I "inc dir"', arg=arguments, launch=launches)
+
+    result = machine.run("--cases", cases, only="user/*")
+    assert outcomes(result) == {"all/source": "pass", "all/link": "pass", "all/binary": "pass"}, result
+
+
+def test_mistakes_are_the_cases_and_wrong_values_block(machine, cases):
+    data = {"buffer": "float", "values": [1, 2], "expect": [2, 3]}
+    one = {"scalar": "float", "value": 1}
+    common = {"source": "add_one.cl", "kernel": "add_one", "global_": [2], "arg": [data, one]}
+    mistakes = {
+        "name": ({"kernel": "addone"}, 'the nearest is "add_one"'),
+        "count": ({"arg": [data]}, "takes 2 arguments, and is given 1"),
+        "kind": ({"arg": [{"scalar": "long", "value": 1}, data]}, "argument 0 of add_one is a buffer"),
+        "type": ({"arg": [data, {"scalar": "int", "value": 1}]}, "is a scalar of type float"),
+    }
+    for name, (keys, _) in mistakes.items():
+        write_case(cases / f"{name}.toml", **common | keys)
+    write_case(cases / "builds.toml", source="add_one.cl", build_only=True)
+    write_case(cases / "needs.toml", **common, requires=["cl_none_such"])
+    result = machine.run("--cases", cases, only="user/*/source")
+    assert result.status == NO_VERDICT, result
+    expected = {"builds": "pass", "needs": "unsupported"} | dict.fromkeys(mistakes, "not_run")
+    assert outcomes(result) == {f"{name}/source": outcome for name, outcome in expected.items()}
+    for name, (_, cause) in mistakes.items():
+        assert cause in users(result)[f"{name}/source"]["message"]
+
+    write_case(cases / "type.toml", **common | {"global_": [1]})
+    result = machine.run("--cases", cases, "--fail-fast", only="user/type/source")
+    assert result.status == BLOCKED and "1 of 2 values wrong; [1] is 2, expected 3" in result.stdout, result
+
+
+def test_a_refusal_blocks_where_the_unchanged_case_passed(machine, cases):
+    (cases / "a.toml").write_text(RECORDED.replace("seed = 1", "fill = 0").replace('"baseline"', str([1] * 8)))
+    run = {"only": "user/a/source"}
+    before = machine.run("--cases", cases, **run)
+    run["fault"] = "source_kernel_renamed=add_one"
+    alone = machine.run("--cases", cases, **run)
+    assert (before.status, alone.status) == (APPROVED, NO_VERDICT), alone
+    gated = machine.run("--cases", cases, "--baseline", before.out, **run)
+    for result in gated, machine.clgate("compare", before.out, alone.out):
+        assert result.status == BLOCKED and "the unchanged case passed in the baseline" in result.stdout, result
+
+
+def test_recorded_outputs_gate_a_rollout(machine, cases):
+    (cases / "a.toml").write_text(RECORDED)
+
+    def run(*arguments, **options):
+        return machine.run("--cases", cases, *arguments, only="user/a/source", **options)
+
+    def assert_no_verdict(result, cause):
+        assert result.status == NO_VERDICT and cause in result.last_line, result
+
+    assert_no_verdict(run(), "no output is recorded")
+    first = run("--record")
+    assert machine.clgate("accept", first.out, "--out", "approved").status == APPROVED
+    shutil.rmtree(first.out)
+    second = run("--baseline", "approved")
+    assert second.status == APPROVED, second
+    assert machine.clgate("accept", second.out, "--out", "approved").status == APPROVED
+
+    # The lowest bit of one value.
+    fault = {"fault": "wrong_value=add_one"}
+    drifted = run("--record", **fault)
+    for result in run("--baseline", "approved/run.json", **fault), machine.clgate("compare", "approved", drifted.out):
+        assert result.status == BLOCKED and "1 of 8 values wrong; [6]" in result.stdout, result
+    (cases / "a.toml").write_text(RECORDED.replace("seed", "ulp = 1\nseed"))
+    assert run("--baseline", "approved", **fault).status == APPROVED
+
+    shutil.copy(machine.folder / "approved/run.json", machine.folder / "lone.json")
+    assert_no_verdict(run("--baseline", "lone.json"), "recorded output is missing")
+    assert_no_verdict(machine.clgate("accept", "lone.json", "--out", "other"), "recorded is missing")
+
+    (cases / "add_one.cl").write_text(ADD_ONE.replace("+=", "-="))
+    assert_no_verdict(run("--baseline", "approved"), "changed since the baseline recorded")
+
+
+def test_a_case_that_is_no_longer_given_leaves_no_verdict(machine, cases):
+    write_case(cases / "index3d.toml", source="add_one.cl", build_only=True)
+    only = "*/index3d/*source"
+    before = machine.run("--cases", cases, only=only)
+    after = machine.run("--baseline", before.out, only=only)
+    assert after.status == NO_VERDICT and outcomes(after) == {"index3d/source": "not_run"}, after
+
+    saved = after.run
+    saved["devices"][0]["cases"].pop()
+    machine.write("saved.json", json.dumps(saved))
+    result = machine.clgate("compare", before.out, "saved.json")
+    assert result.status == NO_VERDICT and "was not given" in result.last_line, result
+
+
+def test_an_output_that_does_not_repeat_is_not_recorded(machine, cases):
+    (cases / "flaky.toml").write_text(RECORDED)
+    (cases / "half.cl").write_text("kernel void first(global float* data, float more) { data[0] = more; }\n")
+    unwritten = RECORDED.replace("add_one.cl", "half.cl").replace("add_one", "first").replace("seed = 1\n", "")
+    (cases / "unwritten.toml").write_text(unwritten.replace("global = [8]", "global = [1]"))
+    machine.schedule("..x")
+    result = machine.run("--cases", cases, "--record", only="user/*/source", fault="wrong_value=add_one")
+    assert result.status == NO_VERDICT, result
+    assert "not repeatable" in users(result)["flaky/source"]["message"]
+    assert "7 of 8 values wrong (never written)" in users(result)["unwritten/source"]["message"]
+    assert not (result.out / "recorded-outputs").exists()
