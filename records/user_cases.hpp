@@ -35,7 +35,7 @@ inline std::string outputKey(const std::string& id) { return id + ":output:"; }
 inline std::string checkKey(const std::string& id) { return id + ":check:"; }
 
 // Starts the message of a case that does not fit its kernel.
-inline constexpr std::string_view kMistake = "the case does not fit its kernel: ";
+inline constexpr std::string_view kMistake = "the case's mistake: ";
 inline constexpr const char* kRefusedSignature = "a kernel's name or arguments are refused";
 inline constexpr const char* kNothingRecorded =
     "no output is recorded to compare with: run with --record, accept that run, and give it as --baseline";

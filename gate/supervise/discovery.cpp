@@ -21,7 +21,9 @@ std::vector<PlannedCase> discoverCases(const std::string& userCases) {
   if (answer->contains("problems")) {
     const Json& problems = answer->at("problems");
     for (const Json& problem : problems) std::cerr << firstLine(problem.get<std::string>(), 2000) << "\n";
-    throw std::runtime_error(counted(problems.size(), "problem") + " in the cases of " + userCases);
+    throw std::runtime_error(counted(problems.size(), "problem") + " in your cases" +
+                             (problems.size() == 1 ? ": " : ", first ") +
+                             firstLine(problems.front().get<std::string>()));
   }
   auto plan = answer->at("plan").get<std::vector<PlannedCase>>();
   // The quickest tier first, so that a bad driver shows early.

@@ -14,6 +14,7 @@ MODULE = 'spirv = "window_level.spv"\nglobal = [4]\n'
 # The text of a case, the line of its problem, and a part of the cause.
 MISTAKES = [
     (HEAD + "globl = [4]\n" + OUT, 4, 'unknown key "globl"; the nearest valid one is "global"'),
+    (HEAD + OUT + "options = '-DA'\n", 7, "goes before the first [[arg]]"),
     (HEAD + OUT + "ulps = 1\n", 7, 'the nearest valid one is "ulp"'),
     (HEAD + OUT + "filter = 'linear'\n", 7, '"filter" does not go with "buffer"'),
     (HEAD + OUT.replace("float", "flaot4"), 5, 'the nearest valid one is "float4"'),

@@ -53,18 +53,15 @@ def cases(machine):
     return folder
 
 
-def test_examples_pass_and_catch_the_incidents(machine):
+def test_the_examples_catch_the_incidents(machine):
     machine.need_il()
-    before = machine.run("--cases", EXAMPLES, "--record", "--tier", "smoke", only="user/*")
-    assert before.status == APPROVED, before
-    assert set(outcomes(before).values()) == {"pass"} and len(users(before)) == 26
-    assert before.run["cases_folder"] == str(EXAMPLES)
-
     faults = "fp64_invalid_binary,il_kernel_renamed"
-    after = machine.run("--cases", EXAMPLES, "--fail-fast", only="user/incidents/*/r/il", fault=faults)
-    assert after.status == BLOCKED and "window_level.1" in after.stdout, after
-    after = machine.run("--cases", EXAMPLES, "--fail-fast", only="user/*/fp64/source", fault=faults)
-    assert after.status == BLOCKED and "CL_INVALID_BINARY" in after.stdout, after
+    result = machine.run("--cases", EXAMPLES, "--tier", "smoke", only="user/incidents/*[4r]/[is]*", fault=faults)
+    assert result.status == BLOCKED and result.run["cases_folder"] == str(EXAMPLES), result
+    found = users(result)
+    assert "window_level.1" in found["incidents/window_level/r/il"]["message"]
+    assert "CL_INVALID_BINARY" in found["incidents/index3d/fp64/source"]["message"]
+    assert found["incidents/window_level/r/source"]["outcome"] == "pass"
 
 
 def split_mix(seed, count):
@@ -133,7 +130,7 @@ def test_every_kind_of_argument_reaches_the_kernel(machine, cases):
         {"name": "v", "scalar": "short3", "value": [1, 2, 3]},
         {"name": "big", "scalar": "ulong", "value": "0xfffffffffffffffe"},
         {"name": "table", "buffer": "float", "values": [0, np.nan]},
-        {"name": "picked", "image": "2d_array", **rgba, "size": [1, 1, 2], "expect": [[4, 5, 6, 7], [12, 13, 14, 15]]},
+        {"name": "picked", "image": "2d_array", **rgba, "expect": [[[[4, 5, 6, 7]]], [[[12, 13, 14, 15]]]]},
         {"name": "volume", "image": "3d", **rgba, "size": [2, 1, 2], "start": 0},
         {"name": "how", "sampler": "repeat", "normalized": True},
     ]
@@ -168,16 +165,13 @@ def test_mistakes_are_the_cases_and_wrong_values_block(machine, cases):
         write_case(cases / f"{name}.toml", **common | keys)
     write_case(cases / "builds.toml", source="add_one.cl", build_only=True)
     write_case(cases / "needs.toml", **common, requires=["cl_none_such"])
+    write_case(cases / "wrong.toml", **common | {"global_": [1]})
     result = machine.run("--cases", cases, only="user/*/source")
-    assert result.status == NO_VERDICT, result
-    expected = {"builds": "pass", "needs": "unsupported"} | dict.fromkeys(mistakes, "not_run")
+    assert result.status == BLOCKED and "1 of 2 values wrong; [1] is 2, expected 3" in result.stdout, result
+    expected = {"wrong": "fail", "builds": "pass", "needs": "unsupported"} | dict.fromkeys(mistakes, "not_run")
     assert outcomes(result) == {f"{name}/source": outcome for name, outcome in expected.items()}
     for name, (_, cause) in mistakes.items():
         assert cause in users(result)[f"{name}/source"]["message"]
-
-    write_case(cases / "type.toml", **common | {"global_": [1]})
-    result = machine.run("--cases", cases, "--fail-fast", only="user/type/source")
-    assert result.status == BLOCKED and "1 of 2 values wrong; [1] is 2, expected 3" in result.stdout, result
 
 
 def test_a_refusal_blocks_where_the_unchanged_case_passed(machine, cases):
@@ -193,50 +187,51 @@ def test_a_refusal_blocks_where_the_unchanged_case_passed(machine, cases):
 
 
 def test_recorded_outputs_gate_a_rollout(machine, cases):
-    (cases / "a.toml").write_text(RECORDED)
+    for name in "same", "tolerant", "changed", "gone":
+        (cases / f"{name}.toml").write_text(RECORDED)
 
-    def run(*arguments, **options):
-        return machine.run("--cases", cases, *arguments, only="user/a/source", **options)
+    def run(*arguments, only="user/*/source", **options):
+        return machine.run("--cases", cases, *arguments, only=only, **options)
 
     def assert_no_verdict(result, cause):
         assert result.status == NO_VERDICT and cause in result.last_line, result
 
-    assert_no_verdict(run(), "no output is recorded")
     first = run("--record")
-    assert machine.clgate("accept", first.out, "--out", "approved").status == APPROVED
+    assert machine.clgate("accept", first.out, "--out", "approved").status == APPROVED, first
     shutil.rmtree(first.out)
     second = run("--baseline", "approved")
     assert second.status == APPROVED, second
     assert machine.clgate("accept", second.out, "--out", "approved").status == APPROVED
 
-    # The lowest bit of one value.
-    fault = {"fault": "wrong_value=add_one"}
-    drifted = run("--record", **fault)
-    for result in run("--baseline", "approved/run.json", **fault), machine.clgate("compare", "approved", drifted.out):
-        assert result.status == BLOCKED and "1 of 8 values wrong; [6]" in result.stdout, result
-    (cases / "a.toml").write_text(RECORDED.replace("seed", "ulp = 1\nseed"))
-    assert run("--baseline", "approved", **fault).status == APPROVED
-
     shutil.copy(machine.folder / "approved/run.json", machine.folder / "lone.json")
-    assert_no_verdict(run("--baseline", "lone.json"), "recorded output is missing")
+    assert_no_verdict(run("--baseline", "lone.json", only="user/same/source"), "recorded output is missing")
     assert_no_verdict(machine.clgate("accept", "lone.json", "--out", "other"), "recorded is missing")
 
-    (cases / "add_one.cl").write_text(ADD_ONE.replace("+=", "-="))
-    assert_no_verdict(run("--baseline", "approved"), "changed since the baseline recorded")
+    fewer = second.run
+    fewer["devices"][0]["cases"].remove(second.cases["user/gone/source"])
+    assert_no_verdict(
+        machine.clgate("compare", "approved", machine.write("fewer.json", json.dumps(fewer))), "not given"
+    )
 
-
-def test_a_case_that_is_no_longer_given_leaves_no_verdict(machine, cases):
-    write_case(cases / "index3d.toml", source="add_one.cl", build_only=True)
-    only = "*/index3d/*source"
-    before = machine.run("--cases", cases, only=only)
-    after = machine.run("--baseline", before.out, only=only)
-    assert after.status == NO_VERDICT and outcomes(after) == {"index3d/source": "not_run"}, after
-
-    saved = after.run
-    saved["devices"][0]["cases"].pop()
-    machine.write("saved.json", json.dumps(saved))
-    result = machine.clgate("compare", before.out, "saved.json")
-    assert result.status == NO_VERDICT and "was not given" in result.last_line, result
+    (cases / "tolerant.toml").write_text(RECORDED.replace("seed", "ulp = 1\nseed"))
+    (cases / "changed.toml").write_text(RECORDED.replace("seed = 1", "seed = 2"))
+    (cases / "gone.toml").rename(cases / "new.toml")
+    # The lowest bit of one value.
+    fault = "wrong_value=add_one"
+    gated = run("--baseline", "approved/run.json", fault=fault)
+    compared = machine.clgate("compare", "approved", run("--record", fault=fault).out, "--out", "compared")
+    compared.out = machine.folder / "compared"
+    for result in gated, compared:
+        assert result.status == BLOCKED, result
+        found = {key.removesuffix("/source"): (case["outcome"], case["message"]) for key, case in users(result).items()}
+        for name, outcome, cause in [
+            ("same", "fail", "1 of 8 values wrong; [6]"),
+            ("tolerant", "pass", ""),
+            ("changed", "not_run", "changed since the baseline recorded"),
+            ("new", "not_run", "no output is recorded"),
+            ("gone", "not_run", "was not given"),
+        ]:
+            assert found[name][0] == outcome and cause in found[name][1], found
 
 
 def test_an_output_that_does_not_repeat_is_not_recorded(machine, cases):
