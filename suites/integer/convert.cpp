@@ -1,0 +1,110 @@
+// Conversions and casts from each type to each, and reinterpretation.
+#include "fixtures/integer/forms.hpp"
+#include "fixtures/integer/spread.hpp"
+#include "fixtures/suite.hpp"
+
+namespace clgate::integer {
+namespace {
+
+Judge conversionJudge(const Scalar& from, const Scalar& to, std::optional<Rounding> mode, bool saturate) {
+  return realJudge(from, to, [=](const Tuple& in) {
+    return converted(from, to, in[saturate ? 1 : 0], mode ? *mode : defaultRounding(to), saturate);
+  });
+}
+
+// Saturating conversions read b, which takes any value. The others read a, which keeps to defined results.
+std::vector<Tuple> conversionOperands(const Scalar& from, const Scalar& to, const std::vector<Tuple>& given) {
+  std::vector<Bits> values;
+  std::set<Bits> seen;
+  const auto add = [&](Bits value) {
+    if (seen.insert(value).second) values.push_back(value);
+  };
+  for (const Tuple& in : given) add(in[0]);
+  for (const Bits value : conversionEdges(from, to)) add(value);
+  std::vector<Bits> defined;
+  std::ranges::copy_if(values, std::back_inserter(defined),
+                       [&](Bits value) { return hasDefinedConversion(from, to, value); });
+  std::vector<Tuple> tuples;
+  for (size_t i = 0; i < values.size(); ++i) tuples.push_back({defined[i % defined.size()], values[i]});
+  return tuples;
+}
+
+Spread conversions(const Scalar& from, const Scalar& to) {
+  Spread call{{std::vector<Scalar>(to.isReal() ? 1 : 2, from), {to}}};
+  for (const bool saturate : {false, true}) {
+    if (saturate && to.isReal()) continue;
+    for (const RoundingSuffix& suffix : kRoundingSuffixes) {
+      const auto modifiers = std::string(saturate ? "_sat" : "") + suffix.text;
+      // Between integer types, a rounding mode changes nothing.
+      auto& forms = suffix.mode && !from.isReal() && !to.isReal() ? call.variants : call.forms;
+      forms.push_back({fmt::format("convert_{}{}", to.name, modifiers),
+                       fmt::format("r = convert_{}#{}({});", to.name, modifiers, saturate ? 'b' : 'a'),
+                       conversionJudge(from, to, suffix.mode, saturate)});
+    }
+  }
+  call.forms.push_back({fmt::format("cast to {}", to.name),
+                        fmt::format("r = ({}#)a;", to.name),
+                        conversionJudge(from, to, std::nullopt, false),
+                        {1}});
+  call.variants.push_back(withScalars(call.forms.back(), "a"));
+  call.adjust = [=](std::vector<Tuple>& tuples) { tuples = conversionOperands(from, to, tuples); };
+  return call;
+}
+
+// Keeps the batches of a like size.
+std::string conversionFamily(const Scalar& from, const Scalar& to) {
+  if (from.isReal() || to == kHalf || to == kDouble) return "reals";
+  return from.kind == Scalar::Kind::unsignedInteger ? "unsigned" : "signed";
+}
+
+SpreadTable conversionTable() {
+  SpreadTable table("convert");
+  for (const Scalar& from : kScalarTypes) {
+    for (const Scalar& to : kScalarTypes) {
+      table.add(conversionFamily(from, to), {from, to}, fmt::format("{}_to_{}", from.name, to.name),
+                [=] { return conversions(from, to); });
+    }
+  }
+  return table;
+}
+
+CLGATE_SUITE(Conversions, TableCase<KernelRow>, conversionTable());
+
+TEST_P(Conversions, Kernel) { runKernelRow(row(), GetParam()); }
+
+// The result is defined between equal numbers of lanes, and from four lanes to three.
+Elementwise reinterpretation(const Scalar& from, const Scalar& to) {
+  const Judge sameBits = [=](const Tuple& in, const Tuple& out) {
+    return out[0] == in[0] ? std::string() : fmt::format("expected the bits {:#x}, not {:#x}", in[0], out[0]);
+  };
+  const auto function = fmt::format("as_{}", to.name);
+  return {{from},
+          {to},
+          {{function, "r = " + function + "#(a);", sameBits},
+           {function + " of four lanes",
+            fmt::format("r = {}3(({}4)(a, a.x));", function, from.name),
+            sameBits,
+            {3}}},
+          [=](std::vector<Tuple>& tuples) {
+            for (Tuple& in : tuples) in[0] = quieted(to, quieted(from, in[0]));
+          }};
+}
+
+KernelTable reinterpretationTable() {
+  KernelTable table;
+  for (const Scalar& from : kScalarTypes) {
+    for (const Scalar& to : kScalarTypes) {
+      if (from.bits != to.bits) continue;
+      // A device with doubles has longs.
+      addKernel(table, "bits", {from.isReal() ? from : to},
+                elementwise(fmt::format("{}_as_{}", from.name, to.name),
+                            [=] { return reinterpretation(from, to); }));
+    }
+  }
+  return table;
+}
+
+CLGATE_KERNEL_TABLE(Reinterpretations, "reinterpret", reinterpretationTable());
+
+}  // namespace
+}  // namespace clgate::integer

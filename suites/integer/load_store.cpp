@@ -1,0 +1,38 @@
+// The vector load and store functions, with pointers to each named address space and with generic ones.
+#include "fixtures/integer/forms.hpp"
+#include "fixtures/integer/transfer.hpp"
+#include "fixtures/suite.hpp"
+
+namespace clgate::integer {
+namespace {
+
+void addTransfer(KernelTable& table, Transfer transfer) {
+  addKernel(table, "named", {transfer.value},
+            transferKernel(rowName(transfer.function, transfer.value), transfer));
+  transfer.generic = true;
+  addKernel(table, "generic", {transfer.value},
+            transferKernel(rowName(transfer.function + "_generic", transfer.value), transfer),
+            {.needs = {"__opencl_c_generic_address_space"}, .language = 200});
+}
+
+KernelTable transferTable() {
+  KernelTable table;
+  for (const Scalar& type : kScalarTypes) {
+    addTransfer(table, {.function = "vload", .value = type, .element = type});
+    addTransfer(table, {.function = "vstore", .value = type, .element = type, .stores = true});
+  }
+  addTransfer(table, {.function = "vload_half", .value = kFloat, .element = kHalf});
+  addTransfer(table, {.function = "vloada_half", .value = kFloat, .element = kHalf, .aligned = true});
+  for (const Scalar& type : {kFloat, kDouble}) {
+    addTransfer(table, {.function = "vstore_half", .value = type, .element = kHalf, .stores = true});
+    addTransfer(
+        table,
+        {.function = "vstorea_half", .value = type, .element = kHalf, .stores = true, .aligned = true});
+  }
+  return table;
+}
+
+CLGATE_KERNEL_TABLE(LoadsAndStores, "load_store", transferTable());
+
+}  // namespace
+}  // namespace clgate::integer
