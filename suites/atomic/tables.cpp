@@ -1,0 +1,35 @@
+#include "suites/atomic/tables.hpp"
+
+namespace clgate::parallel {
+namespace {
+
+KernelTable atomicTable() {
+  KernelTable table;
+  addLegacyAtomics(table);
+  addC11Atomics(table);
+  addFences(table);
+  return table;
+}
+
+CLGATE_KERNEL_TABLE(Atomics, "atomic", atomicTable());
+
+}  // namespace
+
+void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, const Scalar& type,
+                  TableKernel entry) {
+  // One kernel calls every function through generic pointers, and is left to the vectorizer.
+  const bool vectorized = std::ranges::count(features, "generic_address_space") > 0;
+  Dialect dialect{.language = 200, .preamble = vectorized ? "" : kNoVectorizing};
+  std::string batch = "c11";
+  for (const std::string& feature : features) {
+    dialect.needs.push_back("__opencl_c_" + feature);
+    batch += "_" + feature;
+  }
+  if (type.bits == 64) {
+    dialect.needs.insert(dialect.needs.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
+    batch += "_wide";
+  }
+  addKernel(table, batch, dialect, type, std::move(entry));
+}
+
+}  // namespace clgate::parallel

@@ -1,0 +1,16 @@
+// The files of this area fill one table, so that kernels with the same needs share a program.
+#pragma once
+
+#include "fixtures/parallel/tables.hpp"
+
+namespace clgate::parallel {
+
+void addLegacyAtomics(KernelTable& table);
+void addC11Atomics(KernelTable& table);
+void addFences(KernelTable& table);
+
+// To the batch that is named after its features, which are given without "__opencl_c_".
+void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, const Scalar& type,
+                  TableKernel entry);
+
+}  // namespace clgate::parallel

@@ -1,0 +1,125 @@
+// Pixels of every listed format, read without a sampler, written, and both in one kernel.
+#include "fixtures/suite.hpp"
+#include "suites/image/tables.hpp"
+
+namespace clgate::texture {
+namespace {
+
+using Coordinates = std::array<cl_int, 4>;
+
+KernelText pixelText(const Subject& subject) {
+  const bool reads = subject.access != Access::writeOnly;
+  std::string body = "  const size_t i = get_global_id(0);\n  const int4 at = places[i];\n";
+  if (reads) body += "  out[i] = " + subject.read("at") + ";\n";
+  if (subject.access != Access::readOnly) body += "  " + subject.write("at", "colours[i]") + ";\n";
+  if (subject.access == Access::readWrite) {
+    body += "  atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);\n";
+    body += "  out[get_global_size(0) + i] = " + subject.read("at") + ";\n";
+  }
+  return {
+      {"global uint4* out", subject.parameter(), "global const int4* places", "global const uint4* colours"},
+      body};
+}
+
+// Backwards. A kernel that writes leaves some pixels out, which must then not change.
+std::vector<size_t> visitedPixels(const TestImage& image) {
+  std::vector<size_t> pixels;
+  for (size_t pixel = image.pixels(); pixel-- > 0;) {
+    if (image.subject.access == Access::readOnly || pixel % 5 != 2) pixels.push_back(pixel);
+  }
+  return pixels;
+}
+
+std::string placeOf(const TestImage& image, size_t pixel) {
+  const Coordinates place = image.coordinatesOf(pixel);
+  return fmt::format("({})", fmt::join(std::span(place).first(image.made.type.axes), ", "));
+}
+
+std::string colourText(const Subject& subject, const memory::Colour& colour) {
+  if (subject.values == Values::signedInteger)
+    return fmt::format("{}", fmt::join(colour.signedInteger, ", "));
+  if (subject.values == Values::unsignedInteger)
+    return fmt::format("{}", fmt::join(colour.unsignedInteger, ", "));
+  return fmt::format("{}", fmt::join(colour.real, ", "));
+}
+
+void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
+                   const std::vector<memory::Colour>& colours, const std::vector<uint8_t>& now) {
+  const PixelFormat& format = image.made.pixel;
+  const auto check = fmt::format("{} to {}", image.subject.function("write"), image.name());
+  const auto bytesOf = [&](size_t pixel) {
+    return std::span(now).subspan(pixel * format.bytes, format.bytes);
+  };
+  Mismatches written(check, visited.size());
+  std::vector<bool> wasVisited(image.pixels());
+  for (size_t i = 0; i < visited.size(); ++i) {
+    const size_t pixel = visited[i];
+    wasVisited[pixel] = true;
+    const std::string error = memory::conversionError(format, colours[i], bytesOf(pixel).data());
+    if (error.empty()) continue;
+    written.add(pixel, std::as_bytes(bytesOf(pixel)), [&] {
+      return fmt::format("at {} was given ({}){}", placeOf(image, pixel),
+                         colourText(image.subject, colours[i]), error);
+    });
+  }
+  written.report();
+
+  const auto padding = format.paddingBits();
+  Mismatches others(check + ", beside the pixels that were written", now.size());
+  for (size_t at = 0; at < now.size(); ++at) {
+    const size_t pixel = at / format.bytes;
+    if (wasVisited[pixel] || ((now[at] ^ image.bytes[at]) & ~padding[at % format.bytes]) == 0) continue;
+    others.add(at, std::as_bytes(std::span(&now[at], 1)), [&] {
+      return fmt::format("at {} is {}, and was {}", placeOf(image, pixel), now[at], image.bytes[at]);
+    });
+  }
+  others.report();
+}
+
+void checkPixels(const TestImage& image, Launch& launch) {
+  const Subject& subject = image.subject;
+  const auto visited = visitedPixels(image);
+  const size_t count = visited.size();
+  const auto colours = randomColours(count, subject.values == Values::half);
+  std::vector<Coordinates> places(count);
+  std::vector<RawColour> raw(count);
+  for (size_t i = 0; i < count; ++i) {
+    places[i] = image.coordinatesOf(visited[i]);
+    std::memcpy(&raw[i], colours[i].formFor(image.made.pixel), sizeof(RawColour));
+  }
+  auto out = poisoned<RawColour>(2 * count);
+  launch.global(count).run(out, image.made.handle, std::as_const(places), std::as_const(raw));
+
+  const auto expectRead = [&](const char* when, size_t first, const std::vector<uint8_t>& contents) {
+    const Texture stored = image.textureOf(contents);
+    expectTexels(
+        fmt::format("{} of {}{}", subject.function("read"), image.name(), when), subject,
+        std::span(out).subspan(first, count), [&](size_t i) { return stored.texels[visited[i]]; },
+        [&](size_t i) { return placeOf(image, visited[i]); });
+  };
+  if (subject.access != Access::writeOnly) expectRead("", 0, image.bytes);
+  if (subject.access == Access::readOnly) return;
+  const auto now = image.readBack();
+  expectWritten(image, visited, colours, now);
+  if (subject.access == Access::readWrite) expectRead(" after a write", count, now);
+}
+
+}  // namespace
+
+void addPixelKernels(KernelTable& table, const Dialect& common) {
+  const auto add = [&](const std::string& name, Access access, int language) {
+    for (const Subject& subject : subjects(access)) {
+      const auto check = [=](const Trial& trial) {
+        Launch launch = trial.launch();
+        forEachImage(subject, {}, [&](const TestImage& image) { checkPixels(image, launch); });
+      };
+      subject.addTo(table, "common", {.language = language, .preamble = common.preamble},
+                    {name + "/" + subject.name(), [=] { return pixelText(subject); }, check});
+    }
+  };
+  add("read", Access::readOnly, 120);
+  add("write", Access::writeOnly, 110);
+  add("read_write", Access::readWrite, 200);
+}
+
+}  // namespace clgate::texture

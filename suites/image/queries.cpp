@@ -1,0 +1,93 @@
+// The image query functions, for every image type, access qualifier and listed format.
+#include "fixtures/device/image_formats.hpp"
+#include "fixtures/suite.hpp"
+#include "suites/image/tables.hpp"
+
+namespace clgate::texture {
+namespace {
+
+struct ImageQuery {
+  const char* function;
+  std::string expression;
+  std::function<size_t(const memory::ModelImage&)> expected;
+};
+
+// The CLK_ names correspond to the API's CL_ names, but need not have their values.
+std::string translation(const char* function, cl_uint first, cl_uint last) {
+  std::string text = fmt::format("int {}(int value) {{\n", function);
+  for (cl_uint value = first; value <= last; ++value) {
+    const std::string both = formatName({value, value});
+    if (!both.starts_with("CL_")) continue;
+    text += fmt::format("#ifdef CLK{0}\n  if (value == CLK{0}) return {1};\n#endif\n",
+                        both.substr(2, both.find('/') - 2), value);
+  }
+  return text + "  return value;\n}\n";
+}
+
+std::vector<ImageQuery> queriesOf(const Shape& shape) {
+  std::vector<ImageQuery> queries{
+      {"get_image_channel_order", "api_order(get_image_channel_order(image))",
+       [](const memory::ModelImage& image) { return image.pixel.format.image_channel_order; }},
+      {"get_image_channel_data_type", "api_type(get_image_channel_data_type(image))",
+       [](const memory::ModelImage& image) { return image.pixel.format.image_channel_data_type; }}};
+  const auto addSide = [&](const char* function, const std::string& component, size_t axis) {
+    queries.push_back({function, function + ("(image)" + component),
+                       [=](const memory::ModelImage& image) { return axis < 3 ? image.extent[axis] : 0; }});
+  };
+  const size_t sides = shape.axes() - (shape.layered() ? 1 : 0);
+  constexpr std::array kSides{"get_image_width", "get_image_height", "get_image_depth"};
+  for (size_t axis = 0; axis < sides; ++axis) addSide(kSides[axis], "", axis);
+  for (size_t axis = 0; axis < 2 * (sides - 1); ++axis)
+    addSide("get_image_dim", fmt::format(".s{}", axis), axis);
+  if (shape.layered()) addSide("get_image_array_size", "", sides);
+  return queries;
+}
+
+KernelText queryKernelText(const Subject& subject) {
+  std::string body;
+  size_t place = 0;
+  for (const ImageQuery& asked : queriesOf(subject.shape)) {
+    body += fmt::format("  out[{}] = {};\n", place++, asked.expression);
+  }
+  return {{"global uint* out", subject.parameter()}, body};
+}
+
+void checkQueries(const Subject& subject, const Trial& trial) {
+  const auto queries = queriesOf(subject.shape);
+  Launch launch = trial.launch();
+  // The gate tier asks about every format once.
+  const bool everyFormat = trial.thorough || subject.shape.depth || subject.name() == "2d/read_only";
+  forEachImage(subject, {.oneFormatIn = everyFormat ? 1U : 16U}, [&](const TestImage& image) {
+    auto out = poisoned<cl_uint>(queries.size());
+    launch.run(out, image.made.handle);
+    for (size_t i = 0; i < queries.size(); ++i) {
+      const size_t expected = queries[i].expected(image.made);
+      if (out[i] == expected) continue;
+      Mismatches mismatches(fmt::format("{} of {}", queries[i].function, image.name()), 1);
+      mismatches.add(i, std::as_bytes(std::span(&out[i], 1)), [&] {
+        return fmt::format("{} is {:#x}, expected {:#x}", queries[i].expression, out[i], expected);
+      });
+      mismatches.report();
+    }
+  });
+}
+
+}  // namespace
+
+std::string queryPreamble() {
+  return translation("api_order", CL_R, CL_ABGR) +
+         translation("api_type", CL_SNORM_INT8, CL_UNORM_INT_101010_2);
+}
+
+void addQueryKernels(KernelTable& table, const Dialect& common) {
+  for (const Access access : {Access::readOnly, Access::writeOnly, Access::readWrite}) {
+    for (const Shape& shape : shapes()) {
+      const Subject subject{shape, Values::any, access};
+      subject.addTo(table, "common", common,
+                    {"query/" + subject.name(), [=] { return queryKernelText(subject); },
+                     [=](const Trial& trial) { checkQueries(subject, trial); }});
+    }
+  }
+}
+
+}  // namespace clgate::texture

@@ -1,0 +1,137 @@
+// Reads through every defined sampler mode, with samplers from the host and from the source.
+#include "fixtures/suite.hpp"
+#include "suites/image/tables.hpp"
+
+namespace clgate::texture {
+namespace {
+
+size_t pointCount(const Trial& trial) { return trial.thorough ? 128 : 32; }
+
+void expectSamples(const TestImage& image, const Texture& contents, const SamplerMode& mode,
+                   std::span<const Point> points, std::span<const RawColour> actual) {
+  expectTexels(
+      fmt::format("{} of {} with {}", image.subject.function("read"), image.name(), mode.name()),
+      image.subject, actual, [&](size_t i) { return sampled(contents, mode, points[i]); },
+      [&](size_t i) {
+        return fmt::format("({})", fmt::join(std::span(points[i]).first(contents.axes), ", "));
+      });
+}
+
+KernelText hostSamplerText(const Subject& subject) {
+  return {
+      {"global uint4* out", subject.parameter(), "sampler_t sampler", "global const float4* points",
+       "int whole"},
+      fmt::format("  const float4 at = points[get_global_id(0)];\n  out[get_global_id(0)] = whole ? {} : {};",
+                  subject.read("convert_int4(at)", "sampler"), subject.read("at", "sampler"))};
+}
+
+// A launch has one mode. So the gate tier tries them all on one format that every device has, and on each
+// other format the border and a share of the rest.
+bool gateTries(const PixelFormat& pixel, const SamplerMode& mode, size_t number) {
+  const cl_image_format& format = pixel.format;
+  if (format.image_channel_order == CL_DEPTH || (format.image_channel_order == CL_RGBA && pixel.bytes == 4)) {
+    return true;
+  }
+  if (mode.addressing == CL_ADDRESS_CLAMP && mode.integerCoordinates) return true;
+  return (number + format.image_channel_order + 3 * format.image_channel_data_type) % 9 == 0;
+}
+
+void checkHostSamplers(const Subject& subject, const Trial& trial) {
+  const auto modes = definedModes(subject.isInteger());
+  std::vector<cl::Sampler> samplers;
+  for (const SamplerMode& mode : modes) {
+    samplers.push_back(
+        sampler(mode.addressing, mode.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, mode.normalized));
+  }
+  Launch launch = trial.launch();
+  forEachImage(subject, {.filterable = true}, [&](const TestImage& image) {
+    const Texture contents = image.textureOf(image.bytes);
+    for (size_t number = 0; number < modes.size(); ++number) {
+      const SamplerMode& mode = modes[number];
+      if (!trial.thorough && !gateTries(image.made.pixel, mode, number)) continue;
+      const auto points = samplingPoints(contents, mode, pointCount(trial));
+      auto out = poisoned<RawColour>(points.size());
+      launch.global(points.size())
+          .run(out, image.made.handle, samplers[number], points, cl_int{mode.integerCoordinates});
+      expectSamples(image, contents, mode, points, out);
+    }
+  });
+}
+
+// The samplers that a kernel uses on one image must agree on normalization.
+std::vector<SamplerMode> sourceModes(const Subject& subject, bool normalized) {
+  auto modes = definedModes(subject.isInteger());
+  std::erase_if(modes, [&](const SamplerMode& mode) { return mode.normalized != normalized; });
+  return modes;
+}
+
+std::string samplerName(const SamplerMode& mode) {
+  return fmt::format("sampler_{:x}_{:d}{:d}", mode.addressing, mode.linear, mode.normalized);
+}
+
+// Normalized ones are declared at program scope, and the others in the kernel.
+std::string samplerDeclarations(const std::vector<SamplerMode>& modes, bool normalized) {
+  std::string text;
+  for (const SamplerMode& mode : modes) {
+    if (mode.normalized != normalized || mode.integerCoordinates) continue;
+    text += fmt::format("{} sampler_t {} = {};\n", normalized ? "constant" : "const", samplerName(mode),
+                        mode.literal());
+  }
+  return text;
+}
+
+KernelText sourceSamplerText(const Subject& subject, bool normalized) {
+  const auto modes = sourceModes(subject, normalized);
+  std::string body = samplerDeclarations(modes, false) + "  size_t i = get_global_id(0);\n";
+  for (const SamplerMode& mode : modes) {
+    body += fmt::format(
+        "  out[i] = {};\n  i += get_global_size(0);\n",
+        subject.read(mode.integerCoordinates ? "convert_int4(points[i])" : "points[i]", samplerName(mode)));
+  }
+  return {{"global uint4* out", subject.parameter(), "global const float4* points"}, body};
+}
+
+void checkSourceSamplers(const Subject& subject, bool normalized, const Trial& trial) {
+  const auto modes = sourceModes(subject, normalized);
+  const size_t count = pointCount(trial);
+  Launch launch = trial.launch();
+  // The samplers from the host meet every format.
+  forEachImage(
+      subject, {.filterable = true, .oneFormatIn = trial.thorough ? 1U : 5U}, [&](const TestImage& image) {
+        const Texture contents = image.textureOf(image.bytes);
+        std::vector<Point> points;
+        for (const SamplerMode& mode : modes) {
+          std::ranges::copy(samplingPoints(contents, mode, count), std::back_inserter(points));
+        }
+        auto out = poisoned<RawColour>(points.size());
+        launch.global(count).run(out, image.made.handle, std::as_const(points));
+        for (size_t number = 0; number < modes.size(); ++number) {
+          expectSamples(image, contents, modes[number], std::span(points).subspan(number * count, count),
+                        std::span(out).subspan(number * count, count));
+        }
+      });
+}
+
+}  // namespace
+
+// The two kinds never share a batch: llvm-spirv 15 makes an invalid module of that.
+void addSamplerKernels(KernelTable& table, const Dialect& common) {
+  const Dialect withSamplers{.preamble = samplerDeclarations(definedModes(false), true)};
+  for (const Subject& subject : subjects(Access::readOnly)) {
+    if (!subject.shape.takesSampler()) continue;
+    subject.addTo(table, "common", common,
+                  {"host_sampler/" + subject.name(), [=] { return hostSamplerText(subject); },
+                   [=](const Trial& trial) { checkHostSamplers(subject, trial); }});
+    // Each of these has many calls to compile, so floats stand for the shapes, and 2D for the other values.
+    if (subject.values != Values::real && subject.shape.name != "2d") continue;
+    for (const bool normalized : {false, true}) {
+      subject.addTo(
+          table, "source_sampler", withSamplers,
+          {fmt::format("source_sampler/{}/{}", subject.name(), normalized ? "normalized" : "unnormalized"),
+           [=] { return sourceSamplerText(subject, normalized); },
+           [=](const Trial& trial) { checkSourceSamplers(subject, normalized, trial); }});
+    }
+  }
+}
+
+}  // namespace clgate::texture

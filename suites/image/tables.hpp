@@ -1,0 +1,15 @@
+// These files fill one table, so that kernels with the same needs share a program.
+#pragma once
+
+#include "fixtures/texture/subjects.hpp"
+
+namespace clgate::texture {
+
+// The functions that the query kernels call.
+std::string queryPreamble();
+
+void addPixelKernels(KernelTable& table, const Dialect& common);
+void addSamplerKernels(KernelTable& table, const Dialect& common);
+void addQueryKernels(KernelTable& table, const Dialect& common);
+
+}  // namespace clgate::texture
