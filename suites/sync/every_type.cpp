@@ -1,0 +1,189 @@
+// Values of each type, at every width at once, that work-items hold across barriers.
+#include <sstream>
+
+#include "fixtures/generated/kernel_table.hpp"
+#include "fixtures/generated/operands.hpp"
+#include "fixtures/suite.hpp"
+
+namespace clgate::barriers {
+namespace {
+
+constexpr std::array kHeldWidths{1, 2, 3, 4, 8, 16};
+constexpr size_t kHolders = 20;
+constexpr size_t kHolderGroups = 3;
+constexpr size_t kAllHolders = kHolders * kHolderGroups;
+
+// A copy of `pattern` for each width, in which '@' is the vector's type and '#' is the width.
+std::vector<std::string> atEachWidth(const Scalar& type, std::string_view pattern) {
+  std::vector<std::string> copies;
+  for (const int width : kHeldWidths) {
+    std::string& copy = copies.emplace_back();
+    for (const char letter : pattern) {
+      copy += letter == '@'   ? type.vector(width)
+              : letter == '#' ? std::to_string(width)
+                              : std::string{letter};
+    }
+  }
+  return copies;
+}
+
+// Repeats each line that has a '#' for every width.
+std::string widened(const Scalar& type, const std::string& text) {
+  std::string result;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines, line);) {
+    const bool repeats = line.find('#') != std::string::npos;
+    result += fmt::format("{}\n", fmt::join(repeats ? atEachWidth(type, line) : std::vector{line}, "\n"));
+  }
+  return result;
+}
+
+std::string tradeFunction(const Scalar& type) {
+  return widened(type, fmt::format("void trade_{}(", type.name) + R"(
+    @ given#, @* got#,
+    bool waits) {
+  if (waits) barrier(CLK_LOCAL_MEM_FENCE);
+  *got# = given#;
+})");
+}
+
+// A buffer holds each item's input, and then its two results. Drivers take long over each access to a wide
+// vector, so the arguments choose which barriers the same few values cross.
+constexpr const char* kHoldingBody = R"(
+  local @ ring#[ITEMS];
+  const uint me = get_local_id(0), all = get_global_size(0);
+  data# += get_global_id(0);
+  @ own# = *data#, got#, sum#, spare#;
+
+  ring#[me] = own#;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  got# = ring#[ITEMS - 1 - me], sum# = got# + own#;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  ring#[me] = got#;
+  if (get_group_id(0) < branching_groups) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    got# = own#;
+  }
+  for (uint turn = 0; turn < turns; ++turn) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    spare# = got#, got# = own#, own# = spare#;
+  }
+  if (calls != 0) {
+    TRADE(
+        own#, &got#,
+        true);
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  data#[all] = got#;
+  data#[2 * all] = sum# - own# + ring#[(me + 1) % ITEMS];)";
+
+constexpr size_t kHeldResults = 2;
+
+struct Route {
+  const char* name;
+  cl_uint branchingGroups = 0;
+  // Odd, or none.
+  cl_uint turns = 0;
+  cl_uint calls = 0;
+};
+
+constexpr std::array kRoutes{Route{"after arithmetic"}, Route{"in a branch", 2}, Route{"in a loop", 0, 3},
+                             Route{"in a call", 0, 0, 1}};
+
+// For each result, the items of the group whose inputs add up to it.
+std::array<std::vector<size_t>, kHeldResults> contributors(const Route& route, size_t group, size_t me) {
+  const size_t opposite = kHolders - 1 - me;
+  const bool swapped = route.turns != 0;
+  const bool replaced = swapped || group < route.branchingGroups || route.calls != 0;
+  return {{{replaced ? me : opposite}, {swapped ? me : opposite, kHolders - 1 - (me + 1) % kHolders}}};
+}
+
+// Whole numbers that are as large as they can be while the sum of two is exact.
+class HeldValues {
+ public:
+  HeldValues(const Scalar& type, int width, uint64_t seed)
+      : type_(type), width_(width), stride_(width == 3 ? 4 : width) {
+    const int64_t most = (int64_t{1} << ((type.isReal() ? type.precision : type.bits) - 2)) - 1;
+    inputs_ = seeded<int64_t>(kAllHolders * stride_, type.kind == Scalar::Kind::unsignedInteger ? 0 : -most,
+                              most, seed + width);
+    std::vector<Bits> encoded;
+    for (const int64_t input : inputs_) encoded.push_back(bitsOf(input));
+    buffer = packed(type, encoded);
+    buffer.resize(buffer.size() * (1 + kHeldResults), std::byte{kPoison});
+  }
+
+  void check(const Route& route) const {
+    Mismatches mismatches(fmt::format("{} across a barrier {}", type_.vector(width_), route.name),
+                          kHeldResults * kAllHolders * width_);
+    for (size_t slot = 0; slot < kHeldResults * kAllHolders; ++slot) {
+      const size_t item = slot % kAllHolders;
+      const auto from = contributors(route, item / kHolders, item % kHolders).at(slot / kAllHolders);
+      for (int lane = 0; lane < width_; ++lane) {
+        int64_t sum = 0;
+        for (const size_t other : from) sum += inputs_[(item - item % kHolders + other) * stride_ + lane];
+        const size_t at = (kAllHolders + slot) * stride_ + lane;
+        const Bits actual = unpacked(type_, buffer, at);
+        if (actual == bitsOf(sum)) continue;
+        mismatches.add(slot, std::span(buffer).subspan(at * type_.bytes(), type_.bytes()), [&] {
+          return fmt::format("lane {} is {}, expected {}", lane, type_.shown(actual),
+                             type_.shown(bitsOf(sum)));
+        });
+      }
+    }
+    mismatches.report();
+  }
+
+  std::vector<std::byte> buffer;
+
+ private:
+  Bits bitsOf(int64_t value) const { return type_.isReal() ? type_.nearest(value) : type_.wrapped(value); }
+
+  Scalar type_;
+  int width_;
+  size_t stride_;
+  std::vector<int64_t> inputs_;
+};
+
+void checkHolding(const Scalar& type, const Trial& trial) {
+  requireLimit("local_memory_bytes", 8192);
+  for (uint64_t round = 0; round < (trial.thorough ? 8U : 1U); ++round) {
+    for (const Route& route : kRoutes) {
+      std::vector<HeldValues> widths;
+      for (const int width : kHeldWidths) widths.emplace_back(type, width, 100 * round);
+      Launch launch = trial.launch();
+      for (HeldValues& values : widths) launch.with(values.buffer);
+      launch.global(kAllHolders).local(kHolders).run(route.branchingGroups, route.turns, route.calls);
+      for (const HeldValues& values : widths) values.check(route);
+    }
+    if (!journal::entries().failures.empty()) return;
+  }
+}
+
+KernelText holdingText(const Scalar& type) {
+  auto parameters = atEachWidth(type, "global @* data#");
+  parameters.insert(parameters.end(), {"uint branching_groups", "uint turns", "uint calls"});
+  return {parameters,
+          fmt::format("#undef TRADE\n#define TRADE trade_{}{}", type.name, widened(type, kHoldingBody))};
+}
+
+KernelBatch holdingBatch(const std::string& name, const std::vector<Scalar>& types) {
+  KernelBatch batch{
+      name, {.needs = {types.front().needs}, .preamble = fmt::format("#define ITEMS {}\n", kHolders)}};
+  for (const Scalar& type : types) {
+    batch.dialect.preamble += tradeFunction(type);
+    batch.kernels.push_back({fmt::format("live/{}", type.name), [type] { return holdingText(type); },
+                             [type](const Trial& trial) { checkHolding(type, trial); }});
+  }
+  return batch;
+}
+
+KernelTable holdingTable() {
+  return {holdingBatch("live", {kChar, kUchar, kShort, kUshort, kInt, kUint, kFloat}),
+          holdingBatch("live_int64", {kLong, kUlong}), holdingBatch("live_fp16", {kHalf}),
+          holdingBatch("live_fp64", {kDouble})};
+}
+
+CLGATE_KERNEL_TABLE(HeldAcrossBarriers, "sync", holdingTable());
+
+}  // namespace
+}  // namespace clgate::barriers
