@@ -7,6 +7,8 @@ source ci/machine.sh
 install_build_packages
 install_packages python3-pytest python3-jsonschema python3-numpy
 install_loader
+# Reproducers are linked to the loader.
+[[ $(cc -print-file-name=libOpenCL.so) == /* ]] || install_packages ocl-icd-opencl-dev
 # PoCL's library without its vendor file, so that the machine's applications get no new platform.
 if grep -q '^ID=ubuntu' /etc/os-release; then
   install_packages libpocl2t64

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
+#include "gate/commands/repro.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/supervise/interrupt.hpp"
 
@@ -101,6 +102,16 @@ int dispatch(int argc, char** argv) {
   addText(coverage, "RUN", newRun, "", kRunHelp)->required();
   coverage.add_flag("--json", asJson, "With each pair's cases, as JSON");
   coverage.callback([&] { status = coverageCommand(newRun, asJson); });
+
+  ReproOptions wanted;
+  auto& repro = *app.add_subcommand("repro", "Write a C program and a bug report for a case that failed");
+  addText(repro, "RUN", wanted.run, "", kRunHelp)->required();
+  addText(repro, "CASE_ID", wanted.id, "", "The case, as the run names it")->required();
+  addText(repro, "--out", wanted.out, "DIR", "The folder for repro.c, its data and report.md")->required();
+  addText(repro, "--device", wanted.device, "PATTERN", "The device, where the case failed on several");
+  repro.add_option("--case-timeout", wanted.caseTimeout, "Seconds for the case, and for the program")
+      ->check(CLI::Range(0.01, 86400.0));
+  repro.callback([&] { status = reproCommand(wanted); });
 
   try {
     app.parse(argc, argv);

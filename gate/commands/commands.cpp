@@ -21,7 +21,7 @@ Policy PolicyOptions::policy() const {
 }
 
 int announce(const RunRecord& run, const fs::path& folder) {
-  std::cout << summaryText(run);
+  std::cout << summaryText(run, folder);
   if (!folder.empty()) std::cout << "report: " << printable((folder / kReportFile).string()) << "\n";
   std::cout << verdictLine(run.judgement.verdict, run.judgement.reason) << std::endl;
   return static_cast<int>(run.judgement.verdict);

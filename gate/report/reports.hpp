@@ -8,8 +8,8 @@
 
 namespace clgate {
 
-// What fits a screen, without the verdict's line.
-std::string summaryText(const RunRecord& run);
+// What fits a screen, without the verdict's line. Given the run's folder, it says how to get reproducers.
+std::string summaryText(const RunRecord& run, const fs::path& folder = {});
 // "BLOCKED: reason".
 std::string verdictLine(Verdict verdict, const std::string& reason);
 

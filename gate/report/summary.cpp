@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "gate/report/reports.hpp"
+#include "gate/repro/command_lines.hpp"
 #include "records/text.hpp"
 
 namespace clgate {
@@ -64,7 +65,8 @@ std::vector<std::string> linesOf(const Finding& finding, const DeviceRecord* dev
 using Findings = std::vector<const Finding*>;
 
 // The room goes first to the titles of what stands in the way, then to their details, then to other titles.
-std::string findingsText(const Findings& findings, const DeviceRecord* device, size_t room) {
+std::string findingsText(const Findings& findings, const DeviceRecord* device, size_t room,
+                         const repro::Hints& hints = {}) {
   const auto matters = [](const Finding* finding) { return finding->effect != Verdict::approved; };
   const size_t mattering = std::ranges::count_if(findings, matters);
   size_t spare = std::max(room - std::min(room, mattering), room / 6);
@@ -73,6 +75,9 @@ std::string findingsText(const Findings& findings, const DeviceRecord* device, s
   for (; shown < std::min(findings.size(), mattering + kMostHarmlessFindings) && lines.size() < room;
        ++shown) {
     auto own = linesOf(*findings[shown], device);
+    if (const auto hint = hints.commandFor(*findings[shown]); !hint.empty()) {
+      own.push_back(fmt::format("  {:<12} {}", "", hint));
+    }
     own.resize(std::min(own.size(), 1 + spare));
     spare -= own.size() - 1;
     lines.insert(lines.end(), own.begin(), own.end());
@@ -108,13 +113,14 @@ std::string counts(const RunRecord& run, const DeviceRecord& device) {
 
 }  // namespace
 
-std::string summaryText(const RunRecord& run) {
+std::string summaryText(const RunRecord& run, const fs::path& folder) {
   std::map<std::string, Findings> byDevice;
   for (const Finding& finding : run.judgement.findings) {
     if (isListed(finding)) byDevice[finding.device].push_back(&finding);
   }
-  const auto body = [&](const DeviceRecord& device, size_t room) {
-    return driverText(run, device) + findingsText(byDevice[device.key], &device, room) + counts(run, device);
+  const auto body = [&](const DeviceRecord& device, size_t room, const repro::Hints& hints = {}) {
+    return driverText(run, device) + findingsText(byDevice[device.key], &device, room, hints) +
+           counts(run, device);
   };
   // Identical cards with identical results are shown once.
   std::map<std::string, std::vector<const DeviceRecord*>> alike;
@@ -128,7 +134,7 @@ std::string summaryText(const RunRecord& run) {
     const DeviceRecord& first = *devices.front();
     text += devices.size() == 1 ? deviceLabel(run, first)
                                 : fmt::format("{} x {}", devices.size(), firstLine(first.name, 80));
-    text += body(first, room);
+    text += body(first, room, {&run, folder});
   }
   if (!byDevice[""].empty()) text += "this machine\n" + findingsText(byDevice[""], nullptr, room);
   return text;

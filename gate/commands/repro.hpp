@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+namespace clgate {
+
+struct ReproOptions {
+  std::string run;
+  std::string id;
+  std::string out;
+  std::string device = "*";
+  // 0 for the limit that the run had.
+  double caseTimeout = 0;
+};
+
+// Gives 0 once it has written the files.
+int reproCommand(const ReproOptions& options);
+
+}  // namespace clgate

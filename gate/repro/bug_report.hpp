@@ -1,0 +1,36 @@
+// The text that goes to the vendor with a reproducer.
+#pragma once
+
+#include <optional>
+
+#include "gate/repro/reproducer.hpp"
+#include "gate/repro/trial.hpp"
+#include "records/run_record.hpp"
+
+namespace clgate::repro {
+
+inline constexpr const char* kBugReportFile = "report.md";
+
+struct BugReport {
+  DeviceRecord device;
+  CaseRecord record;
+  std::string system;
+  std::string loader;
+  std::string rerunCommand;
+  // Empty where the case cannot be replayed; `obstacle` then says why.
+  std::optional<Fault> fault;
+  std::string obstacle;
+  Reproducer reproducer;
+  TrialResult trial;
+};
+
+// Markdown, in which all that a driver or a user wrote is code.
+std::string markdown(const BugReport& report);
+
+// "The fault reproduced (exit status 1)."
+std::string trialSentence(const TrialResult& trial);
+
+// The known issue's section; otherwise that of the function at fault, or of the case's area.
+std::string specificationSection(const CaseRecord& record, const std::optional<Fault>& fault);
+
+}  // namespace clgate::repro

@@ -1,0 +1,53 @@
+#include "gate/repro/command_lines.hpp"
+
+#include <fmt/format.h>
+
+#include "records/text.hpp"
+
+namespace clgate::repro {
+namespace {
+
+std::string asGlob(const std::string& text) {
+  std::string pattern;
+  for (const char letter : text) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern;
+}
+
+std::string deviceOption(const RunRecord& run, const DeviceRecord& device) {
+  return run.devices.size() + run.untested_devices.size() > 1 ? " --device " + shellWord(device.key) : "";
+}
+
+}  // namespace
+
+std::string Hints::commandFor(const Finding& finding) const {
+  if (folder.empty() || finding.effect != Verdict::blocked || finding.cases.empty()) return "";
+  const auto device = std::ranges::find(run->devices, finding.device, &DeviceRecord::key);
+  if (device == run->devices.end()) return "";
+  const auto record = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
+  if (record == device->cases.end() || !isFailure(record->outcome)) return "";
+  return fmt::format("clgate repro {} {}{} --out repro", shellWord(folder.string()), shellWord(record->id),
+                     run->devices.size() > 1 ? deviceOption(*run, *device) : "");
+}
+
+std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const CaseRecord& record) {
+  return fmt::format("clgate run --strict{} --filter {}{}",
+                     record.tier == Tier::nightly ? " --tier nightly" : "", shellWord(asGlob(record.id)),
+                     deviceOption(run, device));
+}
+
+std::string shellWord(const std::string& text) {
+  const auto isPlain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("/._-+=:,@").find(letter) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, isPlain)) return text;
+  std::string quoted = "'";
+  for (const char letter : printable(text)) {
+    quoted += letter == '\'' ? R"('\'')" : letter == '\n' ? R"('$'\n'')" : std::string(1, letter);
+  }
+  return quoted + "'";
+}
+
+}  // namespace clgate::repro

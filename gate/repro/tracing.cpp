@@ -1,0 +1,129 @@
+#include "gate/repro/tracing.hpp"
+
+#include <fmt/format.h>
+#include <sys/utsname.h>
+
+#include <fstream>
+
+#include "gate/supervise/discovery.hpp"
+#include "gate/supervise/interrupt.hpp"
+#include "gate/supervise/private_caches.hpp"
+#include "gate/supervise/worker.hpp"
+#include "records/text.hpp"
+
+namespace clgate::repro {
+namespace {
+
+constexpr int kTracedTries = 3;
+
+// A worker that dies as it writes leaves half a line.
+Entries readEntries(const fs::path& folder) {
+  Entries entries;
+  std::ifstream file(folder / trace::kEntriesFile);
+  for (std::string line; std::getline(file, line) && !file.eof();) entries.push_back(trace::fromLine(line));
+  return entries;
+}
+
+// As in a run, health cases meet the machine's own caches.
+Environment cachesFor(const std::string& id, const PrivateCaches& caches) {
+  return isHealthCase(id) ? Environment{} : caches.environment();
+}
+
+}  // namespace
+
+Tracer::Tracer(const RunRecord& run, const DeviceRecord& device, const CaseRecord& failed, Seconds limit)
+    : run_(run), deviceKey_(device.key), limit_(limit) {
+  const auto plan = discoverCases();
+  const auto planned = std::ranges::find(plan, failed.id, &PlannedCase::id);
+  if (planned == plan.end()) throw std::runtime_error(fmt::format("this clgate has no case {}", failed.id));
+  planned_ = *planned;
+  std::string pattern = fs::absolute(fs::temp_directory_path()) / "clgate-repro-XXXXXX";
+  if (mkdtemp(pattern.data()) == nullptr) {
+    throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
+  }
+  folder_ = pattern;
+}
+
+Tracer::~Tracer() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+Traced Tracer::trace(const std::string& label, bool cut) const {
+  Traced traced{.folder = folder_ / label};
+  fs::create_directory(traced.folder);
+  const PrivateCaches caches;
+  WorkerSetup setup{.deviceKey = deviceKey_,
+                    .environment = cachesFor(planned_.id, caches),
+                    .onBegin = [](const std::string&) {},
+                    .onOffers = [](const Offers&) {}};
+  setup.environment[trace::kFolderVariable] = traced.folder;
+  if (cut) setup.environment[trace::kCutVariable] = "1";
+  Worker worker(setup);
+  if (planned_.id == kProcessExitCase) {
+    const CaseRecord probe = worker.runOne({.id = std::string(kProbeCase)}, limit_);
+    traced.record = worker.finish(limit_).value_or(probe);
+  } else {
+    traced.record = worker.runOne(planned_, limit_);
+  }
+  if (stopRequested()) throw std::runtime_error("interrupted");
+  traced.entries = readEntries(traced.folder);
+  return traced;
+}
+
+Traced Tracer::traceFailure() const {
+  for (int tries = 1;; ++tries) {
+    Traced traced = trace(std::to_string(tries), false);
+    if (isFailure(traced.record.outcome)) return traced;
+    if (traced.record.outcome != Outcome::pass) {
+      throw Unreplayable(
+          fmt::format("is now {}: {}", name(traced.record.outcome), firstLine(traced.record.message)));
+    }
+    if (tries == kTracedTries) {
+      throw Unreplayable(
+          fmt::format("passed {} times when it ran alone; the fault may be rare, or need the cases "
+                      "before it",
+                      kTracedTries));
+    }
+  }
+}
+
+// A cut case has no guard bytes, so it is run only where the kernel stays inside its buffers.
+std::optional<Traced> Tracer::traceCut(const Traced& whole, const Fault& fault) const {
+  const auto isLaunch = [](const trace::Entry& entry) { return entry.function == "clEnqueueNDRangeKernel"; };
+  const auto isStray = [](const std::string& signature) {
+    return signature.find(" was written ") != std::string::npos;
+  };
+  if ((fault.check != Check::comparison && fault.check != Check::rejected) ||
+      whole.record.outcome != Outcome::fail || std::ranges::none_of(whole.entries, isLaunch) ||
+      std::ranges::any_of(whole.record.signatures, isStray)) {
+    return std::nullopt;
+  }
+  Traced cut = trace("cut", true);
+  if (cut.record.outcome != Outcome::fail || cut.record.cause != whole.record.cause) return std::nullopt;
+  try {
+    if (faultIn(cut.entries, cut.record).check == fault.check) return cut;
+  } catch (const Unreplayable&) {
+    // The whole case serves.
+  }
+  return std::nullopt;
+}
+
+TrialResult Tracer::tryOut(const Traced& traced, Seconds limit) const {
+  const PrivateCaches caches;
+  return tryReproducer(traced.folder, cachesFor(planned_.id, caches), limit);
+}
+
+std::string systemDescription() {
+  utsname system{};
+  uname(&system);
+  std::string distribution;
+  std::ifstream release("/etc/os-release");
+  for (std::string line; std::getline(release, line);) {
+    if (line.starts_with("PRETTY_NAME=")) distribution = line.substr(line.find('=') + 1) + ", ";
+  }
+  std::erase(distribution, '"');
+  return fmt::format("{}{} {} {}", distribution, system.sysname, system.release, system.machine);
+}
+
+}  // namespace clgate::repro

@@ -1,0 +1,47 @@
+// Runs one case again, in a fresh worker that traces it.
+#pragma once
+
+#include <optional>
+
+#include "gate/repro/fault.hpp"
+#include "gate/repro/trial.hpp"
+#include "records/run_record.hpp"
+
+namespace clgate::repro {
+
+struct Traced {
+  // Holds the data files.
+  fs::path folder;
+  Entries entries;
+  CaseRecord record;
+};
+
+// Owns a temporary folder, in which the traces lie.
+class Tracer {
+ public:
+  Tracer(const RunRecord& run, const DeviceRecord& device, const CaseRecord& failed, Seconds limit);
+  ~Tracer();
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+
+  // Tries a few times. Throws Unreplayable where the case does not fail.
+  Traced traceFailure() const;
+  // The case cut down, where it then fails in the same way.
+  std::optional<Traced> traceCut(const Traced& whole, const Fault& fault) const;
+
+  TrialResult tryOut(const Traced& traced, Seconds limit) const;
+
+ private:
+  Traced trace(const std::string& label, bool cut) const;
+
+  const RunRecord& run_;
+  std::string deviceKey_;
+  PlannedCase planned_;
+  Seconds limit_;
+  fs::path folder_;
+};
+
+// "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64".
+std::string systemDescription();
+
+}  // namespace clgate::repro
