@@ -23,11 +23,13 @@ drivers=(libpocl.so.2)
 if [[ $(uname -m) == x86_64 ]] && command -v micromamba >/dev/null; then
   intel=$(conda_tool intel-2026.2.0 intel-opencl-rt=2026.2.0)
   drivers+=("$(head -n 1 "$intel"/etc/OpenCL/vendors/*.icd)")
+  # CUDA's build of Khronos' loader, for the doctor's tests.
+  khronos=$(conda_tool cuda-opencl-13.2.51 cuda-opencl=13.2.51)/targets/x86_64-linux/lib
 else
   echo "Without micromamba on x86-64 there is no driver with SPIR-V, so the tests of the IL path are skipped."
 fi
 
-as_user env CLGATE_TEST_DRIVER="${drivers[-1]}" \
+as_user env CLGATE_TEST_DRIVER="${drivers[-1]}" CLGATE_TEST_KHRONOS_LOADER="${khronos:-}" \
   ctest --test-dir build -L self --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 # The gate must approve real drivers, with their known issues, and the examples must pass on them.

@@ -98,6 +98,13 @@ int dispatch(int argc, char** argv) {
   addText(compare, "--out", options.out, "DIR", "Also write the judged run and its reports here");
   compare.callback([&] { status = compareCommand(oldRun, newRun, options.policy, options.out); });
 
+  double probeTimeout = 0;
+  auto& doctor = *app.add_subcommand("doctor", "Name the first broken link of each driver");
+  doctor.add_flag("--json", asJson, "The same findings, as JSON");
+  doctor.add_option("--timeout", probeTimeout, "Seconds for one step of a probe (default: 15)")
+      ->check(CLI::Range(0.01, 86400.0));
+  doctor.callback([&] { status = doctorCommand(asJson, probeTimeout); });
+
   auto& coverage = *app.add_subcommand("coverage", "List the error codes that a run provoked");
   addText(coverage, "RUN", newRun, "", kRunHelp)->required();
   coverage.add_flag("--json", asJson, "With each pair's cases, as JSON");

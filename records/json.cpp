@@ -122,6 +122,17 @@ void fields(auto io, Is<Finding> auto& finding) {
   io.sparse("cases", finding.cases);
 }
 
+void fields(auto io, Is<Diagnosis> auto& diagnosis) {
+  io.required("severity", diagnosis.severity);
+  io.required("link", diagnosis.link);
+  io.required("title", diagnosis.title);
+  io.sparse("driver", diagnosis.driver);
+  io.sparse("devices", diagnosis.devices);
+  io.usual("observed", diagnosis.observed);
+  io.usual("likely", diagnosis.likely);
+  io.usual("next_steps", diagnosis.next_steps);
+}
+
 void fields(auto io, Is<DriverChange> auto& change) {
   io.required("device", change.device);
   io.usual("baseline_name", change.baseline_name);
@@ -158,6 +169,8 @@ void fields(auto io, Is<RunRecord> auto& run) {
   io.usual("loader", run.loader);
   io.usual("listing_problems", run.listing_problems);
   io.usual("findings", run.judgement.findings);
+  io.usual("examined", run.examined);
+  io.sparse("doctor", run.doctor);
   io.usual("changes", run.judgement.changes);
   io.required("devices", run.devices);
   io.usual("untested_devices", run.untested_devices);
@@ -180,6 +193,7 @@ CLGATE_JSON_FORM(CaseRecord)
 CLGATE_JSON_FORM(DeviceRecord)
 CLGATE_JSON_FORM(DeviceList)
 CLGATE_JSON_FORM(Finding)
+CLGATE_JSON_FORM(Diagnosis)
 
 void to_json(Json& json, const RunRecord& run) {
   json["format"] = kRunFormat;

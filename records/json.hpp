@@ -23,6 +23,8 @@ void to_json(Json& json, const DeviceList& list);
 void from_json(const Json& json, DeviceList& list);
 void to_json(Json& json, const Finding& finding);
 void from_json(const Json& json, Finding& finding);
+void to_json(Json& json, const Diagnosis& diagnosis);
+void from_json(const Json& json, Diagnosis& diagnosis);
 void to_json(Json& json, const RunRecord& run);
 void from_json(const Json& json, RunRecord& run);
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "records/device_record.hpp"
+#include "records/diagnosis.hpp"
 
 namespace clgate {
 
@@ -107,6 +108,9 @@ struct RunRecord {
   std::vector<std::string> listing_problems;
   std::vector<DeviceRecord> devices;
   std::vector<DeviceRecord> untested_devices;
+  // Whether the doctor examined the whole machine, as it does where a device is missing or unhealthy.
+  bool examined = false;
+  std::vector<Diagnosis> doctor;
 };
 
 }  // namespace clgate

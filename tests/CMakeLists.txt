@@ -2,6 +2,10 @@ add_library(faulty_driver MODULE)
 clgate_sources(faulty_driver faulty_driver)
 target_link_libraries(faulty_driver PRIVATE clgate_opencl_headers ${CMAKE_DL_LIBS})
 
+add_library(stub_driver MODULE)
+clgate_sources(stub_driver stub_driver)
+target_link_libraries(stub_driver PRIVATE clgate_opencl_headers ${CMAKE_DL_LIBS})
+
 add_executable(unit_tests)
 clgate_sources(unit_tests unit)
 target_link_libraries(unit_tests PRIVATE clgate_gate GTest::gmock_main)

@@ -40,6 +40,7 @@ int runCommand(const RunOptions& options);
 int acceptCommand(const std::string& run, const std::string& out);
 int compareCommand(const std::string& oldRun, const std::string& newRun, const PolicyOptions& options,
                    const std::string& out);
+int doctorCommand(bool asJson, double timeout);
 int coverageCommand(const std::string& place, bool asJson);
 
 // Prints the summary and the verdict's line, and gives the exit status. `folder` may be empty.

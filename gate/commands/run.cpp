@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "gate/commands/commands.hpp"
+#include "gate/doctor/attendance.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/progress.hpp"
 #include "gate/report/reports.hpp"
@@ -149,6 +150,7 @@ int runCommand(const RunOptions& options) {
   openLog(folder.path() / kLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
+  doctor::Attendance attendance(settings.caseLimit);
   addDevices(run, discoverDevices(settings.caseLimit), settings.plan);
   // A missing device or a lost extension needs no case to confirm it.
   if (settings.failFast && judge(baseline, run, settings.policy).verdict == Verdict::blocked) requestStop();
@@ -163,6 +165,7 @@ int runCommand(const RunOptions& options) {
   }
   dropOtherRecordings(run, folder.path());
 
+  attendance.advise(run, judge(baseline, run, settings.policy));
   applyJudgement(run, judge(baseline, run, settings.policy));
   logLine(verdictLine(run.judgement.verdict, run.judgement.reason));
   checkLog();

@@ -3,6 +3,7 @@
 
 #include <sstream>
 
+#include "gate/doctor/text.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/repro/command_lines.hpp"
 #include "records/text.hpp"
@@ -128,7 +129,16 @@ std::string summaryText(const RunRecord& run, const fs::path& folder) {
     alike[device.name + body(device, SIZE_MAX - 1)].push_back(&device);
 
   const size_t sections = alike.size() + (byDevice[""].empty() ? 0 : 1);
-  const size_t room = std::max(kScreenLines / std::max<size_t>(sections, 1), kFrameLines + 1) - kFrameLines;
+  const auto share = [](size_t lines, size_t among) {
+    return std::max(lines / std::max<size_t>(among, 1), kFrameLines + 1) - kFrameLines;
+  };
+  std::string machine = doctor::summaryOf(run);
+  const auto linesLeft = [&] {
+    return kScreenLines - std::min<size_t>(kScreenLines, std::ranges::count(machine, '\n'));
+  };
+  if (!byDevice[""].empty())
+    machine.insert(0, "this machine\n" + findingsText(byDevice[""], nullptr, share(linesLeft(), sections)));
+  const size_t room = share(linesLeft(), alike.size());
   std::string text;
   for (const auto& [shown, devices] : alike) {
     const DeviceRecord& first = *devices.front();
@@ -136,8 +146,7 @@ std::string summaryText(const RunRecord& run, const fs::path& folder) {
                                 : fmt::format("{} x {}", devices.size(), firstLine(first.name, 80));
     text += body(first, room, {&run, folder});
   }
-  if (!byDevice[""].empty()) text += "this machine\n" + findingsText(byDevice[""], nullptr, room);
-  return text;
+  return text + machine;
 }
 
 }  // namespace clgate

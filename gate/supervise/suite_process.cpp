@@ -44,13 +44,14 @@ std::vector<char*> pointersTo(std::vector<std::string>& texts) {
   return pointers;
 }
 
-pid_t spawnSuite(std::vector<std::string> arguments, const Environment& changes,
+pid_t spawnChild(const ProbeProgram& program, std::vector<std::string> arguments, const Environment& changes,
                  const std::map<int, int>& descriptors) {
-  arguments.insert(arguments.begin(), fs::read_symlink("/proc/self/exe").replace_filename("clgate-suite"));
+  arguments.insert(arguments.begin(), program.file);
   std::vector<std::string> variables;
   for (const auto& [variable, value] : changes) variables.push_back(fmt::format("{}={}", variable, value));
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
-    if (!changes.contains(std::string(*inherited, strcspn(*inherited, "="))))
+    const std::string variable(*inherited, strcspn(*inherited, "="));
+    if (!changes.contains(variable) && !program.without.contains(variable))
       variables.emplace_back(*inherited);
   }
 
@@ -65,8 +66,8 @@ pid_t spawnSuite(std::vector<std::string> arguments, const Environment& changes,
   posix_spawnattr_setsigdefault(&attributes, &all);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
   pid_t pid = -1;
-  const int error = posix_spawn(&pid, arguments[0].c_str(), &actions, &attributes,
-                                pointersTo(arguments).data(), pointersTo(variables).data());
+  const int error = posix_spawnp(&pid, arguments[0].c_str(), &actions, &attributes,
+                                 pointersTo(arguments).data(), pointersTo(variables).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
@@ -91,6 +92,10 @@ std::string signalName(int number) {
 
 }  // namespace
 
+std::string besideClgate(const char* program) {
+  return fs::read_symlink("/proc/self/exe").replace_filename(program);
+}
+
 std::string Ending::describe() const {
   const auto place =
       lastCall.empty() ? "before any OpenCL call" : (lastCallReturned ? "after " : "in ") + lastCall;
@@ -102,7 +107,9 @@ Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
 }
 
-SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes) {
+SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes,
+                           const std::optional<ProbeProgram>& probe)
+    : isProbe_(probe.has_value()) {
   std::array<int, 2> ends{};
   checkedCall(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   channel_ = raised(ends[0]);
@@ -113,12 +120,12 @@ SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Envi
   lastCall_ = raised(memfd_create("clgate-last-call", MFD_CLOEXEC));
   checkedCall(ftruncate(lastCall_.get(), sizeof(protocol::LastCall)), "ftruncate");
   for (const int ours : {channel_.get(), output_.get()}) fcntl(ours, F_SETFL, O_NONBLOCK);
-  pid_ = spawnSuite(arguments, changes,
+  pid_ = spawnChild(probe.value_or(ProbeProgram{besideClgate("clgate-suite")}), arguments, changes,
                     {{STDOUT_FILENO, childOutput.get()},
                      {STDERR_FILENO, childOutput.get()},
                      {protocol::kChannelFd, childChannel.get()},
                      {protocol::kLastCallFd, lastCall_.get()}});
-  logLine(fmt::format("worker {} started: {}", pid_, fmt::join(arguments, " ")));
+  logLine(fmt::format("{} {} started: {}", isProbe_ ? "probe" : "worker", pid_, fmt::join(arguments, " ")));
 }
 
 SuiteProcess::~SuiteProcess() {
@@ -134,7 +141,7 @@ std::optional<Json> SuiteProcess::receive(Seconds limit) {
   while (true) {
     if (auto message = takeMessage()) return message;
     if (pid_ < 0) return std::nullopt;
-    if (stopRequested()) {
+    if (isProbe_ ? wasInterrupted() : stopRequested()) {
       reap(Outcome::not_run);
     } else if (hasExited()) {
       reap(std::nullopt);
@@ -172,11 +179,12 @@ void SuiteProcess::pump(std::chrono::milliseconds wait) {
 }
 
 void SuiteProcess::noteOutput(std::string_view bytes) {
-  if (!bytes.empty() && loggedBytes_ < kMostLoggedBytes)
+  if (!isProbe_ && !bytes.empty() && loggedBytes_ < kMostLoggedBytes)
     logLine(fmt::format("worker {} printed: {}", pid_, bytes));
   loggedBytes_ += bytes.size();
   ending_.output += bytes;
-  ending_.output.erase(0, ending_.output.size() - std::min(ending_.output.size(), kKeptOutputBytes));
+  const size_t kept = isProbe_ ? kMostLoggedBytes : kKeptOutputBytes;
+  ending_.output.erase(0, ending_.output.size() - std::min(ending_.output.size(), kept));
 }
 
 // Leaves the child unreaped, so that its id still names its group.
@@ -202,7 +210,7 @@ void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   ending_.exitedWithZero = !killedFor && status == 0;
   ending_.how =
       WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit({})", WEXITSTATUS(status));
-  logLine(fmt::format("worker {} ended: {}", pid_, ending_.how));
+  logLine(fmt::format("{} {} ended: {}", isProbe_ ? "probe" : "worker", pid_, ending_.how));
   pid_ = -1;
 }
 

@@ -1,9 +1,10 @@
-// One clgate-suite child, spawned in a process group of its own, and the supervisor's end of
+// One child, clgate-suite or a probe, spawned in a process group of its own, and the supervisor's end of
 // records/protocol.hpp.
 #pragma once
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,17 @@ namespace clgate {
 
 // Variables that a worker gets in place of the inherited ones.
 using Environment = std::map<std::string, std::string>;
+
+// A child of the doctor. Its output is kept rather than logged, and only an interrupt stops it.
+struct ProbeProgram {
+  // A path, or a name to look for on PATH.
+  std::string file;
+  // Variables that it does not inherit.
+  std::set<std::string> without;
+};
+
+// The path of one of our programs, which are installed side by side.
+std::string besideClgate(const char* program);
 
 // How a child ended.
 struct Ending {
@@ -50,7 +62,8 @@ class Descriptor {
 class SuiteProcess {
  public:
   // The child dies with the thread that made it.
-  explicit SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes = {});
+  explicit SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes = {},
+                        const std::optional<ProbeProgram>& probe = std::nullopt);
   ~SuiteProcess();
   SuiteProcess(const SuiteProcess&) = delete;
   SuiteProcess& operator=(const SuiteProcess&) = delete;
@@ -70,6 +83,7 @@ class SuiteProcess {
   // Kills the whole group, as drivers start linkers of their own.
   void reap(std::optional<Outcome> killedFor);
 
+  bool isProbe_;
   pid_t pid_ = -1;
   Descriptor channel_;
   Descriptor output_;

@@ -1,6 +1,7 @@
 #include "gate/verdict/expectations.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "records/text.hpp"
 
@@ -61,6 +62,12 @@ std::vector<Finding> checkMachine(const RunRecord& run, const Policy& policy) {
   }
   for (const Expectation& expected : policy.expectations) checkExpectation(run, expected, findings);
   if (!policy.anyDriver.empty()) checkAnyDriver(run, policy.anyDriver, findings);
+  // Our own C++ runtime is static, so the cases pass on a driver that applications do not get.
+  for (const Diagnosis& diagnosis : run.doctor) {
+    if (diagnosis.link != Link::cxx_runtime) continue;
+    findings.push_back({FindingKind::warning, Verdict::approved, "", diagnosis.title + "; run clgate doctor",
+                        fmt::format("{}", fmt::join(diagnosis.observed, "\n"))});
+  }
   return findings;
 }
 

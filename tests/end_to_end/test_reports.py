@@ -88,9 +88,11 @@ def test_a_drivers_bytes_stay_text(runs, machine):
     page = in_browser(
         result.out / "report.html",
         machine.folder,
-        "return [document.title, document.images.length, document.querySelector('#cases pre').textContent];",
+        "return [document.title, document.images.length, document.querySelector('#cases pre').textContent,"
+        " byId('doctor').innerText];",
     )
     assert page[0].startswith("BLOCKED") and page[1] == 0 and MARKUP in page[2]
+    assert "broken: compiler" in page[3] and MARKUP in page[3]
 
 
 def test_the_page_shows_the_regression_and_the_change(runs, tmp_path):

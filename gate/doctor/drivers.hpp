@@ -1,0 +1,58 @@
+// One driver's chain. Its devices are tried through the loader, as applications meet them, and again alone
+// only where that fails.
+#pragma once
+
+#include "gate/doctor/examination.hpp"
+#include "gate/doctor/folders.hpp"
+
+namespace clgate::doctor {
+
+// What an application gets from the loader, with all drivers in one process.
+struct LoaderView {
+  Probed listing;
+  // For each of placesIn(listing.platforms).
+  std::vector<Probed> walks;
+
+  // Null where the loader does not list the device.
+  const Probed* walkOf(const Platform& platform, size_t device) const;
+};
+
+LoaderView viewThroughLoader(const Prober& prober);
+
+// What all drivers' examinations share.
+struct Clinic {
+  const Prober& prober;
+  const Loader& loader;
+  const Folders& folders;
+  // These two come in while the drivers are listed.
+  std::shared_future<LoaderView> view;
+  std::shared_future<Clues> computeModes;
+};
+
+// A driver, as it is in a process that has loaded no other.
+struct Patient {
+  Driver driver;
+  // The steps that load it and list its platforms.
+  Steps listing;
+  // Whether listing it ends in an error, a crash or a hang, which takes the loader's whole list with it.
+  bool spoilsListing = false;
+  // Devices that work alone, and which the loader does not list, or lists and cannot use.
+  std::vector<Place> unlisted;
+  std::vector<std::pair<Place, Break>> failingTogether;
+};
+
+// Its vendor file, library, platforms and devices.
+Patient listAlone(const Registration& registration, const Clinic& clinic);
+// Each device's context, queue, compiler and launch.
+void walkDevices(Patient& patient, const Clinic& clinic);
+
+// Where a library that works in a C program does not work once the system's libstdc++ is loaded. With
+// `devices`, the number that it lists in C, it is asked for them too; without, it is only opened.
+std::optional<Diagnosis> checkBesideCxxRuntime(const std::string& library, const Loader& loader,
+                                               const Prober& prober, size_t devices = 0);
+
+// The library's and the platforms' names, by which a driver's family is known.
+std::string identityOf(const Driver& driver);
+std::string shortName(const Driver& driver);
+
+}  // namespace clgate::doctor

@@ -1,0 +1,85 @@
+#include "gate/doctor/unlisted_gpus.hpp"
+
+#include <fmt/format.h>
+
+#include "gate/doctor/gpus.hpp"
+#include "gate/doctor/linker_trace.hpp"
+#include "gate/doctor/system.hpp"
+#include "records/text.hpp"
+
+namespace clgate::doctor {
+namespace {
+
+std::vector<Device> listedGpus(const std::vector<Driver>& drivers) {
+  std::vector<Device> gpus;
+  for (const Driver& driver : drivers) {
+    for (const Platform& platform : driver.platforms)
+      std::ranges::copy_if(platform.devices, std::back_inserter(gpus),
+                           [](const Device& device) { return !device.isCpu; });
+  }
+  return gpus;
+}
+
+// Schedulers and containers give a process some of a machine's GPUs on purpose.
+std::optional<Diagnosis> someUnlisted(const GpuVendor& vendor, const std::vector<Device>& gpus,
+                                      size_t listed) {
+  const auto onBus = gpusOnBus(vendor);
+  if (listed >= onBus.size()) return std::nullopt;
+  Clues clues;
+  const bool allHaveAddresses = std::ranges::none_of(
+      gpus, [&](const Device& gpu) { return gpu.vendorId == vendor.pciId && gpu.pciAddress.empty(); });
+  for (const BusGpu& gpu : onBus) {
+    if (allHaveAddresses && std::ranges::count(gpus, gpu.address, &Device::pciAddress) == 0)
+      clues.push_back({"no platform lists " + gpu.address});
+  }
+  append(clues, visibilityLimits(vendor));
+  clues.push_back({"",
+                   inContainer()
+                       ? "the others are the host's, and this container was not given them"
+                       : "the others are withheld by a scheduler, too old for the driver, or have failed",
+                   "if all should be there, read dmesg; clgate run --expect-device blocks on the count"});
+  return diagnosed(Severity::warning, Link::device,
+                   fmt::format("the PCI bus has {} from {}, and the platforms list {}",
+                               counted(onBus.size(), "GPU"), vendor.name, listed),
+                   clues);
+}
+
+Diagnosis allUnlisted(const GpuVendor& vendor, const Registry& registry, bool otherGpusAreListed) {
+  const bool isTheHosts = inContainer() && !hasOwnNodes(vendor);
+  // Only Intel and AMD put a GPU in the processor, which a machine with a card need not use.
+  const bool isSpare = otherGpusAreListed && &vendor != &nvidia();
+  Diagnosis found{.severity = isTheHosts || isSpare ? Severity::warning : Severity::broken,
+                  .link = Link::device,
+                  .title = fmt::format("no platform lists the {} GPU", vendor.name)};
+  const std::string folder = registry.folder.empty() ? "the vendor folder" : registry.folder.string();
+  Clues causes = whyUnreachable(vendor, "");
+  Clues unregistered{
+      {fmt::format("no vendor file names {}", vendor.library),
+       "its OpenCL driver is not installed, or not registered",
+       fmt::format("install the driver, and write {} in a .icd file in {}", vendor.library, folder)},
+      {.step = &vendor == &nvidia() ? containerAdvice(vendor.library) : ""}};
+  append(unregistered, registry.doubts);
+  causes.insert(hasOwnNodes(vendor) ? causes.begin() : causes.end(), unregistered.begin(),
+                unregistered.end());
+  explain(found, causes);
+  note(found, signsOfGpus(vendor));
+  return found;
+}
+
+}  // namespace
+
+std::vector<Diagnosis> unlistedGpus(const std::vector<Driver>& drivers, const Registry& registry) {
+  const auto gpus = listedGpus(drivers);
+  std::vector<Diagnosis> findings;
+  for (const GpuVendor& vendor : gpuVendors()) {
+    const auto isItsDriver = [&](const Driver& driver) { return vendorOfLibrary(driver.library) == &vendor; };
+    if (const size_t listed = std::ranges::count(gpus, vendor.pciId, &Device::vendorId); listed > 0) {
+      if (auto found = someUnlisted(vendor, gpus, listed)) findings.push_back(*found);
+    } else if (!signsOfGpus(vendor).empty() && std::ranges::none_of(drivers, isItsDriver)) {
+      findings.push_back(allUnlisted(vendor, registry, !gpus.empty()));
+    }
+  }
+  return findings;
+}
+
+}  // namespace clgate::doctor

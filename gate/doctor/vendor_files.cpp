@@ -1,0 +1,123 @@
+#include "gate/doctor/vendor_files.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "gate/doctor/system.hpp"
+#include "records/text.hpp"
+
+namespace clgate::doctor {
+namespace {
+
+constexpr size_t kShownVendorBytes = 300;
+
+// What is wrong with a vendor file that names `library`, or nothing.
+std::string flawIn(const std::string& bytes, const std::string& library) {
+  const std::string line = bytes.substr(0, bytes.find('\n'));
+  if (library.empty()) return "is empty";
+  if (line.ends_with('\r')) return "has CRLF line ends";
+  if (line.starts_with("\xef\xbb\xbf")) return "starts with a byte order mark";
+  if (trimmed(line).empty()) return "starts with a blank line";
+  if (line != library) return "has stray spaces around the library's name";
+  return bytes.size() > line.size() + 1 ? "has more than one line" : "";
+}
+
+Registration readVendorFile(const fs::path& file, const Loader& loader) {
+  Registration read{.source = file};
+  const auto bytes = startOf(file);
+  if (!bytes) {
+    const char* why = access(file.c_str(), R_OK) == 0 ? "it is no regular file" : std::strerror(errno);
+    read.flaw =
+        diagnosed(Severity::broken, Link::vendor_file, fmt::format("{} cannot be read: {}", read.source, why),
+                  {{.step = "make it a file that every user may read, or remove it"}});
+    return read;
+  }
+  const std::string content = trimmed(*bytes);
+  read.library = trimmed(content.substr(0, content.find('\n')));
+  const std::string flaw = flawIn(*bytes, read.library);
+  if (flaw.empty()) return read;
+
+  const bool isOclIcd = loader.kind == LoaderKind::ocl_icd;
+  Clue clue{"it holds " + inQuotes(bytes->substr(0, kShownVendorBytes)),
+            "the loader skips this driver without a message",
+            "rewrite it as one line that holds only the library's name, and ends in LF"};
+  // ocl-icd reads only the first line.
+  const bool isHarmless = isOclIcd && flaw == "has more than one line";
+  if (isHarmless) clue.likely = "ocl-icd reads the first line, but Khronos' loader would skip this driver";
+  if (read.library.empty()) {
+    clue.likely =
+        isOclIcd ? "a driver's installation was cut short" : "Khronos' loader hangs on it, beside any driver";
+    clue.step = "write the name of the driver's library in it, or remove it";
+  }
+  read.flaw = diagnosed(isHarmless ? Severity::warning : Severity::broken, Link::vendor_file,
+                        read.source + " " + flaw, {clue}, read.library);
+  return read;
+}
+
+void readFolder(Registry& registry, const fs::path& folder, const Loader& loader) {
+  registry.folder = folder;
+  std::error_code error;
+  std::ignore = fs::directory_iterator(folder, error);
+  if (error)
+    registry.doubts.push_back({fmt::format("{} cannot be listed: {}", inQuotes(folder), error.message())});
+  for (const fs::path& file : entriesOf(folder, "*")) {
+    if (file.extension() == ".icd") {
+      registry.registrations.push_back(readVendorFile(file, loader));
+    } else {
+      registry.doubts.push_back({file.string() + " is passed over, as its name does not end in .icd"});
+    }
+  }
+}
+
+// ocl-icd also takes one vendor file or one library, and passes over a variable that is empty.
+void readAsOclIcd(Registry& registry, const Loader& loader) {
+  const std::string chosen = loader.setting("OCL_ICD_VENDORS").value_or("");
+  const std::string otherFolder = loader.setting("OPENCL_VENDOR_PATH").value_or("");
+  const fs::path folder = otherFolder.empty() ? loader.usualFolder : fs::path(otherFolder);
+  std::error_code error;
+  const bool isFolder = fs::is_directory(chosen, error) || chosen.ends_with('/');
+  if (!isFolder && chosen.ends_with(".icd")) {
+    const bool isInFolder = !contains(chosen, "/") && isThere(folder / chosen);
+    registry.registrations.push_back(readVendorFile(isInFolder ? folder / chosen : fs::path(chosen), loader));
+  } else if (!isFolder && (isThere(chosen) || contains(chosen, ".so"))) {
+    registry.registrations.push_back({"OCL_ICD_VENDORS", chosen});
+  } else {
+    readFolder(registry, chosen.empty() ? folder : fs::path(chosen), loader);
+  }
+}
+
+}  // namespace
+
+Registry readRegistry(const Loader& loader) {
+  Registry registry;
+  for (const char* chooser : {"OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"}) {
+    if (!loader.setting(chooser)) continue;
+    registry.doubts.push_back(
+        {assignment(chooser),
+         fmt::format("{} keeps the loader from {}", chooser, loader.usualFolder.string()),
+         fmt::format("unset {}, or point it at a folder of vendor files", chooser)});
+  }
+  if (const auto ignored = variable("OCL_ICD_FILENAMES"); ignored && !loader.setting("OCL_ICD_FILENAMES")) {
+    registry.doubts.push_back(
+        {fmt::format("{} ignores {}", name(loader.kind), assignment("OCL_ICD_FILENAMES"))});
+  }
+  for (const std::string& library : piecesOf(loader.setting("OCL_ICD_FILENAMES").value_or(""), ':')) {
+    registry.registrations.push_back({"OCL_ICD_FILENAMES", library});
+    if (!library.empty()) continue;
+    registry.registrations.back().flaw =
+        diagnosed(Severity::broken, Link::vendor_file, "OCL_ICD_FILENAMES has an empty entry",
+                  {{assignment("OCL_ICD_FILENAMES"), "Khronos' loader hangs on it, beside any driver",
+                    "remove the stray colon"}});
+  }
+  if (loader.kind == LoaderKind::ocl_icd) {
+    readAsOclIcd(registry, loader);
+  } else {
+    const auto usual = loader.setting("OPENCL_VENDOR_PATH").value_or(loader.usualFolder);
+    readFolder(registry, loader.setting("OCL_ICD_VENDORS").value_or(usual), loader);
+  }
+  return registry;
+}
+
+}  // namespace clgate::doctor
