@@ -8,7 +8,7 @@ install_build_packages
 install_packages git clang-format-15 clang-tidy-15 shellcheck
 
 git ls-files -z '*.cpp' '*.hpp' '*.h' '*.cl' '*.clcpp' | xargs -0 clang-format-15 --dry-run --Werror
-shellcheck -x .ci/run ci/*.sh
+git ls-files -z .ci/run '*.sh' | xargs -0 shellcheck -x
 ruff=$(conda_tool ruff ruff)/bin/ruff
 "$ruff" check --no-cache .
 "$ruff" format --no-cache --check .

@@ -72,6 +72,20 @@ install_runtime() {
   fi
 }
 
+# Prints promtool's path. Its package is only unpacked, as installing Debian 12's would start a Prometheus server.
+unpacked_promtool() {
+  local prefix=$PWD/build/tools/promtool package=prometheus
+  if [[ ! -e $prefix/complete ]]; then
+    as_root apt-get update -qq >&2 || return
+    if [[ $(apt-cache policy promtool) == *Candidate:\ [0-9]* ]]; then package=promtool; fi
+    as_user mkdir -p "$prefix"
+    as_user env -C "$prefix" apt-get download -qq "$package" >&2 || return
+    as_user dpkg-deb --extract "$prefix"/*.deb "$prefix" || return
+    as_user touch "$prefix/complete"
+  fi
+  echo "$prefix/usr/bin/promtool"
+}
+
 # conda_tool NAME PACKAGE installs a package from conda-forge in the build folder, and prints its prefix.
 conda_tool() {
   local prefix=$PWD/build/tools/$1

@@ -29,7 +29,8 @@ else
   echo "Without micromamba on x86-64 there is no driver with SPIR-V, so the tests of the IL path are skipped."
 fi
 
-as_user env CLGATE_TEST_DRIVER="${drivers[-1]}" CLGATE_TEST_KHRONOS_LOADER="${khronos:-}" \
+promtool=$(unpacked_promtool)
+as_user env PATH="$PATH:${promtool%/*}" CLGATE_TEST_DRIVER="${drivers[-1]}" CLGATE_TEST_KHRONOS_LOADER="${khronos:-}" \
   ctest --test-dir build -L self --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 # The gate must approve real drivers, with their known issues, and the examples must pass on them.

@@ -3,6 +3,7 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/commands/repro.hpp"
+#include "gate/commands/fleet.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/supervise/interrupt.hpp"
 
@@ -56,7 +57,31 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   command.add_option("--jobs", options.jobs, "Workers on each device (default: one for each core, up to 16)")
       ->check(CLI::Range(1U, 256U));
   command.add_flag("--fail-fast", options.failFast, "Stop at the first confirmed reason to block");
+  addText(command, "--host-name", options.hostName, "NAME",
+          "The machine's name in reports (default: uname -n)");
   addText(command, "--out", options.out, "DIR", "Output folder (default: a new one in clgate-runs/)");
+}
+
+void addMaxAge(CLI::App& command, std::optional<double>& seconds, const char* help) {
+  const std::map<std::string, double> units{{"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
+  command
+      .add_option_function<double>(
+          "--max-age", [&](double value) { seconds = value; }, help)
+      ->type_name("AGE")
+      ->transform(CLI::AsNumberWithUnit(units, CLI::AsNumberWithUnit::CASE_SENSITIVE, "s|m|h|d"))
+      ->check(CLI::Range(0.0, 1e10).description(""));
+}
+
+void addFleetOptions(CLI::App& command, FleetOptions& options) {
+  command.add_option("RUN", options.runs, "Output folders, run.json files, or folders of either")
+      ->type_name("")
+      ->check(kNotEmpty);
+  addText(command, "--runs-from", options.runList, "FILE", "More runs, one a line");
+  addText(command, "--expect-hosts", options.hostList, "FILE",
+          "Approve only with a fresh run from each host, one a line");
+  addMaxAge(command, options.maxAge, "An older run is stale (default with --expect-hosts: 24h)");
+  command.add_flag("--json", options.asJson, "Print JSON");
+  addText(command, "--out", options.out, "DIR", "Also write fleet.json and fleet.html here");
 }
 
 int dispatch(int argc, char** argv) {
@@ -119,6 +144,15 @@ int dispatch(int argc, char** argv) {
   repro.add_option("--case-timeout", wanted.caseTimeout, "Seconds for the case, and for the program")
       ->check(CLI::Range(0.01, 86400.0));
   repro.callback([&] { status = reproCommand(wanted); });
+  FleetOptions fleetOptions;
+  auto& fleet = *app.add_subcommand("fleet", "Give one verdict for the runs of many machines");
+  addFleetOptions(fleet, fleetOptions);
+  fleet.callback([&] { status = fleetCommand(fleetOptions); });
+
+  auto& saved = *app.add_subcommand("status", "Repeat a run's verdict, unless the driver has changed since");
+  addText(saved, "RUN", newRun, "", kRunHelp)->required();
+  addMaxAge(saved, fleetOptions.maxAge, "Give no verdict for an older run");
+  saved.callback([&] { status = statusCommand(newRun, fleetOptions.maxAge); });
 
   try {
     app.parse(argc, argv);

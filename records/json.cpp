@@ -167,6 +167,7 @@ void fields(auto io, Is<RunRecord> auto& run) {
   io.sparse("cases_folder", run.selection.cases);
   io.sparse("baseline", run.baseline);
   io.usual("loader", run.loader);
+  io.sparse("installation", run.installation);
   io.usual("listing_problems", run.listing_problems);
   io.usual("findings", run.judgement.findings);
   io.usual("examined", run.examined);

@@ -105,6 +105,8 @@ struct RunRecord {
   // The absolute path that was given as --baseline.
   std::string baseline;
   std::string loader;
+  // The drivers' files and kernel modules, by which `status` sees an upgrade.
+  std::map<std::string, std::string> installation;
   std::vector<std::string> listing_problems;
   std::vector<DeviceRecord> devices;
   std::vector<DeviceRecord> untested_devices;

@@ -29,6 +29,8 @@ struct RunOptions {
   unsigned jobs = 0;
   bool failFast = false;
   bool record = false;
+  // Empty for the system's own.
+  std::string hostName;
   std::string out;
   std::vector<std::string> command;
 };

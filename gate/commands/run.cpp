@@ -7,6 +7,7 @@
 
 #include "gate/commands/commands.hpp"
 #include "gate/doctor/attendance.hpp"
+#include "gate/fleet/installation.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/progress.hpp"
 #include "gate/report/reports.hpp"
@@ -47,7 +48,8 @@ RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& cata
   selection.cases = placeForRecord(selection.cases);
   return {.judgement = {.reason = "the run has not finished"},
           .started = utcNow(),
-          .host = {system.nodename, fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+          .host = {options.hostName.empty() ? system.nodename : options.hostName,
+                   fmt::format("{} {} {}", system.sysname, system.release, system.machine),
                    std::thread::hardware_concurrency(), hostProcessor()},
           .clgate_version = CLGATE_VERSION,
           .catalog = digest(ids),
@@ -147,11 +149,14 @@ int runCommand(const RunOptions& options) {
   const OutputFolder folder(options.out, OutputFolder::Use::run);
   writeAtomically(folder.path() / kRunFile, runText(run));
   settings.environment = userCaseEnvironment(run, options.record ? folder.path() : fs::path());
+  writeAtomically(folder.path() / kMetricsFile, metricsText(run));
   openLog(folder.path() / kLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
   doctor::Attendance attendance(settings.caseLimit);
   addDevices(run, discoverDevices(settings.caseLimit), settings.plan);
+  // After the listing, which may have loaded a kernel module.
+  run.installation = fleet::currentInstallation();
   // A missing device or a lost extension needs no case to confirm it.
   if (settings.failFast && judge(baseline, run, settings.policy).verdict == Verdict::blocked) requestStop();
   run.finished = supervise(live, baseline, settings, folder.path());

@@ -22,14 +22,21 @@ std::string htmlText(const RunRecord& run) {
   for (size_t i = 0; i < run.devices.size(); ++i)
     data["devices"][i]["label"] = deviceLabel(run, run.devices[i]);
   makePrintable(data);
-  std::string script;
-  for (const char letter : dump(data)) {
-    // No text can then end the script element.
-    script += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
-  }
-  std::string page(embeddedFiles().at("report.html"));
+  return pageWith("report.html", dump(data));
+}
+
+std::string pageWith(const char* pageName, const std::string& json) {
+  const std::string_view blank = embeddedFiles().at(pageName);
   const std::string_view slot = "RUN_JSON";
-  return page.replace(page.find(slot), slot.size(), script);
+  const size_t slotAt = blank.find(slot);
+  std::string page(blank.substr(0, slotAt));
+  page.reserve(blank.size() + json.size());
+  for (const char letter : json) {
+    // No text can then end the script element.
+    page += letter == '<' ? std::string_view("\\u003c") : std::string_view(&letter, 1);
+  }
+  page += blank.substr(slotAt + slot.size());
+  return page;
 }
 
 }  // namespace clgate

@@ -25,6 +25,7 @@ std::string deviceLabel(const RunRecord& run, const DeviceRecord& device) {
 void writeReports(const RunRecord& run, const fs::path& folder) {
   writeAtomically(folder / kReportFile, htmlText(run));
   writeAtomically(folder / kJunitFile, junitText(run));
+  writeAtomically(folder / kMetricsFile, metricsText(run));
   writeAtomically(folder / kRunFile, runText(run));
 }
 

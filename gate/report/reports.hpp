@@ -15,6 +15,9 @@ std::string verdictLine(Verdict verdict, const std::string& reason);
 
 std::string junitText(const RunRecord& run);
 std::string htmlText(const RunRecord& run);
+std::string metricsText(const RunRecord& run);
+// An embedded page, with the JSON from which it draws itself.
+std::string pageWith(const char* pageName, const std::string& json);
 
 // The name, and where several devices share it, what tells this one apart.
 std::string deviceLabel(const RunRecord& run, const DeviceRecord& device);

@@ -11,7 +11,7 @@
 namespace clgate {
 namespace {
 
-constexpr std::array kBesideRunFile{kJunitFile, kReportFile, kLogFile};
+constexpr std::array kBesideRunFile{kJunitFile, kReportFile, kMetricsFile, kLogFile};
 
 bool isTaken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 

@@ -6,6 +6,7 @@ namespace clgate {
 
 inline constexpr const char* kJunitFile = "junit.xml";
 inline constexpr const char* kReportFile = "report.html";
+inline constexpr const char* kMetricsFile = "metrics.prom";
 inline constexpr const char* kLogFile = "clgate.log";
 
 // A folder that this process alone writes a run into. The files of an earlier run there go to

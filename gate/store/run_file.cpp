@@ -11,16 +11,12 @@
 namespace clgate {
 namespace {
 
-constexpr size_t kMostRunMegabytes = 256;
-constexpr int kMostDepth = 32;
-constexpr size_t kMostKeys = 1000;
-
 // Refuses deep and wide documents before any of them is built.
 class ShapeCheck : public nlohmann::json_sax<Json> {
   bool enter() {
     keysAtDepth_.push_back(0);
-    if (keysAtDepth_.size() <= kMostDepth) return true;
-    throw std::invalid_argument(fmt::format("it nests deeper than the limit of {} levels", kMostDepth));
+    if (keysAtDepth_.size() <= kMostRunDepth) return true;
+    throw std::invalid_argument(fmt::format("it nests deeper than the limit of {} levels", kMostRunDepth));
   }
   bool leave() {
     keysAtDepth_.pop_back();
@@ -32,8 +28,8 @@ class ShapeCheck : public nlohmann::json_sax<Json> {
   bool end_object() override { return leave(); }
   bool end_array() override { return leave(); }
   bool key(string_t&) override {
-    if (++keysAtDepth_.back() <= kMostKeys) return true;
-    throw std::invalid_argument(fmt::format("an object has more than the limit of {} keys", kMostKeys));
+    if (++keysAtDepth_.back() <= kMostRunKeys) return true;
+    throw std::invalid_argument(fmt::format("an object has more than the limit of {} keys", kMostRunKeys));
   }
   bool null() override { return true; }
   bool boolean(bool) override { return true; }
@@ -48,17 +44,6 @@ class ShapeCheck : public nlohmann::json_sax<Json> {
 
   std::vector<size_t> keysAtDepth_;
 };
-
-void checkFormat(const Json& json) {
-  if (!json.contains("format") || !json["format"].is_number_integer() || json["format"] < 1 ||
-      !json.contains("devices")) {
-    throw std::invalid_argument("it is not a clgate run, which has a format number and devices");
-  }
-  if (json["format"] > kRunFormat) {
-    throw std::invalid_argument(fmt::format("it has the newer format {}, and this clgate reads up to {}",
-                                            json["format"].dump(), kRunFormat));
-  }
-}
 
 void checkCases(const DeviceRecord& device) {
   std::unordered_set<std::string_view> ids;
@@ -80,9 +65,20 @@ void makeKeysDistinct(std::vector<DeviceRecord>& devices) {
   }
 }
 
+}  // namespace
+
 fs::path runFileOf(const fs::path& place) { return fs::is_directory(place) ? place / kRunFile : place; }
 
-}  // namespace
+void checkRunFormat(const Json& json) {
+  if (!json.contains("format") || !json["format"].is_number_integer() || json["format"] < 1 ||
+      !json.contains("devices")) {
+    throw std::invalid_argument("it is not a clgate run, which has a format number and devices");
+  }
+  if (json["format"] > kRunFormat) {
+    throw std::invalid_argument(fmt::format("it has the newer format {}, and this clgate reads up to {}",
+                                            json["format"].dump(), kRunFormat));
+  }
+}
 
 void checkIsNotBaseline(const fs::path& out, const fs::path& baseline) {
   std::error_code absent;
@@ -98,7 +94,7 @@ RunRecord loadRun(const fs::path& place) {
     ShapeCheck shape;
     Json::sax_parse(text, static_cast<nlohmann::json_sax<Json>*>(&shape));
     const Json json = Json::parse(text);
-    checkFormat(json);
+    checkRunFormat(json);
     auto run = json.get<RunRecord>();
     std::ranges::for_each(run.devices, checkCases);
     makeKeysDistinct(run.devices);

@@ -1,11 +1,20 @@
 #pragma once
 
 #include "gate/store/files.hpp"
-#include "records/run_record.hpp"
+#include "records/json.hpp"
 
 namespace clgate {
 
 inline constexpr const char* kRunFile = "run.json";
+inline constexpr size_t kMostRunMegabytes = 256;
+inline constexpr size_t kMostRunDepth = 32;
+inline constexpr size_t kMostRunKeys = 1000;
+
+// The run.json of an output folder, or else `place` itself.
+fs::path runFileOf(const fs::path& place);
+
+// Throws std::invalid_argument where the document is no run, or is in a newer format.
+void checkRunFormat(const Json& json);
 
 // `place` is an output folder or its run.json. Throws with the cause where it holds no readable run.
 RunRecord loadRun(const fs::path& place);

@@ -1,0 +1,3 @@
+# Copy to .github/, so that actionlint knows the runner's label.
+self-hosted-runner:
+  labels: [gpu]

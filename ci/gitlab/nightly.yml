@@ -1,0 +1,31 @@
+# Include from .gitlab-ci.yml, and add a nightly schedule. The runner has clgate installed, and may write in the
+# baseline's folder; under the Docker executor, that folder is one of the runner's volumes.
+# To make a run the baseline, start a pipeline by hand with CLGATE_ACCEPT set to "true".
+clgate:
+  tags: [gpu]
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "schedule" || $CI_PIPELINE_SOURCE == "web"
+  resource_group: clgate
+  timeout: 2h
+  variables:
+    GIT_STRATEGY: none
+    EXPECTED_GPUS: "*H100*:1"
+    # On the runner's disk: a cache is evicted without notice, and the gate would forget what used to pass.
+    BASELINE: /var/lib/clgate/approved
+  script:
+    - rm -rf clgate-run
+    - set -- --tier nightly --device gpu --expect-device "$EXPECTED_GPUS" --out clgate-run
+    - if [ -e "$BASELINE" ]; then set -- "$@" --baseline "$BASELINE"; fi
+    # The run that is to be accepted may well differ from the last baseline.
+    - clgate run "$@" || [ "$CLGATE_ACCEPT" = true ]
+    - |
+      if [ "$CLGATE_ACCEPT" = true ]; then
+        clgate compare clgate-run clgate-run --expect-device "$EXPECTED_GPUS"
+        clgate accept clgate-run --out "$BASELINE"
+      fi
+  artifacts:
+    when: always
+    expire_in: 90 days
+    paths: [clgate-run/]
+    reports:
+      junit: clgate-run/junit.xml

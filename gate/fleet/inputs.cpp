@@ -1,0 +1,93 @@
+#include "gate/fleet/inputs.hpp"
+
+#include <deque>
+#include <fstream>
+#include <future>
+#include <thread>
+
+#include "gate/fleet/reports.hpp"
+#include "gate/store/run_file.hpp"
+#include "gate/supervise/interrupt.hpp"
+
+namespace clgate::fleet {
+namespace {
+
+constexpr unsigned kMostReaders = 32;
+
+bool isThere(const fs::path& path) {
+  std::error_code absent;
+  return fs::exists(fs::symlink_status(path, absent));
+}
+
+// In a folder of runs, every subfolder stands for one, even if it is empty. In a run's own, few do.
+std::set<std::string> runFilesIn(const fs::path& folder) {
+  const bool isRun = isThere(folder / kRunFile);
+  std::set<std::string> files;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    const fs::path& path = entry.path();
+    const std::string filename = path.filename();
+    if (filename.starts_with('.') || filename == kFleetFile) continue;
+    std::error_code dangling;
+    if (entry.is_directory(dangling) || dangling) {
+      if (isThere(path / kRunFile) || (!isRun && !isThere(path / kFleetFile))) files.insert(path / kRunFile);
+    } else if (!isRun && filename.ends_with(".json")) {
+      files.insert(path);
+    }
+  }
+  if (isRun || files.empty()) files.insert(folder / kRunFile);
+  return files;
+}
+
+}  // namespace
+
+std::vector<std::string> readList(const std::string& file) {
+  std::ifstream stream(file);
+  std::vector<std::string> entries;
+  for (std::string line; std::getline(stream, line);) {
+    line.erase(line.find_last_not_of(" \t\r") + 1);
+    line.erase(0, line.find_first_not_of(" \t"));
+    if (!line.empty() && !line.starts_with('#')) entries.push_back(line);
+  }
+  if (!stream.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + file);
+  if (entries.empty()) throw std::runtime_error(file + " lists nothing");
+  return entries;
+}
+
+std::vector<std::string> findRunFiles(const std::vector<std::string>& places) {
+  std::vector<std::string> files;
+  std::set<std::string> seen;
+  for (const std::string& place : places) {
+    std::error_code absent;
+    for (const std::string& file : fs::is_directory(place, absent) ? runFilesIn(place) : std::set{place}) {
+      // Only the folder is resolved, so that the same run under two spellings counts once.
+      const fs::path path = fs::absolute(file);
+      const fs::path folder = fs::weakly_canonical(path.parent_path(), absent);
+      if (seen.insert(absent ? path : folder / path.filename()).second) files.push_back(file);
+    }
+  }
+  return files;
+}
+
+Fleet mergeRuns(const std::vector<std::string>& files, const Demands& demands) {
+  // One more than the cores, which then have work while the oldest run is merged.
+  const size_t readers = std::min(std::thread::hardware_concurrency(), kMostReaders) + 1;
+  Merger merger(demands);
+  std::deque<std::future<Outline>> reading;
+  for (size_t merged = 0; merged < files.size(); ++merged) {
+    if (wasInterrupted()) throw std::runtime_error("interrupted");
+    while (reading.size() < std::min(readers, files.size() - merged))
+      reading.push_back(std::async(std::launch::async, readOutline, files[merged + reading.size()]));
+    std::optional<Outline> run;
+    try {
+      run = reading.front().get();
+    } catch (const std::runtime_error& error) {
+      merger.addUnreadable(files[merged], error.what());
+    }
+    reading.pop_front();
+    if (run) merger.add(files[merged], *run);
+  }
+  return std::move(merger).conclude();
+}
+
+}  // namespace clgate::fleet

@@ -1,0 +1,18 @@
+// From the command line's places and lists to a merged fleet.
+#pragma once
+
+#include "gate/fleet/fleet.hpp"
+
+namespace clgate::fleet {
+
+// One entry a line; blank lines and those that start with # are left out. Throws where there is none.
+std::vector<std::string> readList(const std::string& file);
+
+// Each place is a run, or a folder of runs. A place that holds no run stays, so that it is named as
+// unreadable.
+std::vector<std::string> findRunFiles(const std::vector<std::string>& places);
+
+// Reads on several cores, and merges in the files' order, so that the result is always the same.
+Fleet mergeRuns(const std::vector<std::string>& files, const Demands& demands);
+
+}  // namespace clgate::fleet
