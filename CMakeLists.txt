@@ -41,6 +41,7 @@ add_subdirectory(suites)
 add_subdirectory(probe)
 add_subdirectory(gate)
 install(TARGETS clgate clgate-suite clgate-probe)
+add_subdirectory(packaging)
 
 enable_testing()
 include(cmake/DeviceTests.cmake)

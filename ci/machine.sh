@@ -86,12 +86,12 @@ unpacked_promtool() {
   echo "$prefix/usr/bin/promtool"
 }
 
-# conda_tool NAME PACKAGE installs a package from conda-forge in the build folder, and prints its prefix.
+# conda_tool NAME PACKAGE... installs packages from conda-forge in the build folder, and prints its prefix.
 conda_tool() {
   local prefix=$PWD/build/tools/$1
   if [[ ! -e $prefix/complete ]]; then
     rm -rf "$prefix"
-    as_user "$(command -v micromamba)" create -q -y -p "$prefix" -c conda-forge "$2" >&2 || return
+    as_user "$(command -v micromamba)" create -q -y -p "$prefix" -c conda-forge "${@:2}" >&2 || return
     as_user touch "$prefix/complete"
   fi
   echo "$prefix"

@@ -1,6 +1,12 @@
 # Libraries are header-only or static, so that an installed tree needs only the C library and an OpenCL loader.
 find_package(Threads REQUIRED)
-find_package(GTest 1.12 REQUIRED)
+set(CLGATE_GTEST_SOURCE "" CACHE PATH "Build GoogleTest from this folder, rather than use the system's build")
+if(CLGATE_GTEST_SOURCE)
+  set(INSTALL_GTEST OFF)
+  add_subdirectory("${CLGATE_GTEST_SOURCE}" googletest EXCLUDE_FROM_ALL SYSTEM)
+else()
+  find_package(GTest 1.12 REQUIRED)
+endif()
 find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)

@@ -89,21 +89,20 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
 std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseRecord* before,
                                            const Policy& policy) {
   const double cycles = median(repeatsOf(&now, measured::kCycles));
-  const std::array<std::tuple<const char*, const char*, double>, 3> holdings{{
-      {measured::kMemoryGrowth, "memory", std::max(kLeastWindowBytes, policy.leakBytes * cycles)},
-      {measured::kDescriptorGrowth, "file descriptors", 1},
-      {measured::kThreadGrowth, "threads", 1},
+  const std::array<std::tuple<const char*, const char*, const char*, double>, 3> holdings{{
+      {measured::kMemoryGrowth, "memory", " bytes", std::max(kLeastWindowBytes, policy.leakBytes * cycles)},
+      {measured::kDescriptorGrowth, "file descriptors", "", 1},
+      {measured::kThreadGrowth, "threads", "", 1},
   }};
   std::optional<MeasuredRuling> shown;
-  for (const auto& [what, noun, least] : holdings) {
+  for (const auto& [what, noun, unit, least] : holdings) {
     const auto later = repeatsOf(&now, what);
     const auto earlier = repeatsOf(before, what);
     // Steady: in all windows but one.
     const double steady = later.empty() ? 0 : quantile(later, 0.25);
     if (steady < least) continue;
     const auto cause = fmt::format("{} leak {}", subjectOf(now), noun);
-    const auto figures = fmt::format("{}: {:.4g}{} a cycle", cause, median(later) / cycles,
-                                     what == measured::kMemoryGrowth ? " bytes" : "");
+    const auto figures = fmt::format("{}: {:.4g}{} a cycle", cause, median(later) / cycles, unit);
     if (!earlier.empty() && steady >= least + 2 * std::max(0.0, quantile(earlier, 0.75))) {
       return MeasuredRuling{{FindingKind::leaking, Verdict::blocked, cause},
                             fmt::format("{}, and {:.4g} in the baseline", figures, median(earlier) / cycles)};

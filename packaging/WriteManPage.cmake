@@ -1,0 +1,16 @@
+# Writes clgate.1 from the program's own help, so that the two cannot differ. Needs `clgate` and `version`.
+execute_process(COMMAND "${clgate}" --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "\n  [a-z][a-z-]*" names "${help}")
+foreach(name IN LISTS names)
+  string(STRIP "${name}" name)
+  execute_process(COMMAND "${clgate}" ${name} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX REPLACE "\n*Exit status:.*" "" text "${text}")
+  string(REPLACE "${clgate}" clgate text "${text}")
+  string(REPLACE "\\" "\\e" text "${text}")
+  string(REPLACE "-" "\\-" text "${text}")
+  # An option on its own line becomes a tagged paragraph, which the reader's terminal wraps.
+  string(REGEX REPLACE "\n +([^ \n]+( [^ \n]+)*)(  +|\n   +)" "\n.TP\n.B \\1\n\\\\&" text "${text}")
+  string(REGEX REPLACE "\n+(Usage:|Positionals:|Options:)" "\n.PP\n\\1" text "${text}")
+  string(APPEND commands ".SS ${name}\n${text}\n")
+endforeach()
+configure_file("${CMAKE_CURRENT_LIST_DIR}/clgate.1.in" clgate.1 @ONLY)
