@@ -29,7 +29,9 @@ size_t controlLength(std::string_view text) {
 }  // namespace
 
 bool globMatches(const std::string& pattern, const std::string& text) {
-  return fnmatch(pattern.c_str(), text.c_str(), 0) == 0;
+  // Elsewhere a parenthesis is only itself, as signatures have many.
+  const bool isList = pattern.starts_with("@(") || pattern.starts_with("!(");
+  return fnmatch(pattern.c_str(), text.c_str(), isList ? FNM_EXTMATCH : 0) == 0;
 }
 
 bool globMatchesAnyCase(const std::string& pattern, const std::string& text) {

@@ -22,6 +22,13 @@ TEST(Text, StarCrossesSlashes) {
   EXPECT_TRUE(globMatchesAnyCase("*h100*", "NVIDIA H100 80GB"));
 }
 
+TEST(Text, OnlyALeadingListHasAlternatives) {
+  EXPECT_TRUE(globMatches("@(math/*|app/*)", "app/fft/fp32/il"));
+  EXPECT_FALSE(globMatches("@(math/*|app/*)", "kernel/axpy"));
+  EXPECT_FALSE(globMatches("!(api/*)", "api/clFlush/null"));
+  EXPECT_TRUE(globMatches("get_*(3u)", "get_group_id(3u)"));
+}
+
 TEST(Text, DigestIsFnv1a) { EXPECT_EQ(digest("foobar"), "85944171f73967e8"); }
 
 }  // namespace
