@@ -66,7 +66,7 @@ struct Spelling {
   bool genericPointers = false;
 };
 
-const Orders kRelaxed{"relaxed", "relaxed"};
+const Orders kRelaxed{"relaxed", "relaxed", "relaxed"};
 constexpr const char* kAcqRel = "atomic_order_acq_rel";
 constexpr const char* kSeqCst = "atomic_order_seq_cst";
 constexpr const char* kDeviceScope = "atomic_scope_device";
@@ -134,7 +134,8 @@ Contention contentionOf(const AtomicType& type, std::vector<AtomicFunction> func
 void addTogether(KernelTable& table, const AtomicType& type, const Spelling& spelling) {
   addC11Kernel(table, spelling.features, type.scalar,
                contended(spelling.name + "/" + caseNameOf(type),
-                         [type, &spelling] { return contentionOf(type, functionsOf(type), spelling); }));
+                         [type, &spelling] { return contentionOf(type, functionsOf(type), spelling); }),
+               type.scalar.isReal());
 }
 
 }  // namespace
@@ -144,9 +145,10 @@ void addC11Atomics(KernelTable& table) {
     auto functions = functionsOf(type);
     if (!isFlag(type)) functions.push_back(kInitFunction);
     for (const AtomicFunction& function : functions) {
-      addC11Kernel(table, {}, type.scalar, contended(function.name + "/" + caseNameOf(type), [=] {
-                     return contentionOf(type, {function}, kBasicSpelling);
-                   }));
+      addC11Kernel(table, {}, type.scalar,
+                   contended(function.name + "/" + caseNameOf(type),
+                             [=] { return contentionOf(type, {function}, kBasicSpelling); }),
+                   type.scalar.isReal() && function.name.starts_with("atomic_compare"));
     }
     addTogether(table, type, kDefaultSpelling);
   }

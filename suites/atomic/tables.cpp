@@ -16,7 +16,7 @@ CLGATE_KERNEL_TABLE(Atomics, "atomic", atomicTable());
 }  // namespace
 
 void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, const Scalar& type,
-                  TableKernel entry) {
+                  TableKernel entry, bool comparesReals) {
   // One kernel calls every function through generic pointers, and is left to the vectorizer.
   const bool vectorized = std::ranges::count(features, "generic_address_space") > 0;
   Dialect dialect{.language = 200, .preamble = vectorized ? "" : kNoVectorizing};
@@ -28,6 +28,11 @@ void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, 
   if (type.bits == 64) {
     dialect.needs.insert(dialect.needs.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
     batch += "_wide";
+  }
+  // SPIR-V has that instruction only for integers.
+  if (comparesReals) {
+    dialect.hasIl = false;
+    batch += "_real";
   }
   addKernel(table, batch, dialect, type, std::move(entry));
 }

@@ -92,7 +92,8 @@ void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const 
 }
 
 void addItemKernel(KernelTable& table, const std::string& name, int language,
-                   const std::vector<ItemCall>& calls, const std::vector<NdRange>& ranges = kItemRanges) {
+                   const std::vector<ItemCall>& calls, bool furtherAxes = false) {
+  const auto ranges = furtherAxes ? std::vector{kItemRanges.back()} : kItemRanges;
   const auto text = [=] {
     std::string body = kItemBody;
     for (size_t row = 0; row < calls.size(); ++row) {
@@ -104,7 +105,10 @@ void addItemKernel(KernelTable& table, const std::string& name, int language,
     for (const NdRange& range : ranges) checkItems(calls, range, trial);
     if (language == 200 && device().has("non_uniform_groups")) checkItems(calls, kUnevenRange, trial);
   };
-  addKernel(table, language == 200 ? "cl2.0" : "core", {.language = language}, {name, text, check});
+  // SPIR-V has a vector of three values for each function.
+  const auto batch =
+      fmt::format("{}{}", language == 200 ? "cl2.0" : "core", furtherAxes ? "_further_axes" : "");
+  addKernel(table, batch, {.language = language, .hasIl = !furtherAxes}, {name, text, check});
 }
 
 // Compilers treat an argument that is no constant apart.
@@ -126,7 +130,7 @@ KernelTable workItemTable() {
   for (const AxisFunction& function : kAxisFunctions) {
     const std::string name = function.name;
     addItemKernel(table, name + "/three_axes", function.language, callsOf(function, 0));
-    addItemKernel(table, name + "/further_axes", function.language, callsOf(function, 3), {kItemRanges[2]});
+    addItemKernel(table, name + "/further_axes", function.language, callsOf(function, 3), true);
   }
   const auto addPlain = [&](const std::string& name, int language, size_t (*expected)(const Item&)) {
     addItemKernel(table, name, language, {{name + "()", name + "()", expected}});
