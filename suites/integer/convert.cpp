@@ -57,20 +57,18 @@ std::string conversionFamily(const Scalar& from, const Scalar& to) {
   return from.kind == Scalar::Kind::unsignedInteger ? "unsigned" : "signed";
 }
 
-SpreadTable conversionTable() {
-  SpreadTable table("convert");
+KernelTable conversionTable() {
+  KernelTable table;
   for (const Scalar& from : kScalarTypes) {
     for (const Scalar& to : kScalarTypes) {
-      table.add(conversionFamily(from, to), {from, to}, fmt::format("{}_to_{}", from.name, to.name),
+      addSpread(table, conversionFamily(from, to), {from, to}, fmt::format("{}_to_{}", from.name, to.name),
                 [=] { return conversions(from, to); });
     }
   }
   return table;
 }
 
-CLGATE_SUITE(Conversions, TableCase<KernelRow>, conversionTable());
-
-TEST_P(Conversions, Kernel) { runKernelRow(row(), GetParam()); }
+CLGATE_KERNEL_TABLE(Conversions, "convert", conversionTable());
 
 // The result is defined between equal numbers of lanes, and from four lanes to three.
 Elementwise reinterpretation(const Scalar& from, const Scalar& to) {

@@ -99,7 +99,7 @@ Judge scalarShiftJudge(const BinaryOperator& op, const Scalar& type) {
   const Judge strict = exactly(type, [=](const Tuple& in) { return type.wrapped(result(in)); });
   // What a signed type makes of an int beyond its range is the implementation's choice.
   return [=](const Tuple& in, const Tuple& out) {
-    return type.isSigned() && !fits(type, result(in)) ? std::string() : strict(in, out);
+    return type.isSigned() && !fits(type, result(in)) ? Complaint() : strict(in, out);
   };
 }
 
@@ -237,16 +237,17 @@ Spread ternary(const Scalar& type) {
           {withScalars(whole, "c"), withScalars(byLane, "b")}};
 }
 
-SpreadTable operatorTable() {
-  SpreadTable table("operator");
+KernelTable operatorTable() {
+  KernelTable table;
   for (const Scalar& type : kScalarTypes) {
     const auto add = [&](const char* family, const char* name,
                          const std::function<Spread(const Scalar&)>& describe, int language = 110) {
-      table.add(family, {type}, rowName(name, type), [=] { return describe(type); }, {.language = language});
+      addSpread(table, family, {type}, rowName(name, type), [=] { return describe(type); },
+                {.language = language});
     };
     add("relations", "comparison", comparisons);
     add("relations", "ternary", ternary);
-    table.addWhole("relations", {type}, rowName("unary", type), [=] { return signs(type); });
+    addKernel(table, "relations", {type}, elementwise(rowName("unary", type), [=] { return signs(type); }));
     if (type.isReal()) {
       add("real_logic", "logical", logical, 120);
       continue;
@@ -264,9 +265,7 @@ SpreadTable operatorTable() {
   return table;
 }
 
-CLGATE_SUITE(Operators, TableCase<KernelRow>, operatorTable());
-
-TEST_P(Operators, Kernel) { runKernelRow(row(), GetParam()); }
+CLGATE_KERNEL_TABLE(Operators, "operator", operatorTable());
 
 }  // namespace
 }  // namespace clgate::integer

@@ -33,12 +33,16 @@ void addVariant(KernelTable& table, const Variant& variant, const std::vector<Fu
 
 KernelTable mathTable() {
   KernelTable table;
-  for (const auto& [batch, functions] : functionsByBatch()) {
+  const auto batches = functionsByBatch();
+  for (const auto& [batch, functions] : batches) {
     for (const Scalar& type : kRealTypes) addBatches(table, batch, functions, type);
   }
   addBatches(table, "reduced", reducedFunctions(), kFloat);
-  addVariant(table, {"generic", {.needs = {"__opencl_c_generic_address_space"}, .language = 200}, true},
-             functionsByBatch().at("with_pointers"));
+  const Dialect generic{.needs = {"__opencl_c_generic_address_space"}, .language = 200};
+  for (const Scalar& type : kRealTypes) {
+    addVariant(table, {"generic", generic, true, type == kFloat ? Tier::gate : Tier::nightly},
+               batches.at("with_pointers"), type);
+  }
 
   addVariant(
       table,

@@ -1,19 +1,8 @@
-// Miscompilations of integer functions, operators, conversions, loads and stores. Each changes one call: that
-// of one function, at one type and width.
-#include "tests/faulty_driver/fault.hpp"
+// Miscompilations of integer functions, operators, conversions, loads and stores.
+#include "tests/faulty_driver/miscompile_call.hpp"
 
 namespace faulty {
 namespace {
-
-// Replaces the first `call` after the first `site` in the kernel of that name.
-void miscompileCall(const std::string& kernel, const std::string& site, const std::string& call,
-                    const std::string& wrong) {
-  rewriteSource([=](std::string source) {
-    const size_t at = source.find(call, source.find(site, source.find(kernel + "(")));
-    if (at != std::string::npos) source.replace(at, call.size(), wrong);
-    return source;
-  });
-}
 
 FAULT(mul_hi_long3_is_unsigned) {
   miscompileCall("mul_hi_long", "long3 r;", "mul_hi(a, b)", "as_long3(mul_hi(as_ulong3(a), as_ulong3(b)))");
