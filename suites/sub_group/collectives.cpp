@@ -1,5 +1,5 @@
 // The sub-group functions of the core, and of the extensions that OpenCL 3.1 requires.
-#include "fixtures/parallel/collectives.hpp"
+#include "fixtures/parallel/folds.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -61,7 +61,7 @@ KernelTable subGroupTable() {
                           .hasIl = extension != "rotate"};
     addKernel(table, core ? "core" : extension, dialect, collective.type, collectiveKernel(collective));
   };
-  for (const Collective& vote : voteCollectives(Team::subGroup)) add("", vote);
+  for (const Collective& vote : voteCollectives(Team::subGroup, "sub_group_")) add("", vote);
   for (const Scalar& type : kScalarTypes) {
     const char* home = type.bits < 32 && !type.isReal() ? "extended_types" : "";
     for (const Collective& collective : arithmeticCollectives(Team::subGroup, type)) add(home, collective);

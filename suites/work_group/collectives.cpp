@@ -1,5 +1,5 @@
 // The work-group collective functions.
-#include "fixtures/parallel/collectives.hpp"
+#include "fixtures/parallel/folds.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -21,7 +21,7 @@ KernelTable workGroupTable() {
   const auto add = [&](const Collective& collective) {
     addKernel(table, "core", dialect, collective.type, collectiveKernel(collective));
   };
-  std::ranges::for_each(voteCollectives(Team::workGroup), add);
+  std::ranges::for_each(voteCollectives(Team::workGroup, "work_group_"), add);
   for (const Scalar& type : kScalarTypes) {
     if (type.bits < 32 && !type.isReal()) continue;
     add(workGroupBroadcast(type));
