@@ -105,12 +105,14 @@ TEST_P(ExactApp, ImagePipeline) {
   expectValues(histogram, counts, "the pipeline's histogram");
 }
 
-// Half of the words are zeros or ones, so that carries run far.
-BigNumber carryProneNumber(std::mt19937& engine) {
+// Most limbs are 0, 1 or all ones, so that carries run far, and sums wrap to exactly 0.
+BigNumber carryProneNumber(std::mt19937& engine, size_t limbWords) {
   BigNumber number{};
+  uint32_t kind = 0;
   for (size_t i = 0; i < kBigNumberBits / 32; ++i) {
-    const uint32_t kind = engine() % 6;
-    number[i] = kind == 0 ? 0 : kind < 3 ? UINT32_MAX : engine();
+    const bool startsLimb = i % limbWords == 0;
+    if (startsLimb) kind = engine() % 6;
+    number[i] = kind == 0 ? 0 : kind == 1 ? uint32_t{startsLimb} : kind < 4 ? UINT32_MAX : engine();
   }
   return number;
 }
@@ -133,11 +135,11 @@ void expectModularProducts() {
   std::array<std::vector<Limb>, 3> operands;
   std::vector<Limb> expected;
   for (size_t i = 0; i < kProducts; ++i) {
-    BigNumber m = carryProneNumber(engine);
+    BigNumber m = carryProneNumber(engine, sizeof(Limb) / 4);
     m[0] |= 1;
     m[kTop] |= 0x80000000;
     const auto below = [&](bool largest) {
-      BigNumber number = carryProneNumber(engine);
+      BigNumber number = carryProneNumber(engine, sizeof(Limb) / 4);
       number[kTop] = std::min(number[kTop], m[kTop] - 1);
       return largest ? combined(m, -1, {1}) : number;
     };

@@ -31,7 +31,6 @@ constexpr const char* kMessageBody = R"(
 // Both use `flag`, `message` and $SPACE. One sends `value`, and the other sets `got` if the flag is up.
 struct Handover {
   std::string name;
-
   std::string send;
   std::string receive;
   bool spansGroups = false;
@@ -41,9 +40,7 @@ struct Handover {
 
 // OpenCL C 1.x gives a plain access no meaning beside another item's write, so the message is atomic too.
 Handover byLegacyFences(const std::string& name, const std::string& release, const std::string& acquire) {
-  return {name,
-
-          "atomic_xchg(message, value); " + release + "($SPACE); atomic_xchg(flag, 1u);",
+  return {name, "atomic_xchg(message, value); " + release + "($SPACE); atomic_xchg(flag, 1u);",
           "if (atomic_or(flag, 0u) != 0) { " + acquire + "($SPACE); got = atomic_or(message, 0u); }", false,
           true};
 }

@@ -150,7 +150,7 @@ KernelBatch genericSpace() {
                   {"*larger(near, mine + one)", 7}}),
            facts("generic/conversions", kUint, kOneInEachSpace,
                  {{"to_global(any[one - 1])[1]", 200},
-
+                  {"get_fence(any[one]) & ~(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)", 0},
                   {"to_private(any[one + 1])[1]", 2},
                   {"to_local(any[one])[1]", 20},
                   {"((global uint*)any[one - 1])[1]", 200},
