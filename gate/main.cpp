@@ -2,8 +2,8 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
-#include "gate/commands/repro.hpp"
 #include "gate/commands/fleet.hpp"
+#include "gate/commands/repro.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/supervise/interrupt.hpp"
 
@@ -141,9 +141,12 @@ int dispatch(int argc, char** argv) {
   addText(repro, "CASE_ID", wanted.id, "", "The case, as the run names it")->required();
   addText(repro, "--out", wanted.out, "DIR", "The folder for repro.c, its data and report.md")->required();
   addText(repro, "--device", wanted.device, "PATTERN", "The device, where the case failed on several");
+  addText(repro, "--cases", wanted.cases, "DIR", "Your own cases, where they have moved since the run");
+  addText(repro, "--baseline", wanted.baseline, "RUN", "The run's baseline, where it has moved");
   repro.add_option("--case-timeout", wanted.caseTimeout, "Seconds for the case, and for the program")
       ->check(CLI::Range(0.01, 86400.0));
   repro.callback([&] { status = reproCommand(wanted); });
+
   FleetOptions fleetOptions;
   auto& fleet = *app.add_subcommand("fleet", "Give one verdict for the runs of many machines");
   addFleetOptions(fleet, fleetOptions);

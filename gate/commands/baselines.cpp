@@ -64,6 +64,7 @@ int compareCommand(const std::string& oldRun, const std::string& newRun, const P
   });
   applyJudgement(run, judge(&baseline, run, policy));
   if (out.empty()) return announce(run, {});
+  run.baseline = fs::canonical(oldRun);
   run.accepted.clear();
   const OutputFolder folder(out, OutputFolder::Use::run);
   storeCopy(run, newRun, folder.path());

@@ -98,6 +98,10 @@ void addReproducer(BugReport& report, const Tracer& tracer, Seconds limit, const
   std::vector<Attempt> attempts{{&whole, true}, {&whole, false}};
   if (cut) attempts.insert(attempts.begin(), {&*cut, true});
   const Traced& picked = pickReproducer(report, attempts, tracer, limit);
+  // Such a program would call any other wrong value right.
+  if (report.trial.state == TrialResult::State::notReproduced && !knowsRightAnswer(report.fault->check)) {
+    throw Unreplayable("has no single right answer, and a replay did not get the same wrong one again");
+  }
 
   checkIsFree(out, report.reproducer.files);
   for (const std::string& file : report.reproducer.files) {
@@ -111,11 +115,14 @@ void addReproducer(BugReport& report, const Tracer& tracer, Seconds limit, const
 
 int reproCommand(const ReproOptions& options) {
   using namespace repro;
-  const RunRecord run = loadRun(options.run);
+  RunRecord run = loadRun(options.run);
+  if (!options.cases.empty()) run.selection.cases = fs::absolute(options.cases);
+  if (!options.baseline.empty()) run.baseline = fs::canonical(options.baseline);
   const Choice choice = chooseFailure(run, options.id, options.device);
   const fs::path out = options.out;
   checkIsFree(out, {kSourceFile, kBugReportFile});
   const Seconds limit = limitFor(options, *choice.record);
+  const Setting setting = settingOf(run, options.run, choice);
   const DeviceList list = discoverDevices(std::max(limit, kUsualLimit));
   BugReport report{.device = listedLike(*choice.device, list),
                    .record = *choice.record,
@@ -131,7 +138,7 @@ int reproCommand(const ReproOptions& options) {
   if (error) throw std::system_error(error, "cannot create " + out.string());
 
   try {
-    addReproducer(report, Tracer(run, report.device, report.record, limit), limit, out);
+    addReproducer(report, Tracer(setting, report.device, options.id, limit), limit, out);
   } catch (const Unreplayable& obstacle) {
     report.fault.reset();
     report.obstacle = printable(obstacle.what());

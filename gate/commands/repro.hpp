@@ -9,6 +9,9 @@ struct ReproOptions {
   std::string id;
   std::string out;
   std::string device = "*";
+  // In place of the run's own.
+  std::string cases;
+  std::string baseline;
   // 0 for the limit that the run had.
   double caseTimeout = 0;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate::repro {
 namespace {
@@ -33,9 +34,12 @@ std::string Hints::commandFor(const Finding& finding) const {
 }
 
 std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const CaseRecord& record) {
-  return fmt::format("clgate run --strict{} --filter {}{}",
-                     record.tier == Tier::nightly ? " --tier nightly" : "", shellWord(asGlob(record.id)),
-                     deviceOption(run, device));
+  std::string command =
+      record.tier == Tier::nightly ? "clgate run --strict --tier nightly" : "clgate run --strict";
+  command += " --filter " + shellWord(asGlob(record.id)) + deviceOption(run, device);
+  if (isUserCase(record.id)) command += " --cases " + shellWord(run.selection.cases);
+  if (!run.baseline.empty()) command += " --baseline " + shellWord(run.baseline);
+  return command;
 }
 
 std::string shellWord(const std::string& text) {

@@ -24,6 +24,8 @@ enum class Check {
   hang,
 };
 
+inline bool knowsRightAnswer(Check check) { return check != Check::rejected && check != Check::sameAnswers; }
+
 struct Fault {
   Check check = Check::code;
   // The entries up to here are replayed.

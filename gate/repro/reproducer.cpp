@@ -87,7 +87,7 @@ class Composer {
     keep(ending());
     for (size_t at = fault_.end; at-- > 0;) {
       const Entry& entry = entries_[at];
-      if (!isNeeded(entry)) continue;
+      if (!isNeeded(entry) || isOverruled(entry)) continue;
       if (!entry.file.empty()) made_.files.insert(entry.file);
       keep(entry.kind == Kind::call ? callText(entry) : entry.text);
     }
@@ -134,6 +134,16 @@ class Composer {
     return entry.kind == Kind::statement;
   }
 
+  // A kernel's argument from a part that is left out, where the next launch gets another.
+  bool isOverruled(const Entry& entry) {
+    if (entry.kind != Kind::call) return false;
+    if (startsWithAny(entry.function, {"clEnqueueNDRange", "clEnqueueTask", "clCloneKernel"}))
+      argumentsSet_.clear();
+    if (entry.function != "clSetKernelArg") return false;
+    const std::string kernelAndIndex = entry.text.substr(0, entry.text.find(',', entry.text.find(',') + 1));
+    return !argumentsSet_.insert(kernelAndIndex).second && !fault_.covers(entry);
+  }
+
   std::string callText(const Entry& call) const {
     const std::string plain = (call.result.empty() ? "" : call.result + " = ") + call.text + ";";
     const std::string withCode = call.result.empty() ? "code = " + plain : plain;
@@ -149,6 +159,10 @@ class Composer {
       return withCode + "\nSAME(" + anyOf(got) + ");";
     if (got.at(0) != "CL_SUCCESS")
       return withCode + "\nNEED(" + anyOf(rule == nullptr ? got : rule->codes) + ");";
+    if (rule != nullptr && rule->kind == Kind::tolerated && !rule->codes.empty()) {
+      return fmt::format("{}\nif ({}) FINISH(0, \"OK: the driver refuses, as it may\\n\");\nOK(code);",
+                         withCode, anyOf(rule->codes));
+    }
     // Another driver's answer may need more room, which only the checks after it can judge.
     if (call.function.starts_with("clGet")) return plain;
     return call.result.empty() ? "OK(" + call.text + ");" : plain + " OK(code);";
@@ -213,6 +227,7 @@ class Composer {
   std::map<uint64_t, const Entry*> returned_;
   std::map<uint64_t, const Entry*> rules_;
   Names used_;
+  Names argumentsSet_;
   std::string data_;
   std::string body_;
   Reproducer made_;

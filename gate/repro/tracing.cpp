@@ -31,11 +31,14 @@ Environment cachesFor(const std::string& id, const PrivateCaches& caches) {
 
 }  // namespace
 
-Tracer::Tracer(const RunRecord& run, const DeviceRecord& device, const CaseRecord& failed, Seconds limit)
-    : run_(run), deviceKey_(device.key), limit_(limit) {
-  const auto plan = discoverCases();
-  const auto planned = std::ranges::find(plan, failed.id, &PlannedCase::id);
-  if (planned == plan.end()) throw std::runtime_error(fmt::format("this clgate has no case {}", failed.id));
+Tracer::Tracer(Setting setting, const DeviceRecord& device, const std::string& id, Seconds limit)
+    : setting_(std::move(setting)), deviceKey_(device.key), limit_(limit) {
+  const auto plan = discoverCases(setting_.cases);
+  const auto planned = std::ranges::find(plan, id, &PlannedCase::id);
+  if (planned == plan.end()) {
+    throw std::runtime_error(
+        fmt::format("{} has no case {}", setting_.cases.empty() ? "this clgate" : setting_.cases, id));
+  }
   planned_ = *planned;
   std::string pattern = fs::absolute(fs::temp_directory_path()) / "clgate-repro-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
@@ -55,8 +58,10 @@ Traced Tracer::trace(const std::string& label, bool cut) const {
   const PrivateCaches caches;
   WorkerSetup setup{.deviceKey = deviceKey_,
                     .environment = cachesFor(planned_.id, caches),
+                    .kept = setting_.kept,
                     .onBegin = [](const std::string&) {},
                     .onOffers = [](const Offers&) {}};
+  setup.environment.insert(setting_.environment.begin(), setting_.environment.end());
   setup.environment[trace::kFolderVariable] = traced.folder;
   if (cut) setup.environment[trace::kCutVariable] = "1";
   Worker worker(setup);

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "gate/repro/fault.hpp"
+#include "gate/repro/setting.hpp"
 #include "gate/repro/trial.hpp"
 #include "records/run_record.hpp"
 
@@ -19,7 +20,7 @@ struct Traced {
 // Owns a temporary folder, in which the traces lie.
 class Tracer {
  public:
-  Tracer(const RunRecord& run, const DeviceRecord& device, const CaseRecord& failed, Seconds limit);
+  Tracer(Setting setting, const DeviceRecord& device, const std::string& id, Seconds limit);
   ~Tracer();
   Tracer(const Tracer&) = delete;
   Tracer& operator=(const Tracer&) = delete;
@@ -34,7 +35,7 @@ class Tracer {
  private:
   Traced trace(const std::string& label, bool cut) const;
 
-  const RunRecord& run_;
+  Setting setting_;
   std::string deviceKey_;
   PlannedCase planned_;
   Seconds limit_;

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::app {
 namespace {
@@ -31,6 +32,9 @@ void expectWithin(const std::vector<Real>& actual, const std::vector<Bounded>& e
       return fmt::format("is {}, expected {} within {:.2g}", actual[i],
                          static_cast<double>(expected[i].value), static_cast<double>(bound));
     });
+    trace::rejectValue(sizeof(Real) == 4 ? kFloat : kDouble, std::as_bytes(std::span(actual)), i,
+                       static_cast<double>(expected[i].value - bound),
+                       static_cast<double>(expected[i].value + bound));
   }
   mismatches.report();
 }

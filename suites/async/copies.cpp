@@ -1,6 +1,7 @@
 // Asynchronous copies in both directions, and prefetch, at every type and width.
 #include "fixtures/parallel/tables.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -115,6 +116,7 @@ void expectCopied(const std::string& what, const Scalar& type, const std::vector
                            type.shown(value), type.shown(expected), copied ? "" : " as before", shape.count,
                            shape.stride);
       });
+      trace::rejectValue(type, actual, at, expected);
     }
     mismatches.report();
   }

@@ -5,6 +5,7 @@
 #include "fixtures/launch/data.hpp"
 #include "fixtures/math/geometric.hpp"
 #include "fixtures/math/kernels.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::math {
 namespace {
@@ -65,6 +66,8 @@ void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const s
                                function.givesVector ? fmt::format(".s{}", lane) : "", type.shown(bits),
                                explained(arithmetic, accepted, valueOf(type, bits)));
           });
+      trace::rejectJudged(type, out, index,
+                          [&](Bits it) { return accepts(arithmetic, accepted, valueOf(type, it)); });
     }
   }
   for (const auto& entry : byKind) entry.second.report();

@@ -1,6 +1,7 @@
 // The image query functions, for every image type, access qualifier and listed format.
 #include "fixtures/device/image_formats.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 #include "suites/image/tables.hpp"
 
 namespace clgate::texture {
@@ -67,6 +68,7 @@ void checkQueries(const Subject& subject, const Trial& trial) {
       mismatches.add(i, std::as_bytes(std::span(&out[i], 1)), [&] {
         return fmt::format("{} is {:#x}, expected {:#x}", queries[i].expression, out[i], expected);
       });
+      trace::rejectValue(kUint, std::as_bytes(std::span(out)), i, expected);
       mismatches.report();
     }
   });

@@ -3,6 +3,7 @@
 #include "fixtures/runtime/answer.hpp"
 #include "fixtures/runtime/info.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::language {
 namespace {
@@ -138,6 +139,8 @@ void expectResisted(const cl::Program& made, const std::string& name, unsigned l
       const Bits expected = type.nearest(temptation.expected);
       if (actual == expected || (temptation.openWith & liberties) != 0) continue;
       if (type == kFloat && !device().has(temptation.needs)) continue;
+      if (type == kFloat) trace::assumeCapability(temptation.needs, true);
+      trace::rejectValue(type, buffers[t], at - 1, expected);
       journal::fail(
           {.message = fmt::format("{}: {} in {} is {}, expected {}", build, temptation.expression, type.name,
                                   type.shown(actual), type.shown(expected)),

@@ -4,6 +4,7 @@
 #include "fixtures/case/journal.hpp"
 #include "fixtures/launch/data.hpp"
 #include "fixtures/math/kernels.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::math {
 namespace {
@@ -88,6 +89,8 @@ void checkConstants(const Scalar& type, const Trial& trial) {
     const Constant& constant = constants[i];
     const Bits bits = unpacked(type, out, i);
     if (accepts(arithmetic, constant.accepted, valueOf(type, bits))) continue;
+    trace::rejectJudged(type, out, i,
+                        [&](Bits it) { return accepts(arithmetic, constant.accepted, valueOf(type, it)); });
     journal::fail(
         {.message = fmt::format("{} as {} is {}, {}", constant.expression, type.name, type.shown(bits),
                                 explained(arithmetic, constant.accepted, valueOf(type, bits))),

@@ -3,6 +3,7 @@
 
 #include "fixtures/parallel/tables.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 #include "fixtures/worker/captured_output.hpp"
 
 namespace clgate::parallel {
@@ -88,6 +89,7 @@ void checkPrints(const std::vector<Print>& prints, const std::vector<std::byte>&
     if (fnmatch(("<" + print.expected + ">").c_str(), line.c_str(), FNM_EXTMATCH) == 0) continue;
     const auto call =
         fmt::format("printf(\"{}\"{}{})", print.format, print.arguments.empty() ? "" : ", ", print.arguments);
+    trace::rejectPrintedLine(fmt::format("{}<{}>", i, print.expected));
     journal::fail({.message = fmt::format("{} printed {}, expected <{}>", call, line, print.expected),
                    .signature = call + ": wrong text"});
   }
@@ -145,6 +147,7 @@ void checkManyItems(const Trial& trial) {
   for (const cl_int value : in) expected += fmt::format("{};\n", value);
   const std::string output = capturedOutput([&] { trial.launch().global(kItems).local(32).run(in); });
   if (std::ranges::is_permutation(output, expected)) return;
+  trace::rejectPrintedLetters(expected);
   journal::fail({.message = fmt::format("printf in {} work-items printed {} characters, which are not the {} "
                                         "expected; they start with: {:.60}",
                                         kItems, output.size(), expected.size(), output),

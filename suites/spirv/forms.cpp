@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::spirv_forms {
 namespace {
@@ -111,6 +112,7 @@ TEST_P(ModuleForms, Computes) {
   size_t launched = 0;
   for (const cl_uint a : kFormOperands) {
     for (const cl_uint b : kFormOperands) {
+      const trace::Aside aside;
       const Words expected = row().expected(a, b);
       std::vector<Words> results(expected.size(), poisoned<cl_uint>(1));
       for (Words& result : results) launch.with(result);
@@ -121,6 +123,8 @@ TEST_P(ModuleForms, Computes) {
           return fmt::format("with a = {:#x} and b = {:#x} is {:#x}, expected {:#x}", a, b, results[i][0],
                              expected[i]);
         });
+        trace::rejectValue(kUint, std::as_bytes(std::span(results[i])), 0, expected[i]);
+        if (trace::active) return mismatches.at(i).report();
       }
       ++launched;
     }

@@ -2,6 +2,7 @@
 // choice, so its answers are held against one another.
 #include "fixtures/parallel/tables.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -30,6 +31,7 @@ void checkLayout(const NdRange& range, const Trial& trial) {
   const auto expectAll = [&](const std::string& rule, const auto& holds) {
     const auto seat = std::ranges::find_if_not(seats, holds);
     if (seat == seats.end()) return;
+    trace::rejectBytes(std::as_bytes(std::span(seats)), "");
     const auto& teams = groups[seat->group];
     journal::fail(
         {.message = fmt::format("{}: over {}, work-item {} has id {} in sub-group {}, which has {} items "

@@ -4,6 +4,7 @@
 #include "fixtures/generated/kernel_table.hpp"
 #include "fixtures/generated/operands.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::barriers {
 namespace {
@@ -128,6 +129,7 @@ class HeldValues {
           return fmt::format("lane {} is {}, expected {}", lane, type_.shown(actual),
                              type_.shown(bitsOf(sum)));
         });
+        trace::rejectValue(type_, buffer, at, bitsOf(sum));
       }
     }
     mismatches.report();

@@ -2,6 +2,7 @@
 // those that no range has. launch/range covers the kinds of range.
 #include "fixtures/parallel/tables.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -75,6 +76,7 @@ constexpr const char* kItemBody = R"(
 )";
 
 void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const Trial& trial) {
+  const trace::Aside aside;
   const size_t items = range.items();
   auto out = poisoned<cl_uint>(calls.size() * items);
   range.launch(trial).run(out, kAxisArguments, static_cast<cl_uint>(items));
@@ -86,6 +88,7 @@ void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const 
       if (actual == expected) continue;
       mismatches.add(index, std::as_bytes(std::span(&actual, 1)),
                      [&] { return fmt::format("is {}, expected {}", actual, expected); });
+      trace::rejectValue(kUint, std::as_bytes(std::span(out)), row * items + index, expected);
     }
     mismatches.report();
   }
