@@ -204,7 +204,8 @@ def test_recorded_outputs_gate_a_rollout(machine, cases):
     assert machine.clgate("accept", second.out, "--out", "approved").status == APPROVED
 
     shutil.copy(machine.folder / "approved/run.json", machine.folder / "lone.json")
-    assert_no_verdict(run("--baseline", "lone.json", only="user/same/source"), "recorded output is missing")
+    for recording in [], ["--record"]:
+        assert_no_verdict(run("--baseline", "lone.json", *recording, only="user/same/source"), "output is missing")
     assert_no_verdict(machine.clgate("accept", "lone.json", "--out", "other"), "recorded is missing")
 
     fewer = second.run
