@@ -14,7 +14,8 @@ trap 'rm -f "$started"' EXIT
 status=0
 summary=$("$clgate" run --host-name "$node" --out "$out" "${run_options[@]}") || status=$?
 echo "$summary"
-if ((status == 1)); then drain "$summary"; fi
+# Even where that fails, the health check must learn of the block.
+if ((status == 1)); then drain "$summary" || echo "$node could not be drained" >&2; fi
 
 # For the health check and the textfile collector. After bad usage, the folder may hold an earlier run.
 if [[ $out/run.json -nt $started ]]; then

@@ -20,7 +20,7 @@ drain_reason() { sinfo --all --noheader --Node --nodes "$node" --format %E | sed
 # Gives the last line of clgate's output as the reason. An administrator's own reason stays.
 drain() {
   local verdict=${1##*$'\n'} reason
-  reason=$(drain_reason)
+  reason=$(drain_reason) || return
   [[ $reason == none || $reason == clgate:* ]] || return 0
   scontrol update NodeName="$node" State=DRAIN Reason="clgate: ${verdict:0:300}"
 }

@@ -49,7 +49,7 @@ int fleetCommand(const FleetOptions& options) {
   if (places.empty()) throw std::runtime_error("give a RUN, or --runs-from; see clgate fleet --help");
   fleet::Demands demands{.mostSeconds = options.maxAge, .now = std::time(nullptr)};
   if (!options.hostList.empty()) {
-    demands.hosts = fleet::readList(options.hostList);
+    demands.hosts = fleet::readHosts(options.hostList);
     demands.mostSeconds = options.maxAge.value_or(kExpectedHostsMaxAge);
   }
 

@@ -1,5 +1,7 @@
 #include "gate/fleet/inputs.hpp"
 
+#include <fmt/format.h>
+
 #include <deque>
 #include <fstream>
 #include <future>
@@ -8,6 +10,7 @@
 #include "gate/fleet/reports.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/interrupt.hpp"
+#include "records/text.hpp"
 
 namespace clgate::fleet {
 namespace {
@@ -17,6 +20,17 @@ constexpr unsigned kMostReaders = 32;
 bool isThere(const fs::path& path) {
   std::error_code absent;
   return fs::exists(fs::symlink_status(path, absent));
+}
+
+// What an earlier `fleet --out` made. A folder that holds more may hold runs, and must not be passed over.
+bool holdsOnlyFleetReports(const fs::path& folder) {
+  std::error_code unreadable;
+  return isThere(folder / kFleetFile) &&
+         std::all_of(fs::directory_iterator(folder, unreadable), fs::directory_iterator{},
+                     [](const fs::path& file) {
+                       return file.filename() == kFleetFile || file.filename() == kFleetPage;
+                     }) &&
+         !unreadable;
 }
 
 // In a folder of runs, every subfolder stands for one, even if it is empty. In a run's own, few do.
@@ -30,7 +44,7 @@ std::set<std::string> runFilesIn(const fs::path& folder) {
     if (filename.starts_with('.') || filename == kFleetFile) continue;
     std::error_code dangling;
     if (entry.is_directory(dangling) || dangling) {
-      if (isThere(path / kRunFile) || (!isRun && !isThere(path / kFleetFile))) files.insert(path / kRunFile);
+      if (isThere(path / kRunFile) || (!isRun && !holdsOnlyFleetReports(path))) files.insert(path / kRunFile);
     } else if (!isRun && filename.ends_with(".json")) {
       files.insert(path);
     }
@@ -45,6 +59,9 @@ std::vector<std::string> readList(const std::string& file) {
   std::ifstream stream(file);
   std::vector<std::string> entries;
   for (std::string line; std::getline(stream, line);) {
+    if (line.find('\0') != std::string::npos)
+      throw std::runtime_error(file + " is not UTF-8 text; save it as that");
+    if (line.starts_with("\xef\xbb\xbf")) line.erase(0, 3);
     line.erase(line.find_last_not_of(" \t\r") + 1);
     line.erase(0, line.find_first_not_of(" \t"));
     if (!line.empty() && !line.starts_with('#')) entries.push_back(line);
@@ -52,6 +69,18 @@ std::vector<std::string> readList(const std::string& file) {
   if (!stream.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + file);
   if (entries.empty()) throw std::runtime_error(file + " lists nothing");
   return entries;
+}
+
+std::vector<std::string> readHosts(const std::string& file) {
+  std::vector<std::string> hosts = readList(file);
+  for (std::string& host : hosts) {
+    host.erase(std::min(host.find(" #"), std::min(host.find("\t#"), host.size())));
+    host.erase(host.find_last_not_of(" \t") + 1);
+    if (host.find_first_of(" \t\r,[") == std::string::npos) continue;
+    throw std::runtime_error(fmt::format("{}: \"{}\" is not one host's name; write each on a line of its own",
+                                         file, firstLine(oneLine(host), 80)));
+  }
+  return hosts;
 }
 
 std::vector<std::string> findRunFiles(const std::vector<std::string>& places) {

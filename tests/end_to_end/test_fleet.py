@@ -37,7 +37,7 @@ def test_approved_runs_are_given_in_any_way_and_count_once(host, machine):
     for name in "abc":
         save(machine, name, host.good)
     machine.write("list", "# more\r\nruns/b/run.json\r\n\r\n./runs/../runs/c\r\n")
-    machine.write("hosts", "a\nB.site\nc\nfirst\n")
+    machine.write("hosts", "\ufeffa\r\nB.site  # rack 2\nc\nfirst")
     for places in (["runs"], ["runs/a", "runs/b", "--runs-from", "list"], ["runs"]):
         result = machine.clgate("fleet", host.good.out, *places, "--expect-hosts", "hosts", "--out", "runs/merged")
         assert (result.status, result.last_line) == (APPROVED, f"APPROVED: 4 of 4 machines approved; {NARROW}")
@@ -70,6 +70,14 @@ def test_one_blocked_machine_blocks_in_text_json_and_html(host, machine):
     verdict, groups, findings, count, images = in_browser(machine.folder / "out/fleet.html", machine.folder, script)
     assert verdict.startswith("BLOCKED") and MARKUP in groups and "every machine with this driver" in findings
     assert (count, images) == ("1 of 5 machines", 0)
+
+
+def test_a_merged_folder_that_holds_runs_is_not_passed_over(host, machine):
+    save(machine, "good", host.good)
+    save(machine, "rack/bad", host.bad)
+    assert machine.clgate("fleet", "runs/rack", "--out", "runs/rack").status == BLOCKED
+    result = machine.clgate("fleet", "runs")
+    assert result.status == NO_VERDICT and "1 unreadable (runs/rack/" in result.last_line
 
 
 def test_a_small_slowdown_is_one_finding_whatever_its_figures(host, machine):
@@ -131,13 +139,16 @@ def test_unreadable_runs_are_all_named_and_hide_no_block(host, machine):
     [
         (["--expect-hosts", "nobody"], "nobody lists nothing"),
         (["--expect-hosts", "absent"], "cannot read absent"),
+        (["--expect-hosts", "range"], '"n[1-3]" is not one host'),
+        (["--expect-hosts", "wide"], "wide is not UTF-8"),
         (["--max-age", "soon"], "--max-age"),
         (["--max-age=-1h"], "--max-age"),
         (["--out", "nobody/out"], "cannot write"),
     ],
 )
 def test_bad_usage_is_no_approval(host, machine, options, said):
-    machine.write("nobody", "\n")
+    for name, text in {"nobody": "\n", "range": "first\nn[1-3]\n", "wide": "first\n".encode("utf-16")}.items():
+        machine.write(name, text)
     result = machine.clgate("fleet", host.good.out, *options)
     assert result.status == NO_VERDICT and said in result.last_line
 
