@@ -1,8 +1,7 @@
 // Values of each type, at every width at once, that work-items hold across barriers.
 #include <sstream>
 
-#include "fixtures/generated/kernel_table.hpp"
-#include "fixtures/generated/operands.hpp"
+#include "fixtures/parallel/tables.hpp"
 #include "fixtures/suite.hpp"
 #include "fixtures/trace/judges.hpp"
 
@@ -168,21 +167,31 @@ KernelText holdingText(const Scalar& type) {
           fmt::format("#undef TRADE\n#define TRADE trade_{}{}", type.name, widened(type, kHoldingBody))};
 }
 
-KernelBatch holdingBatch(const std::string& name, const std::vector<Scalar>& types) {
-  KernelBatch batch{
-      name, {.needs = {types.front().needs}, .preamble = fmt::format("#define ITEMS {}\n", kHolders)}};
+// A CPU's compiler takes five times as long to vectorize these, which is left to the nightly tier. In the
+// gate tier, it vectorizes the other cases of this area.
+KernelBatch holdingBatch(const std::string& suffix, const std::vector<Scalar>& types, Tier tier) {
+  const std::string group = tier == Tier::gate ? "live" : "live_vectorized";
+  const auto preamble =
+      fmt::format("{}#define ITEMS {}\n", tier == Tier::gate ? parallel::kNoVectorizing : "", kHolders);
+  KernelBatch batch{.name = group + suffix,
+                    .dialect = {.needs = {types.front().needs}, .preamble = preamble},
+                    .tier = tier};
   for (const Scalar& type : types) {
     batch.dialect.preamble += tradeFunction(type);
-    batch.kernels.push_back({fmt::format("live/{}", type.name), [type] { return holdingText(type); },
+    batch.kernels.push_back({group + "/" + type.name, [type] { return holdingText(type); },
                              [type](const Trial& trial) { checkHolding(type, trial); }});
   }
   return batch;
 }
 
 KernelTable holdingTable() {
-  return {holdingBatch("live", {kChar, kUchar, kShort, kUshort, kInt, kUint, kFloat}),
-          holdingBatch("live_int64", {kLong, kUlong}), holdingBatch("live_fp16", {kHalf}),
-          holdingBatch("live_fp64", {kDouble})};
+  KernelTable table;
+  for (const Tier tier : {Tier::gate, Tier::nightly}) {
+    table.insert(table.end(), {holdingBatch("", {kChar, kUchar, kShort, kUshort, kInt, kUint, kFloat}, tier),
+                               holdingBatch("_int64", {kLong, kUlong}, tier),
+                               holdingBatch("_fp16", {kHalf}, tier), holdingBatch("_fp64", {kDouble}, tier)});
+  }
+  return table;
 }
 
 CLGATE_KERNEL_TABLE(HeldAcrossBarriers, "sync", holdingTable());
