@@ -58,9 +58,10 @@ void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const s
       const Bits bits = unpacked(type, out, index);
       if (accepts(arithmetic, accepted, valueOf(type, bits))) continue;
 
-      const std::string check = fmt::format("{}{}{} on {}", pair.kind, pair.kind.empty() ? "" : ": ",
-                                            function.name, type.vector(width));
-      byKind.try_emplace(pair.kind, check, pairs.size() * components.size())
+      const std::string kind = withNearness(pair.kind, type, accepted, valueOf(type, bits));
+      const std::string check =
+          fmt::format("{}{}{} on {}", kind, kind.empty() ? "" : ": ", function.name, type.vector(width));
+      byKind.try_emplace(kind, check, pairs.size() * components.size())
           .first->second.add(item, std::span(out).subspan(index * type.bytes(), type.bytes()), [&] {
             return fmt::format("{}{} is {}, {}", callText(function, p, q),
                                function.givesVector ? fmt::format(".s{}", lane) : "", type.shown(bits),

@@ -219,9 +219,18 @@ TEST(MathRules, FollowTheDevice) {
   EXPECT_FALSE(passes("exp2", {1}, {2 - 3 * 0x1p-10}, {kHalf}));
 }
 
+TEST(MathRules, EmbeddedDoublesHaveTheEmbeddedBounds) {
+  EXPECT_FALSE(passes("sqrt", {9}, {3 + 0x1p-51}, {kDouble}));
+  EXPECT_TRUE(passes("sqrt", {9}, {3 + 0x1p-51}, {.type = kDouble, .embedded = true}));
+}
+
 TEST(MathRules, AMissGivesItsErrorInUlpsAndItsKind) {
   EXPECT_EQ(missOf(mathFunction("hypot"), {3, 4}, {5 + 5 * 0x1p-21})->text,
             "expected 0x1.4p+2 (5): an error of 5 ulp, and the bound is 4 ulp");
+  EXPECT_EQ(missOf(mathFunction("hypot"), {3, 4}, {5 + 5 * 0x1p-21})->kind, "near miss");
+  EXPECT_EQ(missOf(mathFunction("hypot"), {3, 4}, {5 + 65 * 0x1p-21})->kind, "");
+  EXPECT_EQ(missOf(mathFunction("hypot"), {0x3p80, 0x4p80}, {INFINITY})->kind, "huge operand");
+  EXPECT_EQ(missOf(mathFunction("fmax"), {NAN, 1}, {NAN})->kind, "NaN operand");
   EXPECT_EQ(missOf(mathFunction("sin"), {-0.0}, {0})->kind, "sign of zero");
   EXPECT_EQ(missOf(mathFunction("modf"), {1.5}, {0.5, 2})->kind, "stored result");
 }
