@@ -4,7 +4,7 @@ import pytest
 from conftest import APPROVED, BLOCKED, Machine
 
 # By fault: its case, what each of its signatures must hold, and a part of the message.
-REALS = {
+FAULTS = {
     "hypot_float4_overflows": ("math/hypot/float", "hypot on float4:", "ulp, and the bound is 4 ulp"),
     "tanh_loses_sign_of_zero": ("math/tanh/float", "sign of zero: tanh on float:", "tanh(-0) is 0, expected -0"),
     "expm1_double8_is_inaccurate": ("math/expm1/double", "expm1 on double8:", "ulp, and the bound is 3 ulp"),
@@ -13,41 +13,40 @@ REALS = {
     "pi_has_single_precision": ("math/constants/double", "M_PI:", "expected 0x1.921fb54442d18p+1"),
     "max_float16_with_scalar_is_min": ("common/max/float", "max with a scalar on float16:", "correct rounding"),
     "dot_float4_drops_w": ("geometric/dot/float", "dot on float4:", "an absolute error of"),
-}
-INTEGERS = {
     "mul_hi_long3_is_unsigned": ("integer/mul_hi/long", "mul_hi on long3:", "mul_hi(1, -1) is 0, expected -1"),
     "clz_of_zero_is_short": ("integer/clz/ushort", "clz on ushort8:", "clz(0) is 15, expected 16"),
     "vector_shift_lacks_modulo": ("operator/shift/uchar", "operator<< on uchar16:", "(1, 255) is 0, expected 128"),
     "vector_true_is_one": ("relational/isnan/float", "isnan on float2:", "isnan(nan) is 1, expected -1"),
     "any_misses_last_lane": ("relational/any/char", "any of char16:", "is 0, expected 1"),
     "shuffle2_swaps_sources": ("shuffle/shuffle2/short", "shuffle2 to 8 lanes of short2:", "mask = ("),
-}
-CONVERSIONS = {
     "tie_rounds_away": ("convert/float_to_int", "convert_int_sat_rte on float4:", "(0.5)) is 1, expected 0"),
     "reinterpretation_converts": ("reinterpret/uint_as_float", "as_float on uint8:", "expected the bits 0x1,"),
     "local_half_store_truncates": ("load_store/vstore_half/float", "vstore_half2_rtn of float2 in local", "became"),
     "vstore3_writes_four": ("load_store/vstore/short", "vstore3 of short3 in global", "a neighbour was written"),
 }
+CASES = {f"{subject}/source" for subject, _, _ in FAULTS.values()}
+# The same functions at other types, which the faults must leave alone.
+NEIGHBOURS = {"math/hypot/double/source", "integer/mul_hi/ulong/source"}
 
 
-def one_glob(ids):
-    """Takes, at each place, the letters that the ids have there."""
-    return "".join(f"[{''.join(set(letters))}]" for letters in zip(*ids, strict=False)) + "*"
-
-
-@pytest.mark.parametrize("faults", [REALS, INTEGERS, CONVERSIONS], ids=["reals", "integers", "conversions"])
-def test_faults_block_and_are_named(machine: Machine, faults):
-    expected = {f"{subject}/source": (check, message) for subject, check, message in faults.values()}
-    clean = machine.run(only=one_glob(expected))
+@pytest.fixture(scope="module")
+def faulty(tmp_path_factory):
+    machine = Machine(tmp_path_factory.mktemp("built_ins"))
+    only = f"@({'|'.join(CASES | NEIGHBOURS)})"
+    clean = machine.run(only=only)
     assert clean.status == APPROVED, clean
+    assert CASES | NEIGHBOURS <= clean.ids("pass")
 
-    result = machine.run("--baseline", clean.out, only=one_glob(expected), fault=",".join(faults))
+    result = machine.run("--baseline", clean.out, only=only, fault=",".join(FAULTS))
     assert result.status == BLOCKED, result
-    assert clean.ids("pass") - result.ids("pass") == set(expected)
-    blocking = {case_id for finding in result.findings() for case_id in finding["cases"]}
-    assert blocking == set(expected)
-    cases = result.cases
-    for case_id, (check, message) in expected.items():
-        assert cases[case_id]["signatures"]
-        assert all(check in signature for signature in cases[case_id]["signatures"]), cases[case_id]
-        assert message in cases[case_id]["message"]
+    assert clean.ids("pass") - result.ids("pass") == CASES
+    return result
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_fault_blocks_and_is_named(faulty, fault):
+    subject, check, message = FAULTS[fault]
+    case = faulty.cases[f"{subject}/source"]
+    assert case["signatures"] and all(check in signature for signature in case["signatures"])
+    assert message in case["message"]
+    assert [finding["kind"] for finding in faulty.findings() if case["id"] in finding["cases"]] == ["regressed"]
