@@ -21,15 +21,16 @@ DISTINCT_FILES = 50
 @dataclass
 class Cost:
     seconds: float
+    core_seconds: float
     megabytes: float
 
 
 def measure(command: list[str | Path], folder: Path) -> Cost:
     """Through GNU time, as a child of this process would count our memory as its own."""
     figures = folder / "time"
-    subprocess.run(["time", "-f", "%e %M", "-o", figures, *command], stdout=subprocess.DEVNULL, check=False)
-    seconds, kilobytes = figures.read_text().splitlines()[-1].split()
-    return Cost(float(seconds), int(kilobytes) / 1024)
+    subprocess.run(["time", "-f", "%e %U %S %M", "-o", figures, *command], stdout=subprocess.DEVNULL, check=False)
+    seconds, user, system, kilobytes = map(float, figures.read_text().splitlines()[-1].split())
+    return Cost(seconds, user + system, kilobytes / 1024)
 
 
 def write_originals(source: Path, folder: Path) -> list[Path]:
@@ -56,7 +57,10 @@ def merge(program: Path, originals: list[Path], count: int, folder: Path) -> Cos
     blocked = count // DISTINCT_FILES
     if (states["approved"], states["blocked"]) != (count - blocked, blocked):
         raise SystemExit(f"the merge of {count} runs is wrong: {states}")
-    print(f"fleet, {count} runs: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB", flush=True)
+    print(
+        f"fleet, {count} runs: {cost.seconds:.1f} s, {cost.core_seconds:.1f} core-seconds, {cost.megabytes:.0f} MB",
+        flush=True,
+    )
     return cost
 
 
@@ -75,7 +79,7 @@ def main() -> None:
         print(f"status: {measure([options.program, 'status', source], folder).seconds:.2f} s")
         few, many = (merge(options.program, originals, count, folder) for count in (options.runs, 10 * options.runs))
     print(
-        f"ten times the runs: {many.seconds / max(few.seconds, 0.01):.1f} times the time, "
+        f"ten times the runs: {many.core_seconds / max(few.core_seconds, 0.01):.1f} times the CPU time, "
         f"{many.megabytes / few.megabytes:.1f} times the memory"
     )
 

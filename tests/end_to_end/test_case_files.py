@@ -18,6 +18,9 @@ MISTAKES = [
     (HEAD + OUT + "ulps = 1\n", 7, 'the nearest valid one is "ulp"'),
     (HEAD + OUT + "filter = 'linear'\n", 7, '"filter" does not go with "buffer"'),
     (HEAD + OUT.replace("float", "flaot4"), 5, 'the nearest valid one is "float4"'),
+    (HEAD + OUT.replace("float", "FLOAT"), 5, 'the nearest valid one is "float"'),
+    (HEAD + OUT.replace("float", "float64"), 5, 'float64 is "double" here'),
+    (HEAD + '[[arg]]\nbuffer = "uint8"\nexpect_file = "octets.npy"\n', 6, 'uint8 is "uchar" here'),
     (HEAD + 'requires = ["fp46"]\n' + OUT, 4, 'unknown feature "fp46"'),
     (HEAD.replace("k.cl", "gone.cl") + OUT, 1, "gone.cl: No such file"),
     (HEAD.replace("k.cl", "headless.cl") + OUT, 1, 'headless.cl:2: the header "gone.h" is missing'),
@@ -65,6 +68,7 @@ def cases(machine):
 def test_every_problem_is_listed_with_its_line(machine, cases):
     (cases / "headless.cl").write_text('\n#include "gone.h"\n')
     np.save(cases / "double.npy", np.zeros(4))
+    np.save(cases / "octets.npy", np.zeros(8, "u1"))
     np.save(cases / "pickled.npy", np.array([{}, [], 3, 4], dtype=object))
     np.save(cases / "wide.npy", np.zeros((2, 3), "f4"))
     (cases / "cut.npy").write_bytes((cases / "wide.npy").read_bytes()[:-1])
