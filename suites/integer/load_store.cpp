@@ -7,12 +7,15 @@ namespace clgate::integer {
 namespace {
 
 void addTransfer(KernelTable& table, Transfer transfer) {
-  addKernel(table, "named", {transfer.value},
+  const std::string family = transfer.converts() ? "halves" : "vectors";
+  addKernel(table, family, {transfer.value},
             transferKernel(rowName(transfer.function, transfer.value), transfer));
   transfer.generic = true;
-  addKernel(table, "generic", {transfer.value},
-            transferKernel(rowName(transfer.function + "_generic", transfer.value), transfer),
-            {.needs = {"__opencl_c_generic_address_space"}, .language = 200});
+  const bool inGate = transfer.value == kFloat;
+  addKernel(table, inGate ? "generic_float" : "generic", {transfer.value},
+            transferKernel(rowName(transfer.function, transfer.value) + "/generic", transfer),
+            {.needs = {"__opencl_c_generic_address_space"}, .language = 200},
+            inGate ? Tier::gate : Tier::nightly);
 }
 
 KernelTable transferTable() {

@@ -47,7 +47,8 @@ std::vector<VectorForm> sizeForms(const Scalar& type) {
 KernelTable shuffleTable() {
   KernelTable table;
   for (const Scalar& type : kScalarTypes) {
-    const auto add = [&](const TableKernel& generated) { addKernel(table, "lanes", {type}, generated); };
+    const char* family = type.bits < 32 ? "narrow_lanes" : "lanes";
+    const auto add = [&](const TableKernel& generated) { addKernel(table, family, {type}, generated); };
     add(wholeVector(rowName("shuffle", type), type, type, [=] { return shuffleForms(type, 1); }));
     add(wholeVector(rowName("shuffle2", type), type, type, [=] { return shuffleForms(type, 2); }));
     add(wholeVector(rowName("vec_step", type), type, kInt, [=] { return sizeForms(type); }));

@@ -40,7 +40,9 @@ KernelTable mathTable() {
   addBatches(table, "reduced", reducedFunctions(), kFloat);
   const Dialect generic{.needs = {"__opencl_c_generic_address_space"}, .language = 200};
   for (const Scalar& type : kRealTypes) {
-    addVariant(table, {"generic", generic, true, type == kFloat ? Tier::gate : Tier::nightly},
+    addVariant(table, {"variants", {}, Pointers::globalAndLocal, Tier::nightly}, batches.at("with_pointers"),
+               type);
+    addVariant(table, {"generic", generic, Pointers::generic, type == kFloat ? Tier::gate : Tier::nightly},
                batches.at("with_pointers"), type);
   }
 
