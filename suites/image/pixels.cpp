@@ -1,4 +1,6 @@
 // Pixels of every listed format, read without a sampler, written, and both in one kernel.
+#include <bit>
+
 #include "fixtures/suite.hpp"
 #include "suites/image/tables.hpp"
 
@@ -9,16 +11,15 @@ using Coordinates = std::array<cl_int, 4>;
 
 KernelText pixelText(const Subject& subject) {
   const bool reads = subject.access != Access::writeOnly;
-  std::string body = "  const size_t i = get_global_id(0);\n  const int4 at = places[i];\n";
+  std::string body =
+      "  const size_t i = get_global_id(0), items = get_global_size(0);\n  const int4 at = as_int4(in[i]);\n";
   if (reads) body += "  out[i] = " + subject.read("at") + ";\n";
-  if (subject.access != Access::readOnly) body += "  " + subject.write("at", "colours[i]") + ";\n";
+  if (subject.access != Access::readOnly) body += "  " + subject.write("at", "in[items + i]") + ";\n";
   if (subject.access == Access::readWrite) {
     body += "  atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);\n";
-    body += "  out[get_global_size(0) + i] = " + subject.read("at") + ";\n";
+    body += "  out[items + i] = " + subject.read("at") + ";\n";
   }
-  return {
-      {"global uint4* out", subject.parameter(), "global const int4* places", "global const uint4* colours"},
-      body};
+  return imageKernelText(subject, body);
 }
 
 // Backwards. A kernel that writes leaves some pixels out, which must then not change.
@@ -41,6 +42,15 @@ std::string colourText(const Subject& subject, const memory::Colour& colour) {
   if (subject.values == Values::unsignedInteger)
     return fmt::format("{}", fmt::join(colour.unsignedInteger, ", "));
   return fmt::format("{}", fmt::join(colour.real, ", "));
+}
+
+void expectRead(const TestImage& image, const char* when, const std::vector<size_t>& visited,
+                const std::vector<uint8_t>& contents, std::span<const RawColour> actual) {
+  const Texture stored = image.textureOf(contents);
+  expectTexels(
+      fmt::format("{} of {}{}", image.subject.function("read"), image.name(), when), image.subject, actual,
+      [&](size_t i) { return stored.texels[visited[i]]; },
+      [&](size_t i) { return placeOf(image, visited[i]); });
 }
 
 void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
@@ -76,32 +86,23 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
   others.report();
 }
 
-void checkPixels(const TestImage& image, Launch& launch) {
-  const Subject& subject = image.subject;
+// The input is each item's coordinates, and then each one's colour.
+std::vector<ImageLaunch> pixelLaunches(const TestImage& image) {
   const auto visited = visitedPixels(image);
   const size_t count = visited.size();
-  const auto colours = randomColours(count, subject.values == Values::half);
-  std::vector<Coordinates> places(count);
-  std::vector<RawColour> raw(count);
+  const auto colours = randomColours(count, image.subject.values == Values::half);
+  std::vector<RawColour> in(2 * count);
   for (size_t i = 0; i < count; ++i) {
-    places[i] = image.coordinatesOf(visited[i]);
-    std::memcpy(&raw[i], colours[i].formFor(image.made.pixel), sizeof(RawColour));
+    in[i] = std::bit_cast<RawColour>(image.coordinatesOf(visited[i]));
+    std::memcpy(&in[count + i], colours[i].formFor(image.made.pixel), sizeof(RawColour));
   }
-  auto out = poisoned<RawColour>(2 * count);
-  launch.global(count).run(out, image.made.handle, std::as_const(places), std::as_const(raw));
-
-  const auto expectRead = [&](const char* when, size_t first, const std::vector<uint8_t>& contents) {
-    const Texture stored = image.textureOf(contents);
-    expectTexels(
-        fmt::format("{} of {}{}", subject.function("read"), image.name(), when), subject,
-        std::span(out).subspan(first, count), [&](size_t i) { return stored.texels[visited[i]]; },
-        [&](size_t i) { return placeOf(image, visited[i]); });
+  const auto check = [=, &image](std::span<const RawColour> out, const std::vector<uint8_t>& now) {
+    const Access access = image.subject.access;
+    if (access != Access::writeOnly) expectRead(image, "", visited, image.bytes, out.first(count));
+    if (access != Access::readOnly) expectWritten(image, visited, colours, now);
+    if (access == Access::readWrite) expectRead(image, " after a write", visited, now, out.last(count));
   };
-  if (subject.access != Access::writeOnly) expectRead("", 0, image.bytes);
-  if (subject.access == Access::readOnly) return;
-  const auto now = image.readBack();
-  expectWritten(image, visited, colours, now);
-  if (subject.access == Access::readWrite) expectRead(" after a write", count, now);
+  return {{count, in, check}};
 }
 
 }  // namespace
@@ -109,10 +110,7 @@ void checkPixels(const TestImage& image, Launch& launch) {
 void addPixelKernels(KernelTable& table, const Dialect& common) {
   const auto add = [&](const std::string& name, Access access, int language) {
     for (const Subject& subject : subjects(access)) {
-      const auto check = [=](const Trial& trial) {
-        Launch launch = trial.launch();
-        forEachImage(subject, {}, [&](const TestImage& image) { checkPixels(image, launch); });
-      };
+      const auto check = [=](const Trial& trial) { launchOnImages(subject, {}, trial, pixelLaunches); };
       subject.addTo(table, "common", {.language = language, .preamble = common.preamble},
                     {name + "/" + subject.name(), [=] { return pixelText(subject); }, check});
     }

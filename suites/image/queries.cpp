@@ -48,29 +48,33 @@ KernelText queryKernelText(const Subject& subject) {
   std::string body;
   size_t place = 0;
   for (const ImageQuery& asked : queriesOf(subject.shape)) {
-    body += fmt::format("  out[{}] = {};\n", place++, asked.expression);
+    body += fmt::format("  out[{}].x = {};\n", place++, asked.expression);
   }
-  return {{"global uint* out", subject.parameter()}, body};
+  return imageKernelText(subject, body);
+}
+
+void expectImageAnswers(const TestImage& image, const std::vector<ImageQuery>& queries,
+                        std::span<const RawColour> out) {
+  for (size_t i = 0; i < queries.size(); ++i) {
+    const size_t expected = queries[i].expected(image.made);
+    if (out[i][0] == expected) continue;
+    Mismatches mismatches(fmt::format("{} of {}", queries[i].function, image.name()), 1);
+    mismatches.add(i, std::as_bytes(std::span(out[i]).first(1)), [&] {
+      return fmt::format("{} is {:#x}, expected {:#x}", queries[i].expression, out[i][0], expected);
+    });
+    mismatches.report();
+  }
 }
 
 void checkQueries(const Subject& subject, const Trial& trial) {
   const auto queries = queriesOf(subject.shape);
-  Launch launch = trial.launch();
   // The gate tier asks about every format once.
   const bool everyFormat = trial.thorough || subject.shape.depth || subject.name() == "2d/read_only";
-  forEachImage(subject, {.oneFormatIn = everyFormat ? 1U : 16U}, [&](const TestImage& image) {
-    auto out = poisoned<cl_uint>(queries.size());
-    launch.run(out, image.made.handle);
-    for (size_t i = 0; i < queries.size(); ++i) {
-      const size_t expected = queries[i].expected(image.made);
-      if (out[i] == expected) continue;
-      Mismatches mismatches(fmt::format("{} of {}", queries[i].function, image.name()), 1);
-      mismatches.add(i, std::as_bytes(std::span(&out[i], 1)), [&] {
-        return fmt::format("{} is {:#x}, expected {:#x}", queries[i].expression, out[i], expected);
-      });
-      trace::rejectValue(kUint, std::as_bytes(std::span(out)), i, expected);
-      mismatches.report();
-    }
+  launchOnImages(subject, {.oneFormatIn = everyFormat ? 1U : 16U}, trial, [&](const TestImage& image) {
+    const auto check = [&](std::span<const RawColour> out, const auto&) {
+      expectImageAnswers(image, queries, out);
+    };
+    return std::vector<ImageLaunch>{{1, std::vector<RawColour>(queries.size()), check}};
   });
 }
 

@@ -1,28 +1,44 @@
 // Reads through every defined sampler mode, with samplers from the host and from the source.
+#include <bit>
+
 #include "fixtures/suite.hpp"
 #include "suites/image/tables.hpp"
 
 namespace clgate::texture {
 namespace {
 
-size_t pointCount(const Trial& trial) { return trial.thorough ? 128 : 32; }
-
-void expectSamples(const TestImage& image, const Texture& contents, const SamplerMode& mode,
-                   std::span<const Point> points, std::span<const RawColour> actual) {
-  expectTexels(
-      fmt::format("{} of {} with {}", image.subject.function("read"), image.name(), mode.name()),
-      image.subject, actual, [&](size_t i) { return sampled(contents, mode, points[i]); },
-      [&](size_t i) {
-        return fmt::format("({})", fmt::join(std::span(points[i]).first(contents.axes), ", "));
-      });
+// The points of each mode in turn.
+ImageLaunch samplingLaunch(const TestImage& image, const std::shared_ptr<const Texture>& contents,
+                           const std::vector<SamplerMode>& modes, const Trial& trial) {
+  const size_t count = trial.thorough ? 128 : 32;
+  std::vector<RawColour> in;
+  for (const SamplerMode& mode : modes) {
+    for (const Point& point : samplingPoints(*contents, mode, count))
+      in.push_back(std::bit_cast<RawColour>(point));
+  }
+  const auto check = [=, &image](std::span<const RawColour> out, const auto&) {
+    for (size_t number = 0; number < modes.size(); ++number) {
+      const auto pointAt = [&](size_t i) { return std::bit_cast<Point>(in[number * count + i]); };
+      expectTexels(
+          fmt::format("{} of {} with {}", image.subject.function("read"), image.name(), modes[number].name()),
+          image.subject, out.subspan(number * count, count),
+          [&](size_t i) { return sampled(*contents, modes[number], pointAt(i)); },
+          [&](size_t i) {
+            const Point point = pointAt(i);
+            return fmt::format("({})", fmt::join(std::span(point).first(contents->axes), ", "));
+          });
+    }
+  };
+  return {count, in, check};
 }
 
 KernelText hostSamplerText(const Subject& subject) {
-  return {
-      {"global uint4* out", subject.parameter(), "sampler_t sampler", "global const float4* points",
-       "int whole"},
-      fmt::format("  const float4 at = points[get_global_id(0)];\n  out[get_global_id(0)] = whole ? {} : {};",
-                  subject.read("convert_int4(at)", "sampler"), subject.read("at", "sampler"))};
+  return imageKernelText(
+      subject,
+      fmt::format(
+          "  const float4 at = as_float4(in[get_global_id(0)]);\n  out[get_global_id(0)] = whole ? {} : {};",
+          subject.read("convert_int4(at)", "sampler"), subject.read("at", "sampler")),
+      true);
 }
 
 // A launch has one mode. So the gate tier tries them all on one format that every device has, and on each
@@ -43,18 +59,16 @@ void checkHostSamplers(const Subject& subject, const Trial& trial) {
     samplers.push_back(
         sampler(mode.addressing, mode.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, mode.normalized));
   }
-  Launch launch = trial.launch();
-  forEachImage(subject, {.filterable = true}, [&](const TestImage& image) {
-    const Texture contents = image.textureOf(image.bytes);
+  launchOnImages(subject, {.filterable = true}, trial, [&](const TestImage& image) {
+    const auto contents = std::make_shared<const Texture>(image.textureOf(image.bytes));
+    std::vector<ImageLaunch> launches;
     for (size_t number = 0; number < modes.size(); ++number) {
-      const SamplerMode& mode = modes[number];
-      if (!trial.thorough && !gateTries(image.made.pixel, mode, number)) continue;
-      const auto points = samplingPoints(contents, mode, pointCount(trial));
-      auto out = poisoned<RawColour>(points.size());
-      launch.global(points.size())
-          .run(out, image.made.handle, samplers[number], points, cl_int{mode.integerCoordinates});
-      expectSamples(image, contents, mode, points, out);
+      if (!trial.thorough && !gateTries(image.made.pixel, modes[number], number)) continue;
+      ImageLaunch& launch = launches.emplace_back(samplingLaunch(image, contents, {modes[number]}, trial));
+      launch.sampler = samplers[number];
+      launch.whole = modes[number].integerCoordinates ? 1 : 0;
     }
+    return launches;
   });
 }
 
@@ -86,30 +100,20 @@ KernelText sourceSamplerText(const Subject& subject, bool normalized) {
   for (const SamplerMode& mode : modes) {
     body += fmt::format(
         "  out[i] = {};\n  i += get_global_size(0);\n",
-        subject.read(mode.integerCoordinates ? "convert_int4(points[i])" : "points[i]", samplerName(mode)));
+        subject.read(mode.integerCoordinates ? "convert_int4(as_float4(in[i]))" : "as_float4(in[i])",
+                     samplerName(mode)));
   }
-  return {{"global uint4* out", subject.parameter(), "global const float4* points"}, body};
+  return imageKernelText(subject, body);
 }
 
 void checkSourceSamplers(const Subject& subject, bool normalized, const Trial& trial) {
   const auto modes = sourceModes(subject, normalized);
-  const size_t count = pointCount(trial);
-  Launch launch = trial.launch();
   // The samplers from the host meet every format.
-  forEachImage(
-      subject, {.filterable = true, .oneFormatIn = trial.thorough ? 1U : 5U}, [&](const TestImage& image) {
-        const Texture contents = image.textureOf(image.bytes);
-        std::vector<Point> points;
-        for (const SamplerMode& mode : modes) {
-          std::ranges::copy(samplingPoints(contents, mode, count), std::back_inserter(points));
-        }
-        auto out = poisoned<RawColour>(points.size());
-        launch.global(count).run(out, image.made.handle, std::as_const(points));
-        for (size_t number = 0; number < modes.size(); ++number) {
-          expectSamples(image, contents, modes[number], std::span(points).subspan(number * count, count),
-                        std::span(out).subspan(number * count, count));
-        }
-      });
+  launchOnImages(subject, {.filterable = true, .oneFormatIn = trial.thorough ? 1U : 5U}, trial,
+                 [&](const TestImage& image) {
+                   return std::vector{samplingLaunch(
+                       image, std::make_shared<const Texture>(image.textureOf(image.bytes)), modes, trial)};
+                 });
 }
 
 }  // namespace

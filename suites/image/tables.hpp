@@ -1,7 +1,7 @@
 // These files fill one table, so that kernels with the same needs share a program.
 #pragma once
 
-#include "fixtures/texture/subjects.hpp"
+#include "fixtures/texture/launches.hpp"
 
 namespace clgate::texture {
 

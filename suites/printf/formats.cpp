@@ -84,8 +84,9 @@ void checkPrints(const std::vector<Print>& prints, const std::vector<std::byte>&
     const std::string number = fmt::format("\n{}<", i);
     const size_t at = output.find(number);
     const size_t start = at + number.size() - 1;
-    const std::string line =
-        at == std::string::npos ? "nothing" : output.substr(start, output.find('\n', start) - start);
+    const std::string line = at == std::string::npos ? fmt::format("no line that starts with {}< in {:?}", i,
+                                                                   output.substr(1, 300))
+                                                     : output.substr(start, output.find('\n', start) - start);
     if (fnmatch(("<" + print.expected + ">").c_str(), line.c_str(), FNM_EXTMATCH) == 0) continue;
     const auto call =
         fmt::format("printf(\"{}\"{}{})", print.format, print.arguments.empty() ? "" : ", ", print.arguments);

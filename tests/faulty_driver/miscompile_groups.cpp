@@ -56,7 +56,7 @@ FAULT(image_border_is_the_edge) {
 }
 
 FAULT(image_write_wraps) {
-  rewriteGroupKernel("write_2d_array_uint", "as_uint4(colours[i])", "(colours[i] & 0xFFFF)");
+  rewriteGroupKernel("write_2d_array_uint", "as_uint4(in[items + i])", "(in[items + i] & 0xFFFF)");
 }
 
 FAULT(image_depth_is_the_height) {
