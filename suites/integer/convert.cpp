@@ -84,7 +84,7 @@ Elementwise reinterpretation(const Scalar& from, const Scalar& to) {
             sameBits,
             {3}}},
           [=](std::vector<Tuple>& tuples) {
-            for (Tuple& in : tuples) in[0] = quieted(to, quieted(from, in[0]));
+            for (Tuple& in : tuples) in[0] = quieted(to, in[0]);
           }};
 }
 

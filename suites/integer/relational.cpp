@@ -79,14 +79,7 @@ Elementwise selectCall(const Scalar& type) {
 
 Elementwise bitselectCall(const Scalar& type) {
   const Judge judge = exactly(type, [](const Tuple& in) { return (in[0] & ~in[2]) | (in[1] & in[2]); });
-  return {{type, type, type},
-          {type},
-          {{"bitselect", "r = bitselect(a, b, c);", judge}},
-          [=](std::vector<Tuple>& tuples) {
-            for (Tuple& in : tuples) {
-              for (Bits& value : in) value = quieted(type, value);
-            }
-          }};
+  return {{type, type, type}, {type}, {{"bitselect", "r = bitselect(a, b, c);", judge}}};
 }
 
 KernelTable relationalTable() {

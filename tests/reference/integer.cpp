@@ -2,6 +2,7 @@
 // against the host's own floating point.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
 #include <cfenv>
 #include <cmath>
@@ -80,6 +81,12 @@ TEST(IntegerReference, DotProductExtendsEachSideByItsOwnType) {
   EXPECT_TRUE(packedDot(kChar, kChar, packedLanes) == 128 + 9);
   EXPECT_TRUE(packedDot(kUchar, kChar, packedLanes) == -255 * 128 + 9);
   EXPECT_TRUE(packedDot(kChar, kUchar, packedLanes) == -128 + 9);
+}
+
+TEST(SampledValues, HoldNoSignallingNan) {
+  const auto values = sampledValues(kHalf, 2000, 1);
+  EXPECT_TRUE(std::ranges::any_of(values, [](Bits value) { return isNan(kHalf, value); }));
+  for (const Bits value : values) ASSERT_EQ(quieted(kHalf, value), value);
 }
 
 TEST(IntegerOperands, ShrinkOnlyWhereUndefined) {
