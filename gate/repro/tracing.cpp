@@ -93,19 +93,21 @@ Traced Tracer::traceFailure() const {
   }
 }
 
-// A cut case has no guard bytes, so it is run only where the kernel stays inside its buffers.
+// A cut case has no guard bytes, so it is not run once the kernel was seen to leave its buffers. A hang would
+// take its whole limit again.
 std::optional<Traced> Tracer::traceCut(const Traced& whole, const Fault& fault) const {
   const auto isLaunch = [](const trace::Entry& entry) { return entry.function == "clEnqueueNDRangeKernel"; };
   const auto isStray = [](const std::string& signature) {
     return signature.find(" was written ") != std::string::npos;
   };
-  if ((fault.check != Check::comparison && fault.check != Check::rejected) ||
-      whole.record.outcome != Outcome::fail || std::ranges::none_of(whole.entries, isLaunch) ||
+  if (fault.check == Check::hang || fault.check == Check::sameAnswers || fault.atExit ||
+      std::ranges::none_of(whole.entries, isLaunch) ||
       std::ranges::any_of(whole.record.signatures, isStray)) {
     return std::nullopt;
   }
   Traced cut = trace("cut", true);
-  if (cut.record.outcome != Outcome::fail || cut.record.cause != whole.record.cause) return std::nullopt;
+  if (cut.record.outcome != whole.record.outcome || cut.record.cause != whole.record.cause)
+    return std::nullopt;
   try {
     if (faultIn(cut.entries, cut.record).check == fault.check) return cut;
   } catch (const Unreplayable&) {

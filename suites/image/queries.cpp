@@ -62,6 +62,7 @@ void expectImageAnswers(const TestImage& image, const std::vector<ImageQuery>& q
     mismatches.add(i, std::as_bytes(std::span(out[i]).first(1)), [&] {
       return fmt::format("{} is {:#x}, expected {:#x}", queries[i].expression, out[i][0], expected);
     });
+    trace::rejectValue(kUint, std::as_bytes(out), 4 * i, expected);
     mismatches.report();
   }
 }

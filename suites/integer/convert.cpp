@@ -2,6 +2,7 @@
 #include "fixtures/integer/forms.hpp"
 #include "fixtures/integer/spread.hpp"
 #include "fixtures/suite.hpp"
+#include "fixtures/trace/judges.hpp"
 
 namespace clgate::integer {
 namespace {
@@ -73,6 +74,7 @@ CLGATE_KERNEL_TABLE(Conversions, "convert", conversionTable());
 // The result is defined between equal numbers of lanes, and from four lanes to three.
 Elementwise reinterpretation(const Scalar& from, const Scalar& to) {
   const Judge sameBits = [=](const Tuple& in, const Tuple& out) {
+    trace::noteRight(in[0]);
     return out[0] == in[0] ? std::string() : fmt::format("expected the bits {:#x}, not {:#x}", in[0], out[0]);
   };
   const auto function = fmt::format("as_{}", to.name);

@@ -16,7 +16,7 @@ FAULTS = {
     "kernel/compact/source": ("exit_zero=compact", FAULT, "the driver ended the process"),
     "kernel/search/binary": ("write_past_end=search", FAULT, "[0] is 91, expected 90"),
     "api/clCreateBuffer/size_zero": ("empty_buffer_wrong_code", FAULT, "expected CL_INVALID_BUFFER_SIZE"),
-    HYPOT: ("hypot_float4_overflows", FAULT, "is inf, expected: is >= "),
+    HYPOT: ("hypot_float4_overflows", FAULT, "expected: is >= "),
     "atomic/atom_inc/long/source": ("atom_inc_of_long_returns_the_new_value", FAULT, "FAULT"),
     "printf/type/uchar/source": ("printf_of_uchar8_is_hexadecimal", FAULT, "no line is 4<128,255,127,"),
     "image/query/3d/read_only/source": ("image_depth_is_the_height", FAULT, "expected: is == "),
@@ -54,7 +54,7 @@ def test_it_fails_only_while_the_fault_is_there(machine, blocked, case_id):
     repro = Reproducer(machine, blocked, case_id, fault=fault)
     how = "Segmentation fault" if status == SEGFAULT else f"exit status {status}"
     assert repro.made.last_line == f"The fault reproduced ({how})." and words in repro.made.stdout, repro.made
-    assert repro.run().status == FIXED
+    assert repro.run().status == FIXED and repro.source.count("clEnqueueNDRangeKernel") <= 1
 
 
 def test_a_built_in_is_cut_down_and_held_to_its_bound(machine, blocked):
