@@ -54,7 +54,7 @@ def test_it_fails_only_while_the_fault_is_there(machine, blocked, case_id):
     repro = Reproducer(machine, blocked, case_id, fault=fault)
     how = "Segmentation fault" if status == SEGFAULT else f"exit status {status}"
     assert repro.made.last_line == f"The fault reproduced ({how})." and words in repro.made.stdout, repro.made
-    assert repro.run().status == FIXED and repro.source.count("clEnqueueNDRangeKernel") <= 1
+    assert repro.run().status == FIXED and repro.source.count("clEnqueueNDRangeKernel(") <= 1
 
 
 def test_a_built_in_is_cut_down_and_held_to_its_bound(machine, blocked):
@@ -64,7 +64,7 @@ def test_a_built_in_is_cut_down_and_held_to_its_bound(machine, blocked):
     for scale, status in [("(1 + 0x1p-23f)", FIXED), ("(1 + 0x1p-19f)", FAULT)]:
         assert repro.run(old="r = hypot(a, b);", new=f"r = hypot(a, b) * {scale};").status == status
     device = blocked.run["devices"][0]
-    for part in (device["name"], device["driver_version"], "Linux", "Relative Error as ULPs", "## Expected", "is inf"):
+    for part in (device["name"], device["driver_version"], "Linux", "Relative Error as ULPs", "## Expected", "hypot("):
         assert part in repro.report
 
 
@@ -73,7 +73,7 @@ def test_a_module_goes_with_it(machine):
     case_id = "spirv/signed_arithmetic/il"
     repro = Reproducer(machine, machine.run(only=case_id, fault="smod_is_srem"), case_id, fault="smod_is_srem")
     assert "The fault reproduced" in repro.made.last_line and repro.run().status == FIXED
-    assert repro.source.count("clEnqueueNDRangeKernel") == 1
+    assert repro.source.count("clEnqueueNDRangeKernel(") == 1
     (repro.folder / "module1.spv").unlink()
     assert repro.run().status == CANNOT_TELL
 
