@@ -29,11 +29,9 @@ void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, 
     dialect.needs.insert(dialect.needs.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
     batch += "_wide";
   }
-  // SPIR-V has that instruction only for integers.
-  if (comparesReals) {
-    dialect.hasIl = false;
-    batch += "_real";
-  }
+  // OpenCL's SPIR-V compares only integers, and has no atomic double.
+  dialect.hasIl = !comparesReals && type != kDouble;
+  if (comparesReals) batch += "_real";
   addKernel(table, batch, dialect, type, std::move(entry));
 }
 
