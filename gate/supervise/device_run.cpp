@@ -119,20 +119,21 @@ class DeviceRun {
   // Uses up workers_.
   void runInParallel(const std::vector<Batch>& batches) {
     std::vector<Worker> workers = std::exchange(workers_, {});
-    std::atomic<size_t> next = 0;
-    const auto work = [&](Worker& worker) {
+    BatchQueue queue(batches);
+    const auto work = [&](size_t number) {
       try {
-        for (size_t mine = 0; !stopRequested() && (mine = next++) < batches.size();) {
-          runBatch(worker, batches[mine]);
+        for (std::optional<Batch> batch; !stopRequested() && (batch = queue.nextFor(number));) {
+          runBatch(workers[number], *batch);
         }
-        retire(worker);
+        retire(workers[number]);
       } catch (...) {
-        next = batches.size();
+        queue.clear();
         throw;
       }
     };
     std::vector<std::future<void>> threads;
-    for (Worker& worker : workers) threads.push_back(std::async(std::launch::async, work, std::ref(worker)));
+    while (threads.size() < workers.size())
+      threads.push_back(std::async(std::launch::async, work, threads.size()));
     for (auto& thread : threads) thread.get();
   }
 

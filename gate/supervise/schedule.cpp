@@ -15,13 +15,19 @@ constexpr uint64_t kDeviceBytesPerJob = uint64_t{4} << 30;
 constexpr uint64_t kHostBytesPerJob = uint64_t{2} << 30;
 // A worker's start is worth it only for many cases.
 constexpr uint64_t kCasesPerJob = 60;
-constexpr double kGuessedCaseSeconds = 0.02;
+constexpr size_t kWorkersPerErrorWorker = 6;
+
+// Most of a run goes to building kernels, whose cases end in a build path.
+double guessedSeconds(const std::string& id) {
+  const std::array paths{"/source", "/link", "/binary", "/il"};
+  return std::ranges::any_of(paths, [&](const char* path) { return id.ends_with(path); }) ? 0.1 : 0.01;
+}
 
 double expectedSeconds(Batch batch, const CaseIndex& earlier) {
   double seconds = 0;
   for (const PlannedCase& planned : batch) {
     const CaseRecord* was = earlier.find(planned.id);
-    seconds += was == nullptr ? kGuessedCaseSeconds : was->seconds;
+    seconds += was == nullptr ? guessedSeconds(planned.id) : was->seconds;
   }
   return seconds;
 }
@@ -45,6 +51,29 @@ Schedule scheduleOf(Batch plan, const DeviceRecord* before) {
     return std::pair(batch[0].tier, -expectedSeconds(batch, earlier));
   });
   return schedule;
+}
+
+BatchQueue::BatchQueue(const std::vector<Batch>& batches) {
+  for (const Batch batch : batches) {
+    const bool isValidUse = std::ranges::all_of(batch, &std::string::empty, &PlannedCase::rule);
+    (isValidUse ? validUse_ : errors_).push_back(batch);
+  }
+}
+
+std::optional<Batch> BatchQueue::nextFor(size_t worker) {
+  const std::scoped_lock lock(mutex_);
+  const bool prefersErrors = worker % kWorkersPerErrorWorker == 1 && !errors_.empty();
+  auto& queue = prefersErrors || validUse_.empty() ? errors_ : validUse_;
+  if (queue.empty()) return std::nullopt;
+  const Batch batch = queue.front();
+  queue.pop_front();
+  return batch;
+}
+
+void BatchQueue::clear() {
+  const std::scoped_lock lock(mutex_);
+  validUse_.clear();
+  errors_.clear();
 }
 
 unsigned defaultJobs(const DeviceRecord& device, size_t cases, size_t devicesAtOnce) {

@@ -1,6 +1,9 @@
 // Which cases run when, and on how many workers.
 #pragma once
 
+#include <deque>
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +24,22 @@ struct Schedule {
 
 // `before` is the device in the baseline, or null; its times tell which batches are long.
 Schedule scheduleOf(Batch plan, const DeviceRecord* before);
+
+// Deals batches to workers that run side by side. A worker that has run error cases is replaced before it
+// runs others, and a new one's context holds up every worker on a GPU. So only a few start on those cases.
+class BatchQueue {
+ public:
+  explicit BatchQueue(const std::vector<Batch>& batches);
+
+  // Workers are numbered from 0.
+  std::optional<Batch> nextFor(size_t worker);
+  void clear();
+
+ private:
+  std::mutex mutex_;
+  std::deque<Batch> validUse_;
+  std::deque<Batch> errors_;
+};
 
 // The workers for one of `devicesAtOnce` devices, where --jobs does not say.
 unsigned defaultJobs(const DeviceRecord& device, size_t cases, size_t devicesAtOnce);
