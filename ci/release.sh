@@ -10,12 +10,16 @@ install_packages googletest dpkg-dev file
 toolchain=$(conda_tool release-compiler gxx_linux-64=12 sysroot_linux-64=$oldest_glibc)
 # conda's compiler would have the programs, and so the drivers, look for libraries in its own folder.
 as_user sed -i 's/%{!static:-rpath [^}]*}//' "$toolchain"/lib/gcc/*/*/specs
-# The C library's headers come from the sysroot, and all others from this machine. GoogleMock is built from
-# source, as Debian's build of it needs a newer glibc.
+# Of this machine's headers the compiler sees only these, or it would find those of a newer glibc.
+headers=$PWD/build/release/headers
+as_user mkdir -p "$headers"
+as_user ln -sft "$headers" /usr/include/{CL,CLI,fmt,nlohmann,spdlog,spirv,spirv-tools,toml++} \
+  /usr/include/{mpfr.h,pugiconfig.hpp,pugixml.hpp,x86_64-linux-gnu/gmp.h}
+# GoogleMock is built from source, as Debian's build of it needs a newer glibc.
 as_user cmake -S . -B build/release -DBUILD_TESTING=OFF -DCLGATE_GTEST_SOURCE=/usr/src/googletest \
   -DCMAKE_CXX_COMPILER="$toolchain/bin/x86_64-conda-linux-gnu-g++" \
   -DCMAKE_C_COMPILER="$toolchain/bin/x86_64-conda-linux-gnu-gcc" -DCMAKE_LIBRARY_ARCHITECTURE=x86_64-linux-gnu \
-  -DCMAKE_CXX_FLAGS="-idirafter /usr/include -idirafter /usr/include/x86_64-linux-gnu" "$@"
+  -DCMAKE_CXX_FLAGS="-isystem \"$headers\"" "$@"
 as_user cmake --build build/release --parallel "$(nproc)"
 
 newest=$(objdump -T build/release/bin/* | grep -o 'GLIBC_[0-9.]*' | cut -d _ -f 2 | sort -V | tail -n 1)

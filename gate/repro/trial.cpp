@@ -26,14 +26,15 @@ constexpr int kCannotTell = 2;
 
 // Gives the wait status; nothing at the limit.
 std::optional<int> runIn(const fs::path& folder, std::vector<std::string> words, Seconds limit) {
-  words.insert(words.begin(), "/usr/bin/env");
+  // glibc 2.28 cannot spawn in another folder.
+  words.insert(words.begin(), {"/usr/bin/env", "--chdir=" + folder.string()});
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addchdir_np(&actions, folder.c_str());
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, kOutputFile, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, (folder / kOutputFile).c_str(),
+                                   O_WRONLY | O_CREAT | O_TRUNC, 0600);
   posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);

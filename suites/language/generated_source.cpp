@@ -80,7 +80,7 @@ TEST_P(GeneratedSource, ManyArguments) {
   const auto pass = [&](const auto& value) { launch.with(value); };
   for (size_t i = 0; i < count; ++i) {
     if (i % 5 == 0) pass(static_cast<cl_uchar>(i));
-    if (i % 5 == 1) pass(buffers[i] = {static_cast<cl_uint>(i)});
+    if (i % 5 == 1) pass(buffers[i] = std::vector{static_cast<cl_uint>(i)});
     if (i % 5 == 2) pass(static_cast<cl_ushort>(i));
     if (i % 5 == 3) pass(static_cast<cl_float>(i));
     if (i % 5 == 4) pass(static_cast<cl_uint>(i));
