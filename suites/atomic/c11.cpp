@@ -134,8 +134,7 @@ Contention contentionOf(const AtomicType& type, std::vector<AtomicFunction> func
 void addTogether(KernelTable& table, const AtomicType& type, const Spelling& spelling) {
   addC11Kernel(table, spelling.features, type.scalar,
                contended(spelling.name + "/" + caseNameOf(type),
-                         [type, &spelling] { return contentionOf(type, functionsOf(type), spelling); }),
-               type.scalar.isReal());
+                         [type, &spelling] { return contentionOf(type, functionsOf(type), spelling); }));
 }
 
 }  // namespace
@@ -145,10 +144,9 @@ void addC11Atomics(KernelTable& table) {
     auto functions = functionsOf(type);
     if (!isFlag(type)) functions.push_back(kInitFunction);
     for (const AtomicFunction& function : functions) {
-      addC11Kernel(table, {}, type.scalar,
-                   contended(function.name + "/" + caseNameOf(type),
-                             [=] { return contentionOf(type, {function}, kBasicSpelling); }),
-                   type.scalar.isReal() && function.name.starts_with("atomic_compare"));
+      addC11Kernel(table, {}, type.scalar, contended(function.name + "/" + caseNameOf(type), [=] {
+                     return contentionOf(type, {function}, kBasicSpelling);
+                   }));
     }
     addTogether(table, type, kDefaultSpelling);
   }

@@ -52,7 +52,7 @@ void addLegacyAtomics(KernelTable& table) {
       addKernel(table, "int64_" + part, wide, legacyKernel("atom_", function, type));
     }
     if (function.operation == AtomicOperation::exchange) {
-      addKernel(table, "core", {}, legacyKernel("atomic_", function, kFloat));
+      addKernel(table, "core_real", {.hasIl = false}, legacyKernel("atomic_", function, kFloat));
     }
   }
 }

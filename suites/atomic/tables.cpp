@@ -16,7 +16,7 @@ CLGATE_KERNEL_TABLE(Atomics, "atomic", atomicTable());
 }  // namespace
 
 void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, const Scalar& type,
-                  TableKernel entry, bool comparesReals) {
+                  TableKernel entry) {
   // One kernel calls every function through generic pointers, and is left to the vectorizer.
   const bool vectorized = std::ranges::count(features, "generic_address_space") > 0;
   Dialect dialect{.language = 200, .preamble = vectorized ? "" : kNoVectorizing};
@@ -29,9 +29,9 @@ void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, 
     dialect.needs.insert(dialect.needs.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
     batch += "_wide";
   }
-  // OpenCL's SPIR-V compares only integers, and has no atomic double.
-  dialect.hasIl = !comparesReals && type != kDouble;
-  if (comparesReals) batch += "_real";
+  // OpenCL's SPIR-V has atomics only for integers.
+  dialect.hasIl = !type.isReal();
+  if (type.isReal()) batch += "_real";
   addKernel(table, batch, dialect, type, std::move(entry));
 }
 

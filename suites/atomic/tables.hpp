@@ -11,6 +11,6 @@ void addFences(KernelTable& table);
 
 // To the batch that is named after its features, which are given without "__opencl_c_".
 void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, const Scalar& type,
-                  TableKernel entry, bool comparesReals = false);
+                  TableKernel entry);
 
 }  // namespace clgate::parallel
