@@ -31,6 +31,7 @@ const std::vector<Addition> kAdditions{
     {200,
      {"atomic_load_explicit((global atomic_uint*)scratch, memory_order_relaxed, memory_scope_work_group)",
       5}},
+    {200, {"work_group_barrier(CLK_GLOBAL_MEM_FENCE, memory_scope_work_group), *scratch", 5}},
     {200, {"scratch != NULL", 1}},
     {200, {"to_global((uint*)scratch) == scratch", 1}, true},
     {200, {"counter = 6, work_group_reduce_add(counter)", 6}, true},
