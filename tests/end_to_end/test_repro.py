@@ -8,6 +8,7 @@ from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, Machine
 
 FIXED, FAULT, CANNOT_TELL, SEGFAULT = 0, 1, 2, -11
 HYPOT = "math/hypot/float/source"
+MODF = "math/modf/float/source"
 THREADED = "lifetime/threads/own_queues"
 # By case: its fault, the reproducer's exit status, and a part of its output.
 FAULTS = {
@@ -17,6 +18,8 @@ FAULTS = {
     "kernel/search/binary": ("write_past_end=search", FAULT, "[0] is 91, expected 90"),
     "api/clCreateBuffer/size_zero": ("empty_buffer_wrong_code", FAULT, "expected CL_INVALID_BUFFER_SIZE"),
     HYPOT: ("hypot_float4_overflows", FAULT, "expected: is >= "),
+    MODF: ("modf_float3_stores_floor_in_local_memory", FAULT, "for the stored result expected"),
+    "launch/clone/has_arguments_of_its_own": ("clone_is_the_original", FAULT, "FAULT: 1 wrong"),
     "atomic/atom_inc/long/source": ("atom_inc_of_long_returns_the_new_value", FAULT, "FAULT"),
     "printf/type/uchar/source": ("printf_of_uchar8_is_hexadecimal", FAULT, "no line is 4<128,255,127,"),
     "image/query/3d/read_only/source": ("image_depth_is_the_height", FAULT, "expected: is == "),
@@ -48,7 +51,7 @@ def blocked(tmp_path_factory):
     return result
 
 
-@pytest.mark.parametrize("case_id", [case_id for case_id in FAULTS if case_id != HYPOT])
+@pytest.mark.parametrize("case_id", [case_id for case_id in FAULTS if case_id not in (HYPOT, MODF)])
 def test_it_fails_only_while_the_fault_is_there(machine, blocked, case_id):
     fault, status, words = FAULTS[case_id]
     repro = Reproducer(machine, blocked, case_id, fault=fault)
@@ -83,6 +86,16 @@ def test_a_hang_ends_by_itself(machine, blocked):
     repro = Reproducer(machine, blocked, ONE_CASE, "--case-timeout", 3, fault="hang")
     assert "the driver hangs" in repro.made.stdout and "The fault reproduced" in repro.made.last_line
     assert repro.run().status == FIXED
+
+
+def test_a_fault_that_strikes_once(machine, blocked):
+    """A program that knows only the wrong value would pass with any other, so none is written."""
+    machine.schedule("x")
+    repro = Reproducer(machine, blocked, ONE_CASE, fault="kernel_never_runs")
+    assert "The fault did not reproduce (exit status 0)." in repro.made.stdout
+    machine.schedule("x")
+    result = machine.clgate("repro", blocked.out, MODF, "--out", "r", fault="kernel_never_runs=test_modf_float")
+    assert result.status == NO_VERDICT and "did not get the same wrong one again" in result.stdout, result
 
 
 def test_it_takes_the_only_other_device_and_needs_no_compiler_to_be_written(machine, blocked):
