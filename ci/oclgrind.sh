@@ -16,6 +16,8 @@ left_out='*/link|*/binary|*/il|api/*|speed/*|leak/*|memory/large/*|launch/range/
 left_out+='|language/constant/strings_and_pointers/*'
 # It takes an image's pixels for uninitialized, and at times what a strided copy takes from a full local array.
 races_only='*image*|async/strided_copy/*'
+# Its tracking of them also loses lanes of swizzles, and ends at a built-in function with a private pointer.
+races_only+='|operator/swizzle/*|operator/literal/*|math/@(fract|frexp|lgamma_r|modf|remquo|sincos)/*'
 
 install_packages oclgrind python3
 rm -rf "$out"
