@@ -6,9 +6,10 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <numeric>
 #include <sstream>
 #include <utility>
+
+#include "records/edit_distance.hpp"
 
 namespace clgate {
 namespace {
@@ -16,21 +17,6 @@ namespace {
 constexpr size_t kMostTomlMegabytes = 1;
 // toml++ limits the nesting of values, but recurses once for each part of a dotted key.
 constexpr size_t kMostLineBytes = 4096;
-
-bool isSameLetter(unsigned char one, unsigned char other) { return std::tolower(one) == std::tolower(other); }
-
-size_t editDistance(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t i = 1; i < row.size(); ++i) {
-      diagonal = std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1,
-                                                 diagonal + (isSameLetter(letter, to[i - 1]) ? 0 : 1)}));
-    }
-  }
-  return row.back();
-}
 
 // A line of values alone, or the list after its last "=", holds no key.
 size_t bytesThatMayHoldKeys(std::string_view line) {

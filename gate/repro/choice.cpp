@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <numeric>
 #include <optional>
 
 #include "gate/policy/policy.hpp"
+#include "records/edit_distance.hpp"
 #include "records/text.hpp"
 
 namespace clgate::repro {
@@ -15,26 +15,13 @@ namespace {
 constexpr size_t kNearestIds = 3;
 constexpr size_t kLongestComparedId = 200;
 
-size_t editsBetween(std::string_view from, std::string_view to) {
-  std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    size_t diagonal = row[0]++;
-    for (size_t at = 1; at < row.size(); ++at) {
-      const size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
-      diagonal = std::exchange(row[at], std::min({replaced, row[at] + 1, row[at - 1] + 1}));
-    }
-  }
-  return row.back();
-}
-
 // An id that holds the given text is nearer than any other, and of those, one that failed.
 std::vector<std::string> nearestIds(const RunRecord& run, const std::string& id) {
   std::set<std::tuple<int, size_t, std::string>> ranked;
   for (const DeviceRecord& device : run.devices) {
     for (const CaseRecord& record : device.cases) {
       const int rank = record.id.find(id) == std::string::npos ? 2 : isFailure(record.outcome) ? 0 : 1;
-      ranked.emplace(rank, editsBetween(id.substr(0, kLongestComparedId), record.id), record.id);
+      ranked.emplace(rank, editDistance(id.substr(0, kLongestComparedId), record.id), record.id);
     }
   }
   std::vector<std::string> ids;

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <map>
 #include <sstream>
+#include <utility>
 
 #include "cmake/embedded.hpp"
 #include "records/text.hpp"

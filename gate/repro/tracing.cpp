@@ -29,17 +29,16 @@ Environment cachesFor(const std::string& id, const PrivateCaches& caches) {
   return isHealthCase(id) ? Environment{} : caches.environment();
 }
 
+// It takes a process, so it is asked only where a worker has not begun the case.
+void checkIsPlanned(const std::string& id, const std::string& cases) {
+  if (std::ranges::count(discoverCases(cases), id, &PlannedCase::id) > 0) return;
+  throw std::runtime_error(fmt::format("{} has no case {}", cases.empty() ? "this clgate" : cases, id));
+}
+
 }  // namespace
 
 Tracer::Tracer(Setting setting, const DeviceRecord& device, const std::string& id, Seconds limit)
-    : setting_(std::move(setting)), deviceKey_(device.key), limit_(limit) {
-  const auto plan = discoverCases(setting_.cases);
-  const auto planned = std::ranges::find(plan, id, &PlannedCase::id);
-  if (planned == plan.end()) {
-    throw std::runtime_error(
-        fmt::format("{} has no case {}", setting_.cases.empty() ? "this clgate" : setting_.cases, id));
-  }
-  planned_ = *planned;
+    : setting_(std::move(setting)), deviceKey_(device.key), planned_{.id = id}, limit_(limit) {
   std::string pattern = fs::absolute(fs::temp_directory_path()) / "clgate-repro-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
     throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
@@ -73,6 +72,7 @@ Traced Tracer::trace(const std::string& label, bool cut) const {
   }
   if (stopRequested()) throw std::runtime_error("interrupted");
   traced.entries = readEntries(traced.folder);
+  if (traced.entries.empty()) checkIsPlanned(planned_.id, setting_.cases);
   return traced;
 }
 

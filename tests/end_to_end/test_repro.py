@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import pytest
-from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, Machine
+from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, PROJECT, Machine
 
 FIXED, FAULT, CANNOT_TELL, SEGFAULT = 0, 1, 2, -11
 HYPOT = "math/hypot/float/source"
@@ -191,5 +191,8 @@ def test_a_recorded_case_is_served_after_its_folders_have_moved(machine):
     shutil.rmtree(old.out)
     moved = (machine.folder / "my cases").rename(machine.folder / "moved")
     assert "give their folder to --cases" in machine.clgate("repro", new.out, case_id, "--out", "r").stderr
+    assert (
+        "has no case" in machine.clgate("repro", new.out, case_id, "--cases", PROJECT / "examples", "--out", "r").stderr
+    )
     repro = Reproducer(machine, new, case_id, "--cases", moved, fault=fault)
     assert "[6] is 100.00000762939453, expected 100" in repro.made.stdout and repro.run().status == FIXED
