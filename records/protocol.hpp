@@ -18,6 +18,9 @@ inline constexpr const char* kPlanFlag = "--clgate-plan";
 inline constexpr const char* kDevicesFlag = "--clgate-devices";
 inline constexpr const char* kWorkerFlag = "--clgate-worker";
 
+// Names the last tier that a worker is asked for. Generating the later ones would take most of its start.
+inline constexpr const char* kTierVariable = "CLGATE_WORKER_TIER";
+
 inline constexpr int kChannelFd = 3;
 // Shared memory that holds a LastCall, and so outlives a worker that is killed.
 inline constexpr int kLastCallFd = 4;

@@ -22,6 +22,7 @@
 #include "gate/verdict/judge.hpp"
 #include "gate/verdict/user_cases.hpp"
 #include "records/host.hpp"
+#include "records/protocol.hpp"
 #include "records/text.hpp"
 #include "records/user_cases.hpp"
 
@@ -149,6 +150,7 @@ int runCommand(const RunOptions& options) {
   const OutputFolder folder(options.out, OutputFolder::Use::run);
   writeAtomically(folder.path() / kRunFile, runText(run));
   settings.environment = userCaseEnvironment(run, options.record ? folder.path() : fs::path());
+  settings.environment[protocol::kTierVariable] = name(run.selection.tier);
   writeAtomically(folder.path() / kMetricsFile, metricsText(run));
   openLog(folder.path() / kLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));

@@ -47,8 +47,13 @@ class DeviceRun {
                         device_.driver_version));
     unlessLost([&] {
       Worker holder(setupWith({}));
-      for (const Batch batch : schedule_.health) runBatch(holder, batch);
       workers_.emplace_back(setupWith(caches_.environment()));
+      for (const Batch& batch : schedule_.health) {
+        runBatch(holder, batch);
+        // Not before the holder is up, as some drivers set the machine up in the first process that loads
+        // them.
+        if (&batch == &schedule_.health.front() && !schedule_.shared.empty()) workers_.front().spawnAhead();
+      }
       if (jobs(1) > 1 || live_.run.devices.size() > 1) shared_ = sharesDevice(holder, workers_.front());
       retire(holder);
     });

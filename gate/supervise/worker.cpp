@@ -28,9 +28,14 @@ std::string signatureOf(const Ending& ending) {
 
 }  // namespace
 
-void Worker::start(Seconds limit) {
-  auto process = std::make_unique<SuiteProcess>(
+void Worker::spawnAhead() {
+  starting_ = std::make_unique<SuiteProcess>(
       std::vector<std::string>{protocol::kWorkerFlag, setup_.deviceKey}, setup_.environment);
+}
+
+void Worker::start(Seconds limit) {
+  if (!starting_) spawnAhead();
+  auto process = std::move(starting_);
   const auto greeting = process->receive(std::max(limit, kLeastStartLimit));
   if (stopRequested()) return;
   if (!greeting) throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");

@@ -30,6 +30,9 @@ class Worker {
  public:
   explicit Worker(WorkerSetup setup) : setup_(std::move(setup)) {}
 
+  // Lets the process load and list the drivers meanwhile. It takes no context before its first case.
+  void spawnAhead();
+
   // Gives a record for each case, unless the run is stopped. `onRecord` returns false to leave the rest.
   void run(std::span<const PlannedCase> cases, Seconds limit,
            const std::function<bool(CaseRecord)>& onRecord);
@@ -48,6 +51,7 @@ class Worker {
   CaseRecord recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken);
 
   WorkerSetup setup_;
+  std::unique_ptr<SuiteProcess> starting_;
   std::unique_ptr<SuiteProcess> process_;
   // The driver mishandled an invalid call. What it does afterwards is no evidence about valid use.
   bool spoiled_ = false;

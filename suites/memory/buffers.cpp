@@ -60,7 +60,7 @@ constexpr auto kBufferKinds = std::to_array<BufferKind>({
 });
 
 ModelBuffer bufferOfKind(Model& model, const BufferKind& kind) {
-  const size_t margin = kind.isSubBuffer ? 3 * subBufferAlignment() : 0;
+  const size_t margin = kind.isSubBuffer ? 3 * subBufferStep() : 0;
   const ModelBuffer whole = makeBuffer(
       model, {kBufferBytes + 2 * margin, CL_MEM_READ_WRITE | kind.hostFlags, kind.skew, kind.withProperties});
   return kind.isSubBuffer ? makeSubBuffer(whole, {margin, kBufferBytes}) : whole;
@@ -229,7 +229,7 @@ TEST_P(MemoryBufferEdge, RectEndsAtLastByte) {
 }
 
 TEST_P(MemoryBufferEdge, SiblingSubBuffers) {
-  const size_t size = 2 * subBufferAlignment();
+  const size_t size = 2 * subBufferStep();
   Model model;
   const ModelBuffer parent = makeBuffer(model, {3 * size});
   const ModelBuffer first = makeSubBuffer(parent, {0, size});

@@ -221,7 +221,7 @@ TEST_P(MemoryImageSubBuffer, HonoursTheOrigin) {
   Model model;
   const ModelImage image = makeImage(model, {k2d, format});
   const ModelBuffer part =
-      makeSubBuffer(makeBuffer(model, {subBufferAlignment() + 2048}), {subBufferAlignment(), 1024});
+      makeSubBuffer(makeBuffer(model, {subBufferStep() + 2048}), {subBufferStep(), 1024});
   copyBufferToImage(part, 20, image, image.inner());
   copyImageToBuffer(image, image.whole(), part, 12);
 }

@@ -42,7 +42,7 @@ TEST_P(MemoryBufferQuery, BufferWithProperties) {
 
 TEST_P(MemoryBufferQuery, SubBuffer) {
   requireVersion(row().since);
-  const size_t origin = 2 * subBufferAlignment();
+  const size_t origin = 2 * subBufferStep();
   Model model;
   const ModelBuffer parent = makeBuffer(model, {origin + 1001, row().flags});
   // It inherits all flags, or narrows the kernels' access.
