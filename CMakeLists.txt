@@ -9,6 +9,9 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 option(BUILD_TESTING "Build clgate's own tests" ON)
 option(CLGATE_WERROR "Treat warnings in clgate's source as errors" OFF)
+# Most of a file's time goes to headers, so files are compiled in groups. Turn it off for quick rebuilds.
+option(CMAKE_UNITY_BUILD "Compile several files at once" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16 CACHE STRING "Files in each group")
 
 # A run's time goes to the driver, so by default clgate optimizes only as far as is quick to compile.
 if(NOT CMAKE_BUILD_TYPE)

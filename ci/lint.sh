@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the format of all code and runs the linters. Needs micromamba, for ruff.
+# Checks the format of all code and runs the linters. Needs micromamba, for ruff and mypy.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source ci/machine.sh
@@ -12,6 +12,7 @@ git ls-files -z .ci/run '*.sh' | xargs -0 shellcheck -x
 ruff=$(conda_tool ruff ruff)/bin/ruff
 "$ruff" check --no-cache .
 "$ruff" format --no-cache --check .
+"$(conda_tool mypy mypy)/bin/mypy" --strict --cache-dir /dev/null bench
 
 # Each target as one translation unit: the headers take clang-tidy far longer than our code does.
 as_user cmake -S . -B build/lint -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \

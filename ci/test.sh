@@ -36,7 +36,12 @@ as_user env PATH="$PATH:${promtool%/*}" CLGATE_TEST_DRIVER="${drivers[-1]}" CLGA
 # The gate must approve real drivers, with their known issues, and the examples must pass on them.
 as_user mkdir -p build/vendors
 for driver in "${drivers[@]}"; do
+  # PoCL compiles for several minutes, so it leaves the generated kernels to Intel's runtime where that is here.
+  filter='*'
+  if [[ $driver != "${drivers[-1]}" ]]; then
+    filter='@(api|cache|context|event|kernel|launch|lifetime|memory|program|query|user)/*'
+  fi
   as_user tee build/vendors/only.icd <<<"$driver"
   as_user env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/build/vendors/" \
-    build/bin/clgate run --cases examples --record --out "build/Testing/runs/$(basename "$driver")"
+    build/bin/clgate run --filter "$filter" --cases examples --record --out "build/Testing/runs/$(basename "$driver")"
 done
