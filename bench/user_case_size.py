@@ -48,7 +48,7 @@ def measure(clgate: Path, device: str, data_bytes: int) -> Cost:
         (folder / "twice.cl").write_text(KERNEL)
         (folder / "twice.toml").write_text(CASE.format(count=count))
         subprocess.run([sys.executable, "-c", WRITE_DATA, str(count)], cwd=folder, check=True)
-        command = [clgate, "run", "--cases", folder, "--filter", "user/twice/source", "--device", device]
+        command = [str(clgate), "run", "--cases", name, "--filter", "user/twice/source", "--device", device]
         process = subprocess.Popen([*command, "--case-timeout", "600", "--out", folder / "run"], stdout=sys.stderr)
         _, status, usage = os.wait4(process.pid, 0)
         if status != 0:

@@ -25,7 +25,7 @@ double middleOf(const texture::Interval& interval) { return (interval.low + inte
 // Four pixels whose reds are 1 to 4, and a border of 0.
 double redAt(cl_addressing_mode addressing, bool linear, bool normalized, float x) {
   texture::Texture row{{4, 1, 1}, 1, false};
-  for (const double red : {1, 2, 3, 4}) row.texels.push_back({{{red}}});
+  for (const double red : {1, 2, 3, 4}) row.texels.emplace_back()[0] = {red, red};
   return middleOf(sampled(row, {addressing, linear, normalized}, {x})[0]);
 }
 
