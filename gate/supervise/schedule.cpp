@@ -8,17 +8,19 @@
 namespace clgate {
 namespace {
 
-// NVIDIA's driver makes contexts one at a time, so each further worker gains less.
-constexpr uint64_t kMostDefaultJobs = 16;
+constexpr uint64_t kMostCpuJobs = 16;
+// NVIDIA's driver makes contexts one at a time while other calls wait, so 16 workers are slower than 8.
+constexpr uint64_t kMostGpuJobs = 8;
 // A worker's contexts take up to a gigabyte of a GPU, and its compiler as much of the host.
 constexpr uint64_t kDeviceBytesPerJob = uint64_t{4} << 30;
 constexpr uint64_t kHostBytesPerJob = uint64_t{2} << 30;
 // A worker's start is worth it only for many cases.
 constexpr uint64_t kCasesPerJob = 60;
-constexpr size_t kWorkersPerErrorWorker = 6;
+constexpr size_t kWorkersPerErrorWorker = 4;
 
 // Most of a run goes to building kernels, whose cases end in a build path.
 double guessedSeconds(const std::string& id) {
+  if (id.find("/program/") != std::string::npos) return 2;
   const std::array paths{"/source", "/link", "/binary", "/il"};
   return std::ranges::any_of(paths, [&](const char* path) { return id.ends_with(path); }) ? 0.1 : 0.01;
 }
@@ -81,8 +83,9 @@ unsigned defaultJobs(const DeviceRecord& device, size_t cases, size_t devicesAtO
   const uint64_t bytes = memory.contains("global_memory_bytes") ? memory.at("global_memory_bytes") : 0;
   const uint64_t onHost =
       std::min<uint64_t>(std::thread::hardware_concurrency(), usableHostBytes() / kHostBytesPerJob);
-  return std::max<uint64_t>(1, std::min<uint64_t>({kMostDefaultJobs, onHost / devicesAtOnce,
-                                                   bytes / kDeviceBytesPerJob, cases / kCasesPerJob}));
+  const uint64_t most = device.type == "cpu" ? kMostCpuJobs : kMostGpuJobs;
+  return std::max<uint64_t>(1, std::min<uint64_t>({most, onHost / devicesAtOnce, bytes / kDeviceBytesPerJob,
+                                                   cases / kCasesPerJob}));
 }
 
 }  // namespace clgate

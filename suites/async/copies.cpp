@@ -32,12 +32,12 @@ constexpr const char* kCopyBody = R"(
   local $T* leaving = arriving + $SIZE;
   global const $T* from = in + get_group_id(0) * $BLOCK;
   global $T* to = out + get_group_id(0) * $BLOCK;
-  for (size_t i = get_local_id(0); i < 2 * $SIZE; i += get_local_size(0)) arriving[i] = firstTiles[i];
+  for (uint i = get_local_id(0); i < 2 * $SIZE; i += get_local_size(0)) arriving[i] = firstTiles[i];
   barrier(CLK_LOCAL_MEM_FENCE);
   event_t events[2];
 $COPIES
   wait_group_events(2, events);
-  for (size_t i = get_local_id(0); i < $SIZE; i += get_local_size(0)) {
+  for (uint i = get_local_id(0); i < $SIZE; i += get_local_size(0)) {
     arrived[get_group_id(0) * $SIZE + i] = arriving[i];
   }
 )";

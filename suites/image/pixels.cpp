@@ -12,7 +12,7 @@ using Coordinates = std::array<cl_int, 4>;
 KernelText pixelText(const Subject& subject) {
   const bool reads = subject.access != Access::writeOnly;
   std::string body =
-      "  const size_t i = get_global_id(0), items = get_global_size(0);\n  const int4 at = as_int4(in[i]);\n";
+      "  const uint i = get_global_id(0), items = get_global_size(0);\n  const int4 at = as_int4(in[i]);\n";
   if (reads) body += "  out[i] = " + subject.read("at") + ";\n";
   if (subject.access != Access::readOnly) body += "  " + subject.write("at", "in[items + i]") + ";\n";
   if (subject.access == Access::readWrite) {

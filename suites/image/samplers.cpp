@@ -96,7 +96,7 @@ std::string samplerDeclarations(const std::vector<SamplerMode>& modes, bool norm
 
 KernelText sourceSamplerText(const Subject& subject, bool normalized) {
   const auto modes = sourceModes(subject, normalized);
-  std::string body = samplerDeclarations(modes, false) + "  size_t i = get_global_id(0);\n";
+  std::string body = samplerDeclarations(modes, false) + "  uint i = get_global_id(0);\n";
   for (const SamplerMode& mode : modes) {
     body += fmt::format(
         "  out[i] = {};\n  i += get_global_size(0);\n",

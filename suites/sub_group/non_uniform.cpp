@@ -66,8 +66,6 @@ std::vector<CollectiveCall> ballotCalls() {
               [](const Member& member) -> Answer {
                 return hasVote(member, Member::part(member.own, member.values.size()));
               }),
-      reading("ballot_bit_count", ")",
-              [](const Member& member) -> Answer { return votesBelow(member, member.largestTeam).size(); }),
       reading("ballot_inclusive_scan", ")",
               [](const Member& member) -> Answer { return votesBelow(member, member.lane + 1).size(); }),
       reading("ballot_exclusive_scan", ")",
@@ -79,6 +77,9 @@ std::vector<CollectiveCall> ballotCalls() {
       maskCall<std::greater<>>("gt"),
       maskCall<std::less_equal<>>("le"),
       maskCall<std::less<>>("lt"),
+      // Last, as it crashes some drivers, and the kernels after a crash are built one by one.
+      reading("ballot_bit_count", ")",
+              [](const Member& member) -> Answer { return votesBelow(member, member.largestTeam).size(); }),
   };
 }
 
