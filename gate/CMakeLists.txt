@@ -8,6 +8,7 @@ target_precompile_headers(clgate_gate PRIVATE <fmt/format.h> <fmt/ranges.h> <nlo
                           <fstream> <thread> <mutex> <set>)
 
 set(data report.html "${CMAKE_CURRENT_SOURCE_DIR}/report/report.html")
+list(APPEND data page.css "${CMAKE_CURRENT_SOURCE_DIR}/report/page.css")
 list(APPEND data repro.c "${CMAKE_CURRENT_SOURCE_DIR}/repro/skeleton.c.in")
 list(APPEND data fleet.html "${CMAKE_CURRENT_SOURCE_DIR}/fleet/fleet.html")
 file(GLOB issue_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/known-issues/*.toml")

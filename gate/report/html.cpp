@@ -26,7 +26,9 @@ std::string htmlText(const RunRecord& run) {
 }
 
 std::string pageWith(const char* pageName, const std::string& json) {
-  const std::string_view blank = embeddedFiles().at(pageName);
+  std::string blank(embeddedFiles().at(pageName));
+  const std::string_view styleSlot = "/* page.css */";
+  blank.replace(blank.find(styleSlot), styleSlot.size(), embeddedFiles().at("page.css"));
   const std::string_view slot = "RUN_JSON";
   const size_t slotAt = blank.find(slot);
   std::string page(blank.substr(0, slotAt));

@@ -196,13 +196,13 @@ class DeviceRun {
     if (settings_.failFast) requestStop();
   }
 
-  // A slowdown or a leak stands only where a fresh worker finds it again.
+  // A slowdown or a leak stands only where a fresh worker finds it again. So does noise that hides one.
   void measureAgain(const PlannedCase& planned) {
     CaseRecord record = device_.cases.at(&planned - settings_.plan.data());
     for (size_t tries = 1; tries < kTries && !stopRequested(); ++tries) {
       const auto found =
           ruleOnMeasurements(record, earlier_.find(record.id), sameKindOfMachine_, device_, settings_.policy);
-      if (!found || found->ruling.effect != Verdict::blocked) return;
+      if (!found || (found->ruling.effect != Verdict::blocked && !found->isHiddenBlock)) return;
       Worker fresh(setupWith(caches_.environment()));
       CaseRecord again = fresh.runOne(planned, settings_.caseLimit);
       retire(fresh);

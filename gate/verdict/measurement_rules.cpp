@@ -66,8 +66,10 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
   const double worthShowing = std::min(policy.shownSlowdown, policy.blockingSlowdown);
   const auto figures = fmt::format("{}: {}, {:.1f} times as long", subjectOf(now),
                                    changeText(unitOf(now), median(earlier), median(later)), ratio);
+  const bool isSlowEnoughToBlock = ratio >= policy.blockingSlowdown && unitOf(now) != "build";
   const auto hidden = [&](const std::string& why) {
-    return MeasuredRuling{{FindingKind::noisy, Verdict::approved, "speed is not judged: " + why}, figures};
+    return MeasuredRuling{
+        {FindingKind::noisy, Verdict::approved, "speed is not judged: " + why}, figures, isSlowEnoughToBlock};
   };
   if (ratio < worthShowing) {
     if (wasBusy(before)) return hidden("the baseline's machine was busy");
@@ -80,7 +82,7 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
       quantile(later, 0.25) < quantile(earlier, 0.75)) {
     return hidden("its repeats differ too much");
   }
-  if (ratio < policy.blockingSlowdown || unitOf(now) == "build") {
+  if (!isSlowEnoughToBlock) {
     return MeasuredRuling{{FindingKind::slower, Verdict::approved, figures}, figures};
   }
   return MeasuredRuling{{FindingKind::slower, Verdict::blocked, subjectOf(now)}, figures};

@@ -9,6 +9,8 @@ struct MeasuredRuling {
   Ruling ruling;
   // The figures. A cause that blocks has none, so that it is the same on every machine.
   std::string detail;
+  // It would block but for noise, which may pass.
+  bool isHiddenBlock = false;
 };
 
 // Times compare only between hosts with the same processor and number of cores.

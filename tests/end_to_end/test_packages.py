@@ -32,7 +32,7 @@ def test_the_installed_tree_serves_ctest(machine, tree):
 
 def test_the_man_page_has_every_option(machine, tree):
     page = (tree / "share/man/man1/clgate.1").read_text().replace("\\-", "-")
-    commands = re.findall(r"^  ([a-z-]+) ", machine.clgate("--help").stdout, re.MULTILINE)
+    commands = re.findall(r"^  ([a-z][a-z-]*) ", machine.clgate("--help").stdout, re.MULTILINE)
     assert {"run", "check-cases", "fleet"} <= set(commands)
     for command in commands:
         assert f".SS {command}\n" in page

@@ -38,18 +38,21 @@ FAULT(launch_leaks_memory) {
   beforeEachLaunch([] { std::memset(new char[2048], 1, 2048); });
 }
 
-FAULT(queue_leaks_descriptor) {
-  HOOK(clCreateCommandQueue, [](auto next, auto... arguments) {
-    open("/dev/null", O_RDONLY | O_CLOEXEC);
+void beforeEachQueue(const std::function<void()>& fault) {
+  const auto hook = [=](auto next, auto... arguments) {
+    fault();
     return next(arguments...);
-  });
+  };
+  HOOK(clCreateCommandQueue, hook);
+  HOOK(clCreateCommandQueueWithProperties, hook);
+}
+
+FAULT(queue_leaks_descriptor) {
+  beforeEachQueue([] { open("/dev/null", O_RDONLY | O_CLOEXEC); });
 }
 
 FAULT(queue_leaks_thread) {
-  HOOK(clCreateCommandQueue, [](auto next, auto... arguments) {
-    std::thread(pause).detach();
-    return next(arguments...);
-  });
+  beforeEachQueue([] { std::thread(pause).detach(); });
 }
 
 // As a counter of 16 bits that wraps.
