@@ -146,7 +146,7 @@ class Composer {
   }
 
   std::string callText(const Entry& call) const {
-    const std::string plain = (call.result.empty() ? "" : call.result + " = ") + call.text + ";";
+    std::string plain = (call.result.empty() ? "" : call.result + " = ") + call.text + ";";
     const std::string withCode = call.result.empty() ? "code = " + plain : plain;
     if (call.call == fault_.call && fault_.check == Check::hang) return watched(plain);
     if (!returned_.contains(call.call) || !call.isChecked) return plain;

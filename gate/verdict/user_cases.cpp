@@ -1,5 +1,7 @@
 #include "gate/verdict/user_cases.hpp"
 
+#include <fmt/format.h>
+
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/judge.hpp"
@@ -43,7 +45,8 @@ void reviseOutputs(CaseRecord& now, const CaseRecord* before, const OutputCompar
       const std::string check = bytesOfHex(keptUnder(&now, user::checkKey(now.id) + argument));
       const std::string found = difference(check, output, earlier);
       const std::string subject = now.id.substr(0, now.id.rfind('/')) + ": " + argument;
-      if (!found.empty()) markFailed(now, subject + ": " + found, subject + ": differs from the recording");
+      if (!found.empty())
+        markFailed(now, fmt::format("{}: {}", subject, found), subject + ": differs from the recording");
     }
   }
   if (now.outcome != Outcome::pass || whyNot.empty()) return;

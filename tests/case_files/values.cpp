@@ -49,7 +49,7 @@ TEST(Poison, IsWrongWhateverIsExpected) {
       const Bytes expected(8, byte);
       const auto values = std::to_string(8 / comparison.type.scalar.bytes());
       EXPECT_THAT(comparison.difference(comparison.poisonFor(expected), expected),
-                  testing::StartsWith(values + " of " + values + " values wrong (never written)"));
+                  testing::StartsWith(fmt::format("{0} of {0} values wrong (never written)", values)));
     }
   }
 }
