@@ -23,6 +23,8 @@ drivers=(libpocl.so.2)
 if [[ $(uname -m) == x86_64 ]] && command -v micromamba >/dev/null; then
   intel=$(conda_tool intel-2026.2.0 intel-opencl-rt=2026.2.0)
   drivers+=("$(head -n 1 "$intel"/etc/OpenCL/vendors/*.icd)")
+  # Its wrong results differ with the instruction set, and are recorded for this one and for AVX-512.
+  if grep -qw avx2 /proc/cpuinfo; then export CL_CONFIG_CPU_TARGET_ARCH=core-avx2; fi
   # CUDA's build of Khronos' loader, for the doctor's tests.
   khronos=$(conda_tool cuda-opencl-13.2.51 cuda-opencl=13.2.51)/targets/x86_64-linux/lib
 else
