@@ -101,7 +101,7 @@ void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>&
   }
 }
 
-// Saves the results as they come, spending at most a thirtieth of the time on that.
+// Saves the results as they come, spending at most a hundredth of the time on that.
 void watch(LiveRun& live, std::future<bool>& work, const fs::path& folder, size_t total) {
   Progress progress(total);
   std::optional<size_t> savedRevision;
@@ -116,7 +116,7 @@ void watch(LiveRun& live, std::future<bool>& work, const fs::path& folder, size_
     lock.unlock();
     writeAtomically(folder / kRunFile, runText(snapshot));
     checkLog();
-    nextSave = Clock::now() + 30 * (Clock::now() - begun);
+    nextSave = Clock::now() + 100 * (Clock::now() - begun);
   } while (work.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready);
 }
 
