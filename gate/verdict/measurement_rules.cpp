@@ -49,13 +49,16 @@ bool wasBusy(const CaseRecord& record) {
                              [](double share) { return share < kLeastFreeShare; });
 }
 
-bool hostIsSlower(const CaseRecord& now, const CaseRecord& before) {
-  return std::ranges::any_of(std::array{measured::kHostCompute, measured::kHostCopy}, [&](const char* job) {
+// The least by which the host's own work slowed, in the job that slowed more.
+double hostSlowdown(const CaseRecord& now, const CaseRecord& before) {
+  double slowdown = 1;
+  for (const char* job : {measured::kHostCompute, measured::kHostCopy}) {
     const auto earlier = repeatsOf(&before, job);
     const auto later = repeatsOf(&now, job);
-    return !earlier.empty() && !later.empty() &&
-           quantile(later, 0) > kMostHostSlowdown * quantile(earlier, 1);
-  });
+    if (!earlier.empty() && !later.empty())
+      slowdown = std::max(slowdown, quantile(later, 0) / quantile(earlier, 1));
+  }
+  return slowdown;
 }
 
 std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecord& before,
@@ -76,9 +79,12 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
     return std::nullopt;
   }
   if (wasBusy(now)) return hidden("the machine was busy");
-  if (hostIsSlower(now, before)) return hidden("the host is slower too, without the driver");
+  // Squared, since a driver may feel a slow host more than our two jobs do.
+  const double host = hostSlowdown(now, before);
+  if (host > kMostHostSlowdown && ratio < policy.blockingSlowdown * host * host)
+    return hidden("the host is slower too, without the driver");
   // Noise only adds time, so a driver that is slower has no quick repeats.
-  if (quantile(later, 0.25) < std::sqrt(ratio) * quantile(earlier, 0.5) ||
+  if (quantile(later, 0.25) < std::min(std::sqrt(ratio), policy.blockingSlowdown) * quantile(earlier, 0.5) ||
       quantile(later, 0.25) < quantile(earlier, 0.75)) {
     return hidden("its repeats differ too much");
   }

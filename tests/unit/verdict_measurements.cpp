@@ -55,6 +55,11 @@ TEST(Slowdowns, ThatNoiseHidesAreSaidAndDoNotBlock) {
   EXPECT_EQ(ruledOn(timed(kDoubledTimes, "launch", 0.5), timed(kDoubledTimes)), "approved noisy");
 }
 
+TEST(Slowdowns, BeyondWhatNoiseExplainsStillBlock) {
+  EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({170, 170, 170}, "launch", 1, 1.5)), "blocked slower");
+  EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({50, 50, 900, 900, 900})), "blocked slower");
+}
+
 TEST(Slowdowns, AreNotJudgedAcrossKindsOfMachine) {
   RunRecord now = runWith({timed(kDoubledTimes)});
   now.host.processor = "another";
