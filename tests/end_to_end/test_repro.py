@@ -63,9 +63,9 @@ def test_it_fails_only_while_the_fault_is_there(machine, blocked, case_id):
 def test_a_built_in_is_cut_down_and_held_to_its_bound(machine, blocked):
     repro = Reproducer(machine, blocked, HYPOT, fault=FAULTS[HYPOT][0])
     assert FAULTS[HYPOT][2] in repro.made.stdout
-    assert repro.source.count("r = hypot(a, b);") == 1 and len(repro.source.splitlines()) < 100
+    assert repro.source.count("= hypot(a, b);") == 1 and len(repro.source.splitlines()) < 100
     for scale, status in [("(1 + 0x1p-23f)", FIXED), ("(1 + 0x1p-19f)", FAULT)]:
-        assert repro.run(old="r = hypot(a, b);", new=f"r = hypot(a, b) * {scale};").status == status
+        assert repro.run(old="= hypot(a, b);", new=f"= hypot(a, b) * {scale};").status == status
     device = blocked.run["devices"][0]
     for part in (device["name"], device["driver_version"], "Linux", "Relative Error as ULPs", "## Expected", "hypot("):
         assert part in repro.report

@@ -5,16 +5,19 @@ namespace faulty {
 namespace {
 
 FAULT(mul_hi_long3_is_unsigned) {
-  miscompileCall("mul_hi_long", "long3 r;", "mul_hi(a, b)", "as_long3(mul_hi(as_ulong3(a), as_ulong3(b)))");
+  miscompileCall("mul_hi_long", "long3*)(r_out", "mul_hi(a, b)",
+                 "as_long3(mul_hi(as_ulong3(a), as_ulong3(b)))");
 }
 
-FAULT(clz_of_zero_is_short) { miscompileCall("clz_ushort", "ushort8 r;", "clz(a)", "clz(a | (ushort)1)"); }
+FAULT(clz_of_zero_is_short) {
+  miscompileCall("clz_ushort", "ushort8*)(r_out", "clz(a)", "clz(a | (ushort)1)");
+}
 
 FAULT(vector_shift_lacks_modulo) {
-  miscompileCall("shift_uchar", "uchar16 r;", "a << b", "b > (uchar)7 ? (uchar16)0 : a << b");
+  miscompileCall("shift_uchar", "uchar16*)(r_out", "a << b", "b > (uchar)7 ? (uchar16)0 : a << b");
 }
 
-FAULT(vector_true_is_one) { miscompileCall("isnan_float", "int2 r;", "isnan(a)", "-isnan(a)"); }
+FAULT(vector_true_is_one) { miscompileCall("isnan_float", "int2*)(r_out", "isnan(a)", "-isnan(a)"); }
 
 FAULT(any_misses_last_lane) {
   miscompileCall("any_char", "const char16 a", "any(a)", "any(a.s0123456789abcdee)");

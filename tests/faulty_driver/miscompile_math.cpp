@@ -5,13 +5,13 @@ namespace faulty {
 namespace {
 
 FAULT(hypot_float4_overflows) {
-  miscompileCall("hypot_float", "float4 r;", "hypot(a, b)", "sqrt(a * a + b * b)");
+  miscompileCall("hypot_float", "float4*)(r_out", "hypot(a, b)", "sqrt(a * a + b * b)");
 }
 
 FAULT(tanh_loses_sign_of_zero) { miscompileCall("tanh_float", "", "tanh(a)", "a == 0 ? 0 : tanh(a)"); }
 
 FAULT(expm1_double8_is_inaccurate) {
-  miscompileCall("expm1_double", "double8 r;", "expm1(a)", "expm1(a) * (1 + 0x1p-50)");
+  miscompileCall("expm1_double", "double8*)(r_out", "expm1(a)", "expm1(a) * (1 + 0x1p-50)");
 }
 
 FAULT(modf_float3_stores_floor_in_local_memory) {
