@@ -6,7 +6,7 @@ from conftest import APPROVED, BLOCKED, Machine
 # By fault: its case, what each of its signatures must hold, and a part of the message.
 FAULTS = {
     "hypot_float4_overflows": ("math/hypot/float", "hypot on float4:", "ulp, and the bound is 4 ulp"),
-    "tanh_loses_sign_of_zero": ("math/tanh/float", "sign of zero: tanh on float:", "tanh(-0) is 0, expected -0"),
+    "asinh_loses_sign_of_zero": ("math/asinh/float", "sign of zero: asinh on float:", "asinh(-0) is 0, expected -0"),
     "expm1_double8_is_inaccurate": ("math/expm1/double", "expm1 on double8:", "ulp, and the bound is 3 ulp"),
     "modf_float3_stores_floor_in_local_memory": ("math/modf/float", "modf to local memory on float3:", "stored result"),
     "cos_is_sin_under_fast_math": ("math/cos/float/fast_relaxed", "cos on float:", "an absolute error of 0.000488"),

@@ -8,7 +8,7 @@ FAULT(hypot_float4_overflows) {
   miscompileCall("hypot_float", "float4*)(r_out", "hypot(a, b)", "sqrt(a * a + b * b)");
 }
 
-FAULT(tanh_loses_sign_of_zero) { miscompileCall("tanh_float", "", "tanh(a)", "a == 0 ? 0 : tanh(a)"); }
+FAULT(asinh_loses_sign_of_zero) { miscompileCall("asinh_float", "", "asinh(a)", "a == 0 ? 0 : asinh(a)"); }
 
 FAULT(expm1_double8_is_inaccurate) {
   miscompileCall("expm1_double", "double8*)(r_out", "expm1(a)", "expm1(a) * (1 + 0x1p-50)");
