@@ -8,18 +8,22 @@
 namespace clgate::barriers {
 namespace {
 
-constexpr std::array kHeldWidths{1, 2, 3, 4, 8, 16};
 constexpr size_t kHolders = 20;
 constexpr size_t kHolderGroups = 3;
 constexpr size_t kAllHolders = kHolders * kHolderGroups;
 
+struct Held {
+  Scalar type;
+  std::vector<int> widths{1, 2, 3, 4, 8, 16};
+};
+
 // A copy of `pattern` for each width, in which '@' is the vector's type and '#' is the width.
-std::vector<std::string> atEachWidth(const Scalar& type, std::string_view pattern) {
+std::vector<std::string> atEachWidth(const Held& held, std::string_view pattern) {
   std::vector<std::string> copies;
-  for (const int width : kHeldWidths) {
+  for (const int width : held.widths) {
     std::string& copy = copies.emplace_back();
     for (const char letter : pattern) {
-      copy += letter == '@'   ? type.vector(width)
+      copy += letter == '@'   ? held.type.vector(width)
               : letter == '#' ? std::to_string(width)
                               : std::string{letter};
     }
@@ -28,18 +32,18 @@ std::vector<std::string> atEachWidth(const Scalar& type, std::string_view patter
 }
 
 // Repeats each line that has a '#' for every width.
-std::string widened(const Scalar& type, const std::string& text) {
+std::string widened(const Held& held, const std::string& text) {
   std::string result;
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);) {
     const bool repeats = line.find('#') != std::string::npos;
-    result += fmt::format("{}\n", fmt::join(repeats ? atEachWidth(type, line) : std::vector{line}, "\n"));
+    result += fmt::format("{}\n", fmt::join(repeats ? atEachWidth(held, line) : std::vector{line}, "\n"));
   }
   return result;
 }
 
-std::string tradeFunction(const Scalar& type) {
-  return widened(type, fmt::format("void trade_{}(", type.name) + R"(
+std::string tradeFunction(const Held& held) {
+  return widened(held, fmt::format("void trade_{}(", held.type.name) + R"(
     @ given#, @* got#,
     bool waits) {
   if (waits) barrier(CLK_LOCAL_MEM_FENCE);
@@ -145,12 +149,12 @@ class HeldValues {
   std::vector<int64_t> inputs_;
 };
 
-void checkHolding(const Scalar& type, const Trial& trial) {
+void checkHolding(const Held& held, const Trial& trial) {
   requireLimit("local_memory_bytes", 8192);
   for (uint64_t round = 0; round < (trial.thorough ? 8U : 1U); ++round) {
     for (const Route& route : kRoutes) {
       std::vector<HeldValues> widths;
-      for (const int width : kHeldWidths) widths.emplace_back(type, width, 100 * round);
+      for (const int width : held.widths) widths.emplace_back(held.type, width, 100 * round);
       Launch launch = trial.launch();
       for (HeldValues& values : widths) launch.with(values.buffer);
       launch.global(kAllHolders).local(kHolders).run(route.branchingGroups, route.turns, route.calls);
@@ -160,11 +164,11 @@ void checkHolding(const Scalar& type, const Trial& trial) {
   }
 }
 
-KernelText holdingText(const Scalar& type) {
-  auto parameters = atEachWidth(type, "global @* data#");
+KernelText holdingText(const Held& held) {
+  auto parameters = atEachWidth(held, "global @* data#");
   parameters.insert(parameters.end(), {"uint branching_groups", "uint turns", "uint calls"});
   return {parameters,
-          fmt::format("#undef TRADE\n#define TRADE trade_{}{}", type.name, widened(type, kHoldingBody))};
+          fmt::format("#undef TRADE\n#define TRADE trade_{}{}", held.type.name, widened(held, kHoldingBody))};
 }
 
 // A CPU's compiler takes five times as long to vectorize these, which is left to the nightly tier. In the
@@ -177,9 +181,12 @@ KernelBatch holdingBatch(const std::string& suffix, const std::vector<Scalar>& t
                     .dialect = {.needs = {types.front().needs}, .preamble = preamble},
                     .tier = tier};
   for (const Scalar& type : types) {
-    batch.dialect.preamble += tradeFunction(type);
-    batch.kernels.push_back({group + "/" + type.name, [type] { return holdingText(type); },
-                             [type](const Trial& trial) { checkHolding(type, trial); }});
+    Held held{type};
+    // Vectorizing char3 for AVX-512 takes a compiler many minutes, which the specification does not forbid.
+    if (tier != Tier::gate && type.bits == 8) std::erase(held.widths, 3);
+    batch.dialect.preamble += tradeFunction(held);
+    batch.kernels.push_back({group + "/" + type.name, [held] { return holdingText(held); },
+                             [held](const Trial& trial) { checkHolding(held, trial); }});
   }
   return batch;
 }
