@@ -15,6 +15,8 @@ inline constexpr std::string_view kSecondsPer = "seconds_per_";
 inline constexpr const char* kHostShare = "host_core_share";
 inline constexpr const char* kHostCompute = "host_compute_seconds";
 inline constexpr const char* kHostCopy = "host_copy_seconds";
+// Only for a CPU device, whose launches pass from core to core.
+inline constexpr const char* kHostHandoff = "host_handoff_seconds";
 
 // Growth in each of several windows of kCycles create, use and release cycles.
 inline constexpr const char* kCycles = "cycles_per_window";

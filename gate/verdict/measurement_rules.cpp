@@ -14,6 +14,9 @@ using measured::quantile;
 
 constexpr double kLeastFreeShare = 0.8;
 constexpr double kMostHostSlowdown = 1.4;
+// Between dies a handoff takes about three times as long as within one, and explains that much of a launch.
+constexpr double kDistantHandoff = 2;
+constexpr double kDistantLaunch = 3;
 // The kernel counts a process's memory in steps, so less than this in a window means nothing.
 constexpr double kLeastWindowBytes = 128 << 10;
 
@@ -61,6 +64,12 @@ double hostSlowdown(const CaseRecord& now, const CaseRecord& before) {
   return slowdown;
 }
 
+bool coresMovedApart(const CaseRecord& now, const CaseRecord& before) {
+  const auto earlier = repeatsOf(&before, measured::kHostHandoff);
+  const auto later = repeatsOf(&now, measured::kHostHandoff);
+  return !earlier.empty() && !later.empty() && quantile(later, 1) > kDistantHandoff * quantile(earlier, 0);
+}
+
 std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecord& before,
                                           const Policy& policy) {
   const auto later = timesOf(now);
@@ -83,6 +92,9 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
   const double host = hostSlowdown(now, before);
   if (host > kMostHostSlowdown && ratio < policy.blockingSlowdown * host * host)
     return hidden("the host is slower too, without the driver");
+  if (unitOf(now) == "launch" && coresMovedApart(now, before) &&
+      ratio < policy.blockingSlowdown * kDistantLaunch)
+    return hidden("the host's cores are further apart than in the baseline");
   // Noise only adds time, so a driver that is slower has no quick repeats.
   if (quantile(later, 0.25) < std::min(std::sqrt(ratio), policy.blockingSlowdown) * quantile(earlier, 0.5) ||
       quantile(later, 0.25) < quantile(earlier, 0.75)) {

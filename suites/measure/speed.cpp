@@ -9,6 +9,8 @@ namespace {
 constexpr size_t kTimedLaunches = 100;
 constexpr cl_int kChainSteps = 4096;
 constexpr size_t kOperationsInStep = 16;
+// A copy that can fit the host's last cache is three times as quick whenever other tenants leave it alone.
+constexpr size_t kHostMebibytes = 64;
 
 bool isCpu() { return device().record.type == "cpu"; }
 
@@ -55,7 +57,7 @@ TEST_P(Speed, QueuedLaunches) {
 }
 
 TEST_P(Speed, TransferToDevice) {
-  const auto words = iota<cl_uint>(timedWords(16));
+  const auto words = iota<cl_uint>(timedWords(kHostMebibytes));
   const size_t bytes = words.size() * sizeof(cl_uint);
   const cl::Buffer buffer(context(), CL_MEM_READ_WRITE, bytes);
   timeEach("byte", bytes, [&] {
@@ -66,7 +68,7 @@ TEST_P(Speed, TransferToDevice) {
 }
 
 TEST_P(Speed, TransferFromDevice) {
-  const auto words = iota<cl_uint>(timedWords(16));
+  const auto words = iota<cl_uint>(timedWords(kHostMebibytes));
   const size_t bytes = words.size() * sizeof(cl_uint);
   const cl::Buffer buffer = bufferWith(words);
   auto read = poisoned<cl_uint>(words.size());
@@ -75,7 +77,7 @@ TEST_P(Speed, TransferFromDevice) {
 }
 
 TEST_P(Speed, MemoryBandwidth) {
-  const auto words = iota<cl_uint>(timedWords(isCpu() ? 32 : 128));
+  const auto words = iota<cl_uint>(timedWords(isCpu() ? kHostMebibytes : 128));
   const cl::Buffer from = bufferWith(words);
   const cl::Buffer to(context(), CL_MEM_READ_WRITE, words.size() * sizeof(cl_uint));
   cl::Kernel stream(program("measure/stream.cl").handle, "stream");

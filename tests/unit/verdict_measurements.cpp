@@ -60,6 +60,24 @@ TEST(Slowdowns, BeyondWhatNoiseExplainsStillBlock) {
   EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({50, 50, 900, 900, 900})), "blocked slower");
 }
 
+CaseRecord withHandoffs(CaseRecord record, const Repeats& handoffs) {
+  record.measurements[measured::kHostHandoff] = handoffs;
+  return record;
+}
+
+// Microseconds and nanoseconds of an unchanged driver, on a virtual machine whose two cores change dies.
+TEST(Slowdowns, OfLaunchesAreNoiseAsFarAsDistantCoresExplainThem) {
+  const auto ruledAt = [](double time, const Repeats& handoffs, const std::string& unit = "launch") {
+    return ruledOn(withHandoffs(timed({4.9, 4.9, 4.9}, unit), {124, 131}),
+                   withHandoffs(timed({time, time, time}, unit), handoffs));
+  };
+  EXPECT_EQ(ruledAt(12.0, {453, 452}), "approved noisy");
+  EXPECT_EQ(ruledAt(16.7, {453, 146}), "approved noisy");
+  EXPECT_EQ(ruledAt(12.0, {147, 170}), "blocked slower");
+  EXPECT_EQ(ruledAt(30.0, {453, 452}), "blocked slower");
+  EXPECT_EQ(ruledAt(12.0, {453, 452}, "operation"), "blocked slower");
+}
+
 TEST(Slowdowns, AreNotJudgedAcrossKindsOfMachine) {
   RunRecord now = runWith({timed(kDoubledTimes)});
   now.host.processor = "another";
