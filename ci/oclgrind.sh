@@ -18,6 +18,13 @@ left_out+='|language/constant/strings_and_pointers/*'
 races_only='*image*|async/strided_copy/*'
 # Its tracking of them also loses lanes of swizzles, and ends at a built-in function with a private pointer.
 races_only+='|operator/swizzle/*|operator/literal/*|math/@(fract|frexp|lgamma_r|modf|remquo|sincos)/*'
+# It tracks the wrong lanes in a shuffle of wide elements, and too many in a store of doubles as halves.
+races_only+='|shuffle/shuffle/@(*int|*long|float|double)/*|load_store/vstore?(a)_half/double/*'
+# It takes a buffer for uninitialized if it is in the host's memory, or after the host has changed a part of it.
+races_only+='|memory/!(buffer/kernel/plain)'
+# The tracking crashes on any thread but the first, as when another thread releases a user event.
+races_only+='|event/!(clock/time_of_long_launches|clock/time_between_commands)|lifetime/*'
+races_only+='|launch/@(native_kernel|argument/taken_when_enqueued)'
 
 install_packages oclgrind python3
 rm -rf "$out"
