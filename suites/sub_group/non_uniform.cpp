@@ -52,11 +52,19 @@ Answer outermostVote(const Member& member) {
   return lanes.empty() ? Answer() : last ? lanes.back() : lanes.front();
 }
 
+CollectiveCall reading(const std::string& name, const char* rest, Answer (*expected)(const Member&)) {
+  return {"sub_group_" + name, "sub_group_" + name + "((uint4)" + kBallotWord + rest, expected};
+}
+
+const CollectiveCall kBitCount = reading("ballot_bit_count", ")", [](const Member& member) -> Answer {
+  return votesBelow(member, member.largestTeam).size();
+});
+
+Collective ballotCollective(const CollectiveCall& call) {
+  return {Team::subGroup, withSlots(call.function, {{"get_", ""}, {"sub_group_", ""}}), kUint, {call}};
+}
+
 std::vector<CollectiveCall> ballotCalls() {
-  const auto reading = [](const std::string& name, const char* rest, Answer (*expected)(const Member&)) {
-    return CollectiveCall{"sub_group_" + name, "sub_group_" + name + "((uint4)" + kBallotWord + rest,
-                          expected};
-  };
   return {
       {"sub_group_ballot", std::string("sub_group_ballot(") + kBallotWord + " & 1u << lane % 32)", castBallot,
        TeamValues::any, 4},
@@ -77,9 +85,6 @@ std::vector<CollectiveCall> ballotCalls() {
       maskCall<std::greater<>>("gt"),
       maskCall<std::less_equal<>>("le"),
       maskCall<std::less<>>("lt"),
-      // Last, as it crashes some drivers, and the kernels after a crash are built one by one.
-      reading("ballot_bit_count", ")",
-              [](const Member& member) -> Answer { return votesBelow(member, member.largestTeam).size(); }),
   };
 }
 
@@ -126,10 +131,11 @@ KernelTable nonUniformTable() {
   for (const Collective& vote : voteCollectives(Team::subGroup, "sub_group_non_uniform_"))
     add("non_uniform_vote", vote);
   add("non_uniform_vote", {Team::subGroup, "elect", kInt, {kElection}});
-  for (const CollectiveCall& call : ballotCalls()) {
-    add("ballot",
-        {Team::subGroup, withSlots(call.function, {{"get_", ""}, {"sub_group_", ""}}), kUint, {call}}, true);
-  }
+  for (const CollectiveCall& call : ballotCalls()) add("ballot", ballotCollective(call), true);
+  // Last and alone, as it crashes some drivers, and the kernels after a crash are built one by one.
+  Collective bitCount = ballotCollective(kBitCount);
+  bitCount.standsAlone = true;
+  add("ballot", bitCount, true);
   for (const Scalar& type : kScalarTypes) {
     add("non_uniform_vote", {Team::subGroup, "all_equal", type, {kAgreement}});
     add("ballot", {Team::subGroup, "broadcast", type, broadcastCalls()});

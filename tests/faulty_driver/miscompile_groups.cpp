@@ -5,12 +5,12 @@
 namespace faulty {
 namespace {
 
-// Replaces text in one generated kernel, which ends where the next one starts.
+// Replaces text in one generated kernel, or in its part of a shared one. It ends where the next is named.
 void rewriteGroupKernel(const std::string& kernel, const std::string& from, const std::string& to) {
   rewriteSource([=](std::string text) {
-    const size_t start = text.find("kernel void test_" + kernel + "(");
+    const size_t start = text.find(" test_" + kernel + "(");
     if (start == std::string::npos) return text;
-    const size_t length = text.find("kernel void ", start + 1) - start;
+    const size_t length = text.find(" test_", start + 1) - start;
     return text.replace(start, length, replaced(text.substr(start, length), from, to));
   });
 }
