@@ -19,10 +19,11 @@ uint rotate_right(uint x, uint by) { return rotate(x, 32 - by); }
 
 void compress(uint* state, const uchar* block) {
   uint w[16], v[8];
+  // Unrolled, these loads and the rounds take drivers a second to compile.
+#pragma unroll 1
   for (int i = 0; i < 16; ++i, block += 4)
     w[i] = (uint)block[0] << 24 | (uint)block[1] << 16 | (uint)block[2] << 8 | block[3];
   for (int i = 0; i < 8; ++i) v[i] = state[i];
-    // Unrolled, the rounds take drivers a second to compile.
 #pragma unroll 1
   for (int t = 0; t < 64; ++t) {
     if (t >= 16) {
