@@ -7,7 +7,9 @@ import os
 import struct
 import subprocess
 import tempfile
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # In the order of fixtures/api/profile.cpp.
@@ -22,6 +24,8 @@ PARTS = [
 ]
 COUNTERS = struct.Struct(f"{len(PARTS)}q")
 MIB = 1024
+# Looking more often takes the cores from the run.
+WATCH_SECONDS = 0.25
 
 
 def status_field(pid: int, field: str) -> int:
@@ -32,26 +36,29 @@ def status_field(pid: int, field: str) -> int:
     return next((int(line.split()[1]) for line in lines if line.startswith(field + ":")), 0)
 
 
+def peak_kilobytes(pid: int) -> int:
+    return max(status_field(pid, "VmHWM"), status_field(pid, "VmRSS"))
+
+
 def workers_of(gate: int) -> list[int]:
     later = (int(name) for name in os.listdir("/proc") if name.isdigit() and int(name) > gate)
     return [pid for pid in later if status_field(pid, "PPid") == gate]
 
 
-def watch(gate: int, log: Path) -> tuple[int, int]:
-    """Waits for the run. Gives the peak kilobytes of clgate, and of a worker before the large-buffer cases."""
+def watch(gate: int, log: Path, ended: threading.Event) -> tuple[int, int]:
+    """Gives the peak kilobytes of clgate, and of a worker before the large-buffer cases."""
     own = worker = 0
     large = False
     seen = 0
-    while not os.waitid(os.P_PID, gate, os.WEXITED | os.WNOWAIT | os.WNOHANG):
-        own = max(own, status_field(gate, "VmHWM"), status_field(gate, "VmRSS"))
+    while not ended.wait(WATCH_SECONDS):
+        own = max(own, peak_kilobytes(gate))
         if log.exists() and not large:
             with log.open("rb") as file:
                 file.seek(seen)
                 large = b" memory/large/" in file.read()
                 seen = file.tell()
         if not large:
-            worker = max([worker, *(status_field(pid, "VmRSS") for pid in workers_of(gate))])
-        time.sleep(0.05)
+            worker = max([worker, *map(peak_kilobytes, workers_of(gate))])
     return own, worker
 
 
@@ -68,8 +75,14 @@ def measure(clgate: str, arguments: list[str], out: Path) -> float:
         gate = subprocess.Popen(
             command, env={**os.environ, "CLGATE_PROFILE": profile.name}, stdout=printed, stderr=printed
         ).pid
-        gate_memory, worker_memory = watch(gate, out / "clgate.log")
+        ended = threading.Event()
+        peaks = ThreadPoolExecutor().submit(watch, gate, out / "clgate.log", ended)
+        try:
+            os.waitid(os.P_PID, gate, os.WEXITED | os.WNOWAIT)
+        finally:
+            ended.set()
         seconds = time.monotonic() - begun
+        gate_memory, worker_memory = peaks.result()
         parts = {part: count / 1e9 for part, count in zip(PARTS, COUNTERS.unpack(profile.read()), strict=True)}
         parts["supervision and reports"] = own_cpu_seconds(gate)
         _, _, usage = os.wait4(gate, 0)
