@@ -24,6 +24,8 @@ constexpr size_t kTries = 3;
 // For a failure that is known to come and go, which blocks if no try passes.
 constexpr size_t kPatientTries = 8;
 constexpr int kTimeoutsBeforeProbe = 3;
+// It builds nothing, so no core stands idle while a second worker shows that it can use the device.
+constexpr std::string_view kQueueCase = "health/queue/alone";
 
 class DeviceRun {
  public:
@@ -114,8 +116,9 @@ class DeviceRun {
   }
 
   bool sharesDevice(Worker& holder, Worker& second) {
-    holder.runOne(probeCase(), settings_.caseLimit);
-    if (second.runOne(probeCase(), settings_.caseLimit).outcome == Outcome::pass) return true;
+    const PlannedCase& usesDevice = *std::ranges::find(settings_.plan, kQueueCase, &PlannedCase::id);
+    holder.runOne(usesDevice, settings_.caseLimit);
+    if (second.runOne(usesDevice, settings_.caseLimit).outcome == Outcome::pass) return true;
     logLine("a second worker cannot use the device, so one runs all cases");
     retire(second);
     return false;
