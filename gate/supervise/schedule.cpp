@@ -18,8 +18,10 @@ constexpr uint64_t kHostBytesPerJob = uint64_t{2} << 30;
 constexpr uint64_t kCasesPerJob = 60;
 constexpr size_t kWorkersPerErrorWorker = 4;
 
-// Most of a run goes to building kernels, whose cases end in a build path.
+// Most of a run goes to building kernels, whose cases end in a build path. A GPU's compiler takes longest
+// over math, and most of all in double.
 double guessedSeconds(const std::string& id) {
+  if (id.starts_with("math/program/")) return id.find("double") == std::string::npos ? 6 : 12;
   if (id.find("/program/") != std::string::npos) return 2;
   const std::array paths{"/source", "/link", "/binary", "/il"};
   return std::ranges::any_of(paths, [&](const char* path) { return id.ends_with(path); }) ? 0.1 : 0.01;

@@ -37,6 +37,16 @@ TEST(Scheduling, GivesErrorCasesToFewWorkersFirstAndToTheOthersLast) {
   EXPECT_EQ(dealtTo(2), dealtTo(0));
 }
 
+TEST(Scheduling, StartsWithMathProgramsWithoutABaseline) {
+  const std::vector<PlannedCase> plan{{.id = "integer/program/sums/source", .batch = "sums"},
+                                      {.id = "integer/abs/int/source", .batch = "sums"},
+                                      {.id = "math/program/functions_float/source", .batch = "float"},
+                                      {.id = "math/program/functions_double/source", .batch = "double"}};
+  std::vector<std::string> order;
+  for (const Batch batch : scheduleOf(plan, nullptr).shared) order.push_back(batch.front().batch);
+  EXPECT_THAT(order, testing::ElementsAre("double", "float", "sums"));
+}
+
 TEST(Scheduling, StartsWithWhatTookLongestInTheBaseline) {
   const DeviceRecord before{.cases = {{.id = "query/name", .seconds = 5}}};
   EXPECT_THAT(dealtTo(0, &before), testing::ElementsAre("smoke", "queries", "math", "errors"));
