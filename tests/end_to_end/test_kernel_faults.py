@@ -69,3 +69,29 @@ def test_fault_blocks_and_is_named(runs: tuple[Result, Result], planted: Planted
     assert case["outcome"] == "fail"
     assert all(planted.named in signature for signature in case["signatures"]), case["signatures"]
     assert any(planted.case in finding.get("cases", []) for finding in faulty.findings())
+
+
+ATOMICS = "@(atomic/@(program/core|atomic_@(sub|min|max|xor)/*int)/source)"
+SUB_GROUPS = "@(sub_group/@(program/core|@(reduce|broadcast)/*long)/source)"
+
+
+@pytest.mark.parametrize(
+    ("only", "fault", "case"),
+    [
+        (ATOMICS, "atomic_min_of_uint_loses_the_top_bit", "atomic/atomic_min/uint/source"),
+        (SUB_GROUPS, "sub_group_broadcast_drops_the_high_half", "sub_group/broadcast/ulong/source"),
+    ],
+)
+def test_a_wrong_call_in_a_shared_kernel_fails_its_own_case(machine, only, fault, case):
+    result = machine.run(only=only, fault=fault)
+    need(case not in result.ids("unsupported"), f"a driver that runs {case} in CLGATE_TEST_DRIVER")
+    assert result.ids("fail", "crash") == {case}
+    # The first try has the shared kernel, and the others the case's own.
+    assert result.cases[case]["tries"] == ["fail"] * 3
+
+
+def test_a_crash_in_a_shared_kernel_is_not_put_down_to_its_other_calls(machine):
+    result = machine.run(only=ATOMICS, fault="atomic_xor_aborts")
+    crashing = {f"atomic/{name}/source" for name in ("program/core", "atomic_xor/int", "atomic_xor/uint")}
+    assert result.ids("fail", "crash") == crashing
+    assert "atomic/atomic_sub/int/source" in result.ids("pass")

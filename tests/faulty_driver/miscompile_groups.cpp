@@ -1,5 +1,7 @@
 // Miscompilations of atomics, work-item and collective functions, copies, printf and images. Each is limited
 // to one function, and to one type, width or edge.
+#include <cstdlib>
+
 #include "tests/faulty_driver/fault.hpp"
 
 namespace faulty {
@@ -26,6 +28,17 @@ FAULT(atom_inc_of_long_returns_the_new_value) {
 
 FAULT(strong_comparison_always_succeeds) {
   rewriteGroupKernel("atomic_compare_exchange_strong_int", "ok = atomic", "ok = 1 | atomic");
+}
+
+// In whichever kernel has the call.
+FAULT(atomic_xor_aborts) {
+  static std::string source;
+  rewriteSource([](const std::string& text) { return source = text; });
+  HOOK(clEnqueueNDRangeKernel, [](auto next, cl_command_queue queue, cl_kernel kernel, auto... rest) {
+    const size_t start = source.find("kernel void " + kernelName(kernel) + "(");
+    if (source.find("atomic_xor(", start) < source.find("kernel void ", start + 1)) std::abort();
+    return next(queue, kernel, rest...);
+  });
 }
 
 FAULT(fence_loses_the_message) { rewriteGroupKernel("mem_fence", "got = atomic_or(message, 0u)", "got = 0"); }
