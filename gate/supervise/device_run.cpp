@@ -23,7 +23,8 @@ namespace {
 constexpr size_t kTries = 3;
 // For a failure that is known to come and go, which blocks if no try passes.
 constexpr size_t kPatientTries = 8;
-constexpr int kTimeoutsBeforeProbe = 3;
+// They need not come in a row: cases that launch nothing still pass on a hung device.
+constexpr int kTimeoutsPerProbe = 3;
 // It builds nothing, so no core stands idle while a second worker shows that it can use the device.
 constexpr std::string_view kQueueCase = "health/queue/alone";
 
@@ -147,17 +148,18 @@ class DeviceRun {
 
   // Breaks off at each failure that needs retries, since those need the worker to be replaced.
   void runBatch(Worker& worker, Batch batch) {
-    while (!batch.empty() && !stopRequested()) {
+    while (!batch.empty() && !stopRequested() && !lost_) {
       std::optional<CaseRecord> doubtful;
+      bool probes = false;
       const PlannedCase* last = nullptr;
       worker.run(batch, settings_.caseLimit, [&](CaseRecord record) {
         last = &batch.front();
         batch = batch.subspan(1);
-        timeoutsInARow_ = record.outcome == Outcome::timeout ? timeoutsInARow_ + 1 : 0;
+        probes = record.outcome == Outcome::timeout && ++timeouts_ % kTimeoutsPerProbe == 0;
         store(*last, record);
         if (needsRetries(record)) doubtful = record;
         if (!doubtful && settings_.failFast && blocks(record)) requestStop();
-        return !doubtful && timeoutsInARow_ < kTimeoutsBeforeProbe;
+        return !doubtful && !probes && !lost_;
       });
       if (doubtful && worker.lastRanSpoiled()) {
         // That try is no evidence, so it is made again.
@@ -173,7 +175,7 @@ class DeviceRun {
           return worker.runOne(*last, limit);
         });
       }
-      if (timeoutsInARow_ >= kTimeoutsBeforeProbe) probe(worker);
+      if (probes) probe(worker);
     }
   }
 
@@ -217,10 +219,10 @@ class DeviceRun {
 
   // A device on which everything hangs would cost the time limit for each case.
   void probe(Worker& worker) {
-    timeoutsInARow_ = 0;
-    if (worker.runOne(probeCase(), settings_.caseLimit).outcome == Outcome::timeout) {
-      throw DeviceLost("the device no longer answers");
-    }
+    if (worker.runOne(probeCase(), settings_.caseLimit).outcome != Outcome::timeout) return;
+    // Ends the other workers' batches too.
+    lost_ = true;
+    throw DeviceLost("the device no longer answers");
   }
 
   const PlannedCase& probeCase() const {
@@ -302,10 +304,10 @@ class DeviceRun {
   const PrivateCaches caches_;
   std::vector<Worker> workers_;
   bool shared_ = false;
-  bool lost_ = false;
+  std::atomic<bool> lost_ = false;
   RetryBudget budget_;
   std::optional<CaseRecord> worstExit_;
-  std::atomic<int> timeoutsInARow_ = 0;
+  std::atomic<int> timeouts_ = 0;
   std::atomic<bool> stallSeen_ = false;
 };
 

@@ -87,10 +87,19 @@ def test_a_failed_last_release_fails_the_exit_case(machine):
     assert "process/exit" in machine.run(only=ONE_CASE, fault="release_refused").ids("fail")
 
 
-def test_a_device_that_always_hangs_is_given_up(machine):
-    result = machine.run("--case-timeout", 1, fault="hang=*")
+@pytest.mark.parametrize("jobs", [1, 4])
+def test_a_device_that_always_hangs_is_given_up(machine, jobs):
+    result = machine.run("--case-timeout", 1, "--jobs", jobs, fault="hang=*")
     assert result.status == BLOCKED, result
-    assert len(result.ids("timeout")) < 10 and result.cases["sync/rotate/source"]["message"] == "the device was lost"
+    assert len(result.ids("timeout")) < 10 * jobs
+    assert result.cases["app/sha256/source"]["message"] == "the device was lost"
+
+
+def test_cases_that_launch_nothing_do_not_hide_a_hung_device(machine):
+    alternating = "@(event/wait_list/@(ndrange_kernel|marker)/*)"
+    result = machine.run("--case-timeout", 1, only=alternating, fault="hang=*")
+    assert result.cases["event/wait_list/marker/in_order"]["outcome"] == "pass"
+    assert result.cases["event/wait_list/ndrange_kernel/across_queues"]["message"] == "the device was lost"
 
 
 def test_what_a_driver_prints_goes_to_the_log(machine):
