@@ -87,12 +87,14 @@ def test_a_failed_last_release_fails_the_exit_case(machine):
     assert "process/exit" in machine.run(only=ONE_CASE, fault="release_refused").ids("fail")
 
 
-@pytest.mark.parametrize("jobs", [1, 4])
-def test_a_device_that_always_hangs_is_given_up(machine, jobs):
+# Each worker can add three timeouts before it probes.
+@pytest.mark.parametrize("jobs, too_many", [(1, 10), (2, 10), (4, 16)])
+def test_a_device_that_always_hangs_is_given_up(machine, jobs, too_many):
     result = machine.run("--case-timeout", 1, "--jobs", jobs, fault="hang=*")
     assert result.status == BLOCKED, result
-    assert len(result.ids("timeout")) < 10 * jobs
-    assert result.cases["app/sha256/source"]["message"] == "the device was lost"
+    assert len(result.ids("timeout")) < too_many
+    for case in ("sync/rotate/source", "app/sha256/source"):
+        assert result.cases[case]["message"] == "the device was lost"
 
 
 def test_cases_that_launch_nothing_do_not_hide_a_hung_device(machine):
