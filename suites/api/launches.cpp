@@ -1,4 +1,5 @@
 #include "fixtures/api/dispatch.hpp"
+#include "fixtures/case/named_checks.hpp"
 #include "fixtures/errors/command.hpp"
 
 namespace clgate {
@@ -242,11 +243,13 @@ TEST_P(SuggestedGroup, CanBeLaunched) {
     suggestGroup(a);
     must(lastCall().code);
     for (size_t axis = 0; axis < range.size(); ++axis) {
-      ASSERT_GT(a.local.at(axis), 0U);
-      EXPECT_EQ(range.at(axis) % a.local.at(axis), 0U);
+      if (!kSuggestedSizeIsPositive.expect(a.local.at(axis) > 0)) return;
+      kSuggestedSizeDividesRange.expect(range.at(axis) % a.local.at(axis) == 0,
+                                        fmt::format("{} for {}", a.local.at(axis), range.at(axis)));
     }
-    EXPECT_EQ(a.local[3], 0U);
-    EXPECT_LE(a.local[0] * a.local[1] * a.local[2], a.largestGroup());
+    kSuggestionStaysInItsAxes.expect(a.local[3] == 0);
+    const size_t items = a.local[0] * a.local[1] * a.local[2];
+    kSuggestedGroupFits.expect(items <= a.largestGroup(), fmt::format("{} items", items));
     launchRange(a);
   }
 }
@@ -257,7 +260,9 @@ TEST_P(SuggestedGroup, IsTheRequiredOne) {
   a.usePairs();
   a.global[0] = 64;
   suggestGroup(a);
-  EXPECT_EQ((SizeTriple{a.local[0], a.local[1], a.local[2]}), (SizeTriple{2, 1, 1}));
+  kSuggestedGroupIsRequiredOne.expect(
+      SizeTriple{a.local[0], a.local[1], a.local[2]} == SizeTriple{2, 1, 1},
+      fmt::format("{}x{}x{}, expected 2x1x1", a.local[0], a.local[1], a.local[2]));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 // A listed device builds and runs a kernel that no cache has seen.
+#include "fixtures/case/named_checks.hpp"
 #include "fixtures/suite.hpp"
 
 namespace clgate {
@@ -17,9 +18,8 @@ TEST_P(CompilerHealth, OneLineKernel) {
   // Goes on after a failed build, as applications do, to show the code that their users report.
   clBuildProgram(fresh(), 1, &device().id, "", nullptr, nullptr);
   const cl::Kernel made(fresh, "one_line");
-  EXPECT_GE(query<size_t>(clGetKernelWorkGroupInfo, made(), device().id,
-                          CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-            1U);
+  kPreferredMultipleIsPositive.expect(query<size_t>(clGetKernelWorkGroupInfo, made(), device().id,
+                                                    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE) > 0);
 
   auto out = poisoned<cl_uint>(64);
   Launch(fresh, "one_line").global(out.size()).run(out);

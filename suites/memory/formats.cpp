@@ -1,4 +1,5 @@
 // The image formats that a device must list (Minimum List of Supported Image Formats).
+#include "fixtures/case/named_checks.hpp"
 #include "fixtures/device/image_formats.hpp"
 #include "fixtures/memory/images.hpp"
 #include "fixtures/suite.hpp"
@@ -72,9 +73,9 @@ TEST_P(MemoryFormats, ShortList) {
   Formats first(all.size());
   cl_uint count = 0;
   must(clGetSupportedImageFormats(context()(), CL_MEM_READ_ONLY, row().type, 1, first.data(), &count));
-  EXPECT_EQ(count, all.size());
-  EXPECT_NE(first[0].image_channel_order, 0U);
-  EXPECT_EQ(first[1].image_channel_order, 0U);
+  kShortListCountsAllFormats.expect(count == all.size(), fmt::format("{}, expected {}", count, all.size()));
+  kShortListIsFilled.expect(first[0].image_channel_order != 0);
+  kShortListIsNotOverrun.expect(first[1].image_channel_order == 0);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Each image command, on each type of image in each format that the device lists.
 #include "fixtures/memory/images.hpp"
 
+#include "fixtures/case/named_checks.hpp"
 #include "fixtures/device/image_formats.hpp"
 #include "fixtures/suite.hpp"
 
@@ -151,11 +152,14 @@ TEST_P(MemoryImageType, MapPitches) {
       must(clEnqueueMapImage(queue()(), image.handle(), CL_TRUE, CL_MAP_READ, Triple{}.data(),
                              image.extent.data(), &rowPitch, &slicePitch, 0, nullptr, nullptr, nullptr));
   queue().enqueueUnmapMemObject(image.handle, mapped);
-  EXPECT_GE(rowPitch, rowBytes);
+  const auto seen =
+      fmt::format("the pitches are {} and {}, and a row has {} bytes", rowPitch, slicePitch, rowBytes);
+  kMappedRowPitchHoldsRow.expect(rowPitch >= rowBytes, seen);
   if (row().hasSlices()) {
-    EXPECT_GE(slicePitch, rowPitch * std::max<size_t>(image.description.image_height, 1));
+    kMappedSlicePitchHoldsSlice.expect(
+        slicePitch >= rowPitch * std::max<size_t>(image.description.image_height, 1), seen);
   } else {
-    EXPECT_EQ(slicePitch, 0U);
+    kMappedSlicePitchIsZero.expect(slicePitch == 0, seen);
   }
 }
 

@@ -1,4 +1,5 @@
 // Transfers that a driver splits into pieces, and offsets that do not fit 32 bits.
+#include "fixtures/case/named_checks.hpp"
 #include "fixtures/memory/budget.hpp"
 #include "fixtures/memory/images.hpp"
 #include "fixtures/memory/svm.hpp"
@@ -137,7 +138,8 @@ TEST_P(MemoryFar, Rect) {
 TEST_P(MemoryFar, SubBuffer) {
   Model model;
   const ModelBuffer part = makeSubBuffer(farBuffer(model), {k4GiB + kFarWindow / 2, 4096});
-  EXPECT_EQ(part.handle.getInfo<CL_MEM_OFFSET>(), k4GiB + kFarWindow / 2);
+  const size_t offset = part.handle.getInfo<CL_MEM_OFFSET>();
+  kFarSubBufferKeepsOffset.expect(offset == k4GiB + kFarWindow / 2, fmt::format("{:#x}", offset));
   writeBuffer(part, {3, 1000});
   mixBuffers(makeBuffer(model, {1024}), {0, 1024}, part, 2000);
 }

@@ -1,4 +1,5 @@
 // Pipes: what one kernel writes, a later one reads.
+#include "fixtures/case/named_checks.hpp"
 #include "fixtures/memory/answers.hpp"
 #include "fixtures/suite.hpp"
 
@@ -108,7 +109,7 @@ TEST_P(MemoryPipe, EmptyRefusesRead) {
   auto values = poisoned<cl_uint>(1);
   std::vector<cl_int> codes{0};
   pipeKernel("take").run(pipe, values, codes);
-  EXPECT_LT(codes[0], 0);
+  kEmptyPipeRefusesRead.expect(codes[0] < 0, fmt::format("read_pipe returns {}", codes[0]));
 }
 
 TEST_P(MemoryPipe, PacketCounts) {

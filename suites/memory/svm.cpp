@@ -3,6 +3,7 @@
 
 #include <atomic>
 
+#include "fixtures/case/named_checks.hpp"
 #include "fixtures/memory/answers.hpp"
 #include "fixtures/suite.hpp"
 
@@ -202,9 +203,10 @@ TEST_P(MemorySvmAllocation, EnqueueFreeWithCallback) {
   queue().finish();
   for (int waits = 0; calls->count == 0 && waits < 5000; ++waits)
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  ASSERT_EQ(calls->count.load(), 1);
-  EXPECT_TRUE(calls->queue == queue()());
-  EXPECT_TRUE(calls->pointers == pointers);
+  const int count = calls->count;
+  if (!kFreeCallbackRunsOnce.expect(count == 1, fmt::format("{} calls", count))) return;
+  kFreeCallbackGetsQueue.expect(calls->queue == queue()());
+  kFreeCallbackGetsPointers.expect(calls->pointers == pointers);
 }
 
 CLGATE_SUITE(MemorySvmAtomics, Case, Matrix("memory/svm/fine/atomics"));
@@ -229,7 +231,8 @@ TEST_P(MemorySvmAtomics, HostAndKernelAddToOneCounter) {
   queue().flush();
   for (cl_uint i = 0; i < kAdditions; ++i) counter->fetch_add(2);
   queue().finish();
-  EXPECT_EQ(counter->load(), 3 * kAdditions);
+  kSharedCounterKeepsAdditions.expect(*counter == 3 * kAdditions,
+                                      fmt::format("{}, expected {}", counter->load(), 3 * kAdditions));
 }
 
 }  // namespace
