@@ -15,7 +15,7 @@ foreach(tier smoke gate nightly)
 
   string(REGEX REPLACE "/[^\n]*\n" ";" areas "${ids}")
   list(REMOVE_DUPLICATES areas)
-  # Every entry holds the exit case.
+  # Every entry holds the process cases.
   list(REMOVE_ITEM areas "" process)
   foreach(number RANGE 1 ${count})
     math(EXPR index "${number} - 1")
@@ -26,7 +26,8 @@ foreach(tier smoke gate nightly)
       set(entry "${tier}/${name}-${key}/${area}")
       add_test("${entry}" "${clgate}" run --tier ${tier} --device ${key} --filter "${area}/*" --out "${runs}/${entry}")
       # A card in exclusive mode takes one process at a time, and health cases use the whole platform.
-      set_tests_properties("${entry}" PROPERTIES LABELS ${tier} RESOURCE_LOCK opencl)
+      set_tests_properties("${entry}" PROPERTIES LABELS ${tier} RESOURCE_LOCK opencl
+                           SKIP_REGULAR_EXPRESSION "\nNO VERDICT: nothing was tested: [a-z ]+. ${tier} tier")
     endforeach()
   endforeach()
 endforeach()

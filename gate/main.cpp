@@ -1,6 +1,8 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include <poll.h>
+#include <unistd.h>
 #include "gate/commands/commands.hpp"
 #include "gate/commands/fleet.hpp"
 #include "gate/commands/repro.hpp"
@@ -84,6 +86,17 @@ void addFleetOptions(CLI::App& command, FleetOptions& options) {
   addText(command, "--out", options.out, "DIR", "Also write fleet.json and fleet.html here");
 }
 
+// From the words as they were given, since the error may be in parsing them.
+void withdrawVerdictOf(const CLI::App& command, std::initializer_list<const char*> inputFlags,
+                       const RunOptions& options, const std::string& why) {
+  std::vector<std::string> inputs;
+  for (const char* flag : inputFlags)
+    std::ranges::copy(command.get_option(flag)->results(), std::back_inserter(inputs));
+  for (const std::string& out : command.get_option("--out")->results()) {
+    if (!out.empty()) withdrawVerdict(out, inputs, options, why);
+  }
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Says whether an OpenCL driver may roll out.", "clgate");
   app.footer("Exit status: 0 approved, 1 blocked, 2 no verdict.");
@@ -111,10 +124,15 @@ int dispatch(int argc, char** argv) {
   addRunOptions(run, options);
   run.callback([&] { status = runCommand(options); });
 
+  AcceptOptions accepted;
   auto& accept = *app.add_subcommand("accept", "Make a finished, healthy run the baseline");
-  addText(accept, "RUN", newRun, "", kRunHelp)->required();
-  addText(accept, "--out", options.out, "DIR", "The baseline's folder")->required();
-  accept.callback([&] { status = acceptCommand(newRun, options.out); });
+  addText(accept, "RUN", accepted.run, "", kRunHelp)->required();
+  addText(accept, "--out", accepted.out, "DIR", "The baseline's folder")->required();
+  accept.add_flag("--replace", accepted.replace, "Even where the run lacks devices or cases of the baseline");
+  addText(accept, "--filter", accepted.filter, "GLOB",
+          "Take only these cases into the baseline that is there")
+      ->excludes("--replace");
+  accept.callback([&] { status = acceptCommand(accepted); });
 
   auto& compare = *app.add_subcommand("compare", "Judge one saved run against another");
   addText(compare, "OLD_RUN", oldRun, "", kRunHelp)->required();
@@ -161,10 +179,21 @@ int dispatch(int argc, char** argv) {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
     return app.exit(request);
-  } catch (const CLI::ParseError& error) {
-    throw std::runtime_error(std::string(error.what()) + "; see clgate --help");
+  } catch (const std::exception& error) {
+    const bool isUsage = dynamic_cast<const CLI::ParseError*>(&error) != nullptr;
+    const std::string why = error.what() + std::string(isUsage ? "; see clgate --help" : "");
+    withdrawVerdictOf(run, {"--baseline"}, options, why);
+    withdrawVerdictOf(compare, {"OLD_RUN", "NEW_RUN"}, options, why);
+    throw std::runtime_error(why);
   }
   return status;
+}
+
+// A reader that has closed its pipe has had enough. Any other loss of output is no success.
+void checkOutputWasWritten() {
+  pollfd output{STDOUT_FILENO, 0, 0};
+  if (std::cout.flush() || (poll(&output, 1, 0) > 0 && (output.revents & POLLERR) != 0)) return;
+  throw std::runtime_error("cannot write to standard output");
 }
 
 }  // namespace
@@ -172,7 +201,9 @@ int dispatch(int argc, char** argv) {
 
 int main(int argc, char** argv) try {
   clgate::catchInterrupts();
-  return clgate::dispatch(argc, argv);
+  const int status = clgate::dispatch(argc, argv);
+  clgate::checkOutputWasWritten();
+  return status;
 } catch (const std::exception& error) {
   std::cerr << clgate::verdictLine(clgate::Verdict::none, error.what()) << "\n";
   return static_cast<int>(clgate::Verdict::none);

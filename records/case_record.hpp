@@ -5,12 +5,17 @@
 #include <string_view>
 #include <vector>
 
+#include "records/failure_size.hpp"
 #include "records/names.hpp"
 
 namespace clgate {
 
 // Stands for the end of a worker, where drivers run their exit handlers.
 inline constexpr std::string_view kProcessExitCase = "process/exit";
+// Stands for the use of a device while another process has a context on it.
+inline constexpr std::string_view kSecondProcessCase = "process/second";
+// It builds nothing, so no core stands idle while a second process runs it.
+inline constexpr std::string_view kQueueCase = "health/queue/alone";
 // The quickest proof that a device still works.
 inline constexpr std::string_view kProbeCase = "health/compiler/one_line_kernel";
 
@@ -34,11 +39,15 @@ struct CaseRecord {
   std::string rule;
   // One for each check that failed, free of values, paths and line numbers, so that they compare across runs.
   std::vector<std::string> signatures;
+  // For those of the checks that compare values.
+  std::vector<FailureSize> sizes;
   // Failures that share it are one finding.
   std::string cause;
   // The compiler's log, or what a worker printed before it died.
   std::string log;
   std::string last_call;
+  // Of a crash or a hang: the last call, and the commands that a driver's own threads may have been running.
+  std::vector<std::string> suspect_calls;
   std::vector<std::string> warnings;
   // Optional behaviour that the driver showed here. Showing it no longer is a lost capability.
   std::vector<std::string> shows;
@@ -48,6 +57,8 @@ struct CaseRecord {
   std::map<std::string, std::vector<double>> measurements;
   // Empty where there was one try.
   std::vector<Outcome> tries;
+  // The tries that failed did so in different ways, or to different sizes.
+  bool unsteady = false;
   KnownIssueMark known_issue;
   std::string waiver;
 };
@@ -56,8 +67,16 @@ constexpr bool isFailure(Outcome outcome) {
   return outcome == Outcome::fail || outcome == Outcome::crash || outcome == Outcome::timeout;
 }
 inline bool isHealthCase(std::string_view id) { return id.starts_with("health/"); }
-inline bool runsWhateverTheFilter(std::string_view id) { return isHealthCase(id) || id == kProcessExitCase; }
+// The supervisor makes these up from what it sees of its workers.
+inline bool isProcessCase(std::string_view id) { return id.starts_with("process/"); }
+inline bool runsWhateverTheFilter(std::string_view id) { return isHealthCase(id) || isProcessCase(id); }
 inline std::string areaOf(std::string_view id) { return std::string(id.substr(0, id.find('/'))); }
+
+// In these calls a program only waits, so a crash in one is the work of a command that it waits for.
+inline bool onlyWaits(std::string_view function) {
+  return function == "clFinish" || function == "clFlush" || function == "clWaitForEvents" ||
+         function == "clGetEventInfo";
+}
 
 inline bool isIntermittent(const CaseRecord& record) {
   return isFailure(record.outcome) && std::ranges::count(record.tries, Outcome::pass) > 0;

@@ -43,6 +43,12 @@ struct Diagnosis {
   std::vector<std::string> observed;
   std::vector<std::string> likely;
   std::vector<std::string> next_steps;
+
+  // The later links are what the health cases try. Release 0.1.0 stored the C++ runtime's as a warning.
+  bool keepsADeviceAway() const {
+    return link == Link::cxx_runtime ||
+           (severity == Severity::broken && (link <= Link::device || link == Link::coexistence));
+  }
 };
 
 }  // namespace clgate

@@ -5,8 +5,11 @@
 
 namespace clgate {
 
-// The machine's memory, or less where a control group or a resource limit says so.
+uint64_t installedHostBytes();
+// Less where a control group or a resource limit says so.
 uint64_t usableHostBytes();
+// Less what other programs hold now.
+uint64_t freeHostBytes();
 
 // The model's name; empty where the system does not give one.
 std::string hostProcessor();

@@ -28,6 +28,13 @@ struct Writer {
   void sparse(const char* key, const auto& value) {
     if (!value.empty()) json[key] = value;
   }
+  void sparse(const char* key, bool value) {
+    if (value) json[key] = value;
+  }
+  template <class T>
+  void sparse(const char* key, const std::optional<T>& value) {
+    if (value) json[key] = *value;
+  }
 };
 
 struct Reader {
@@ -45,6 +52,10 @@ struct Reader {
     }
   }
   void sparse(const char* key, auto& value) { usual(key, value); }
+  template <class T>
+  void sparse(const char* key, std::optional<T>& value) {
+    if (json.contains(key)) usual(key, value.emplace());
+  }
 };
 
 template <class Actual, class Record>
@@ -65,6 +76,20 @@ void fields(auto io, Is<KnownIssueMark> auto& mark) {
   io.usual("varies", mark.varies);
 }
 
+void fields(auto io, Is<ErrorSize> auto& error) {
+  io.usual("absolute", error.absolute);
+  io.usual("relative", error.relative);
+  io.usual("ulp", error.ulp);
+}
+
+void fields(auto io, Is<FailureSize> auto& size) {
+  io.required("signature", size.signature);
+  io.required("wrong", size.wrong);
+  io.required("total", size.total);
+  io.usual("checks", size.checks);
+  io.sparse("error", size.error);
+}
+
 void fields(auto io, Is<CaseRecord> auto& record) {
   io.required("id", record.id);
   io.required("outcome", record.outcome);
@@ -73,14 +98,17 @@ void fields(auto io, Is<CaseRecord> auto& record) {
   io.usual("tier", record.tier);
   io.sparse("rule", record.rule);
   io.sparse("signatures", record.signatures);
+  io.sparse("sizes", record.sizes);
   io.sparse("cause", record.cause);
   io.sparse("log", record.log);
   io.sparse("last_call", record.last_call);
+  io.sparse("suspect_calls", record.suspect_calls);
   io.sparse("warnings", record.warnings);
   io.sparse("shows", record.shows);
   io.sparse("kept", record.kept);
   io.sparse("measurements", record.measurements);
   io.sparse("tries", record.tries);
+  io.sparse("unsteady", record.unsteady);
   io.sparse("known_issue", record.known_issue);
   io.sparse("waiver", record.waiver);
 }
@@ -147,6 +175,8 @@ void fields(auto io, Is<Host> auto& host) {
   io.usual("system", host.system);
   io.usual("cores", host.cores);
   io.sparse("processor", host.processor);
+  io.usual("memory_bytes", host.memory_bytes);
+  io.usual("free_memory_bytes", host.free_memory_bytes);
 }
 
 void fields(auto io, Is<RunRecord> auto& run) {
@@ -172,6 +202,7 @@ void fields(auto io, Is<RunRecord> auto& run) {
   io.usual("findings", run.judgement.findings);
   io.usual("examined", run.examined);
   io.sparse("doctor", run.doctor);
+  io.sparse("doctor_error", run.doctor_error);
   io.usual("changes", run.judgement.changes);
   io.required("devices", run.devices);
   io.usual("untested_devices", run.untested_devices);
@@ -185,6 +216,8 @@ void fields(auto io, Is<RunRecord> auto& run) {
     fields(Reader{json}, record);                                                   \
   }
 
+CLGATE_JSON_FORM(ErrorSize)
+CLGATE_JSON_FORM(FailureSize)
 CLGATE_JSON_FORM(KnownIssueMark)
 CLGATE_JSON_FORM(Capabilities)
 CLGATE_JSON_FORM(DriverChange)

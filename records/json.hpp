@@ -15,6 +15,8 @@ std::string dump(const Json& json, int indent = -1);
 // The readers throw std::invalid_argument, which names the field.
 void to_json(Json& json, const PlannedCase& planned);
 void from_json(const Json& json, PlannedCase& planned);
+void to_json(Json& json, const FailureSize& size);
+void from_json(const Json& json, FailureSize& size);
 void to_json(Json& json, const CaseRecord& record);
 void from_json(const Json& json, CaseRecord& record);
 void to_json(Json& json, const DeviceRecord& device);

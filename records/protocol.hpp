@@ -28,6 +28,8 @@ inline constexpr int kLastCallFd = 4;
 struct LastCall {
   char function[63];  // NOLINT(modernize-avoid-c-arrays): its layout is shared between processes
   bool returned;
+  // The functions that enqueued commands which may still be running, separated by spaces.
+  char unfinished[960];  // NOLINT(modernize-avoid-c-arrays)
 };
 
 }  // namespace clgate::protocol

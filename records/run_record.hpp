@@ -77,6 +77,9 @@ struct Host {
   std::string system;
   unsigned cores = 0;
   std::string processor;
+  // As the run started; 0 where it is not known.
+  uint64_t memory_bytes = 0;
+  uint64_t free_memory_bytes = 0;
 };
 
 struct Selection {
@@ -110,9 +113,11 @@ struct RunRecord {
   std::vector<std::string> listing_problems;
   std::vector<DeviceRecord> devices;
   std::vector<DeviceRecord> untested_devices;
-  // Whether the doctor examined the whole machine, as it does where a device is missing or unhealthy.
+  // Whether the doctor also tried each device, as it does where one is missing or unhealthy.
   bool examined = false;
   std::vector<Diagnosis> doctor;
+  // Why the doctor could not look at the machine.
+  std::string doctor_error;
 };
 
 }  // namespace clgate

@@ -3,12 +3,16 @@
 #include <iostream>
 
 #include "gate/commands/commands.hpp"
+#include "gate/report/log.hpp"
+#include "gate/report/privacy.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/store/output_folder.hpp"
 #include "gate/store/recordings.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/user_cases.hpp"
 #include "gate/verdict/judge.hpp"
+#include "gate/verdict/succession.hpp"
+#include "gate/verdict/timing_noise.hpp"
 #include "gate/verdict/user_cases.hpp"
 #include "records/text.hpp"
 #include "records/user_cases.hpp"
@@ -23,32 +27,94 @@ void storeCopy(const RunRecord& run, const fs::path& from, const fs::path& folde
   dropOtherRecordings(run, folder);
 }
 
-}  // namespace
+// A machine that the run's own policy excused is as the operator wants it.
+bool wasWaived(const Finding& finding, const RunRecord& run) {
+  return finding.device.empty() && std::ranges::any_of(run.judgement.findings, [&](const Finding& it) {
+           return it.kind == FindingKind::waived && it.cause.ends_with(finding.cause);
+         });
+}
 
-int acceptCommand(const std::string& run, const std::string& out) {
-  RunRecord baseline = loadBaseline(run);
-  for (const Finding& finding : judge(nullptr, baseline, {}).findings) {
+void checkIsSound(const RunRecord& run, const std::string& place) {
+  for (const Finding& finding : judge(nullptr, run, {}).findings) {
     const bool unwell = finding.kind == FindingKind::unhealthy || finding.kind == FindingKind::no_device;
-    if (!unwell && finding.effect != Verdict::none) continue;
+    if ((!unwell && finding.effect != Verdict::none) || finding.cause == kNothingTested ||
+        wasWaived(finding, run))
+      continue;
     const char* lack = !finding.cases.empty() && isUserCase(finding.cases.front())
                            ? "has not judged all of your cases"
                            : "is unfinished";
-    throw std::runtime_error(fmt::format("{} {}, so it cannot be accepted: {}", run,
+    throw std::runtime_error(fmt::format("{} {}, so it cannot be accepted: {}", place,
                                          unwell ? "fails its health checks" : lack, finding.cause));
   }
-  checkRecordings(baseline, run);
+  checkRecordings(run, place);
+}
+
+void checkDropsNothing(const RunRecord& run, const std::optional<RunRecord>& old,
+                       const AcceptOptions& options) {
+  std::vector<std::string> lacks = old ? droppedBy(run, *old) : std::vector<std::string>{};
+  for (const Finding& finding : run.judgement.findings) {
+    if (finding.kind == FindingKind::unexpected || (finding.kind == FindingKind::gone && lacks.empty()))
+      lacks.push_back(finding.cause);
+  }
+  if (lacks.empty()) return;
+  for (const std::string& lack : lacks) std::cerr << "  " << firstLine(lack, 2000) << "\n";
+  throw std::runtime_error(fmt::format(
+      "{} lacks what a baseline had or the run expected ({}{}); give --replace to accept it all the same",
+      options.run, firstLine(lacks.front(), 200),
+      lacks.size() > 1 ? fmt::format(", and {} more", lacks.size() - 1) : ""));
+}
+
+// One that cannot be read is left for the output folder to refuse.
+std::optional<RunRecord> baselineIn(const fs::path& folder) try {
+  return loadBaseline(folder / kRunFile);
+} catch (const std::runtime_error&) {
+  return std::nullopt;
+}
+
+void storeBaseline(RunRecord& baseline, const AcceptOptions& options) {
   baseline.accepted = utcNow();
-  const OutputFolder folder(out, OutputFolder::Use::baseline);
-  storeCopy(baseline, run, folder.path());
+  const OutputFolder folder(options.out, OutputFolder::Use::baseline);
+  placePrivateLog(folder.path() / kPrivateLogFile);
+  withholdUserText(baseline);
+  storeCopy(baseline, options.run, folder.path());
+}
+
+int adopt(const RunRecord& run, const AcceptOptions& options) {
+  RunRecord baseline = loadBaseline(options.out);
+  const size_t count = adoptCases(baseline, run, options.filter);
+  applyJudgement(baseline, judge(nullptr, baseline, {}));
+  storeBaseline(baseline, options);
+  std::cout << printable(fmt::format("ACCEPTED: {} has taken {} from {}, and keeps the others\n", options.out,
+                                     counted(count, "case"), options.run));
+  return 0;
+}
+
+}  // namespace
+
+int acceptCommand(const AcceptOptions& options) {
+  RunRecord baseline = loadBaseline(options.run);
+  checkIsSound(baseline, options.run);
+  if (!options.filter.empty()) return adopt(baseline, options);
+  if (!options.replace) {
+    const auto old = baselineIn(options.out);
+    checkDropsNothing(baseline, old, options);
+    if (old) keepIntermittentFailures(baseline, *old);
+  }
+  storeBaseline(baseline, options);
 
   size_t failures = 0;
+  bool wasLoaded = false;
   for (const DeviceRecord& device : baseline.devices) {
     failures += std::ranges::count_if(device.cases, isFailure, &CaseRecord::outcome);
+    wasLoaded = wasLoaded || std::ranges::any_of(device.cases, wasBusy);
   }
   std::cout << summaryText(baseline)
+            << (wasLoaded
+                    ? "The machine was busy, so these times may not tell whether another driver is slower.\n"
+                    : "")
             << printable(
                    fmt::format("ACCEPTED: {} is the baseline, with {} that will not block while unchanged\n",
-                               out, counted(failures, "failure")));
+                               options.out, counted(failures, "failure")));
   return 0;
 }
 
@@ -62,13 +128,15 @@ int compareCommand(const std::string& oldRun, const std::string& newRun, const P
     return recordedDifference(check, recordingsOf(newRun) / user::recordedFile(now),
                               recordingsOf(oldRun) / user::recordedFile(before));
   });
+  std::optional<OutputFolder> folder;
+  if (!out.empty()) placePrivateLog(folder.emplace(out, OutputFolder::Use::run).path() / kPrivateLogFile);
+  withholdUserText(run);
   applyJudgement(run, judge(&baseline, run, policy));
-  if (out.empty()) return announce(run, {});
+  if (!folder) return announce(run, {});
   run.baseline = fs::canonical(oldRun);
   run.accepted.clear();
-  const OutputFolder folder(out, OutputFolder::Use::run);
-  storeCopy(run, newRun, folder.path());
-  return announce(run, folder.path());
+  storeCopy(run, newRun, folder->path());
+  return announce(run, folder->path());
 }
 
 }  // namespace clgate

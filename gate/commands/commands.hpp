@@ -35,11 +35,23 @@ struct RunOptions {
   std::vector<std::string> command;
 };
 
+struct AcceptOptions {
+  std::string run;
+  std::string out;
+  // Takes only these cases into the baseline that is there.
+  std::string filter;
+  bool replace = false;
+};
+
 int devicesCommand(bool asJson);
 int casesCommand(const Selection& selection);
 int checkCasesCommand(const std::string& folder);
 int runCommand(const RunOptions& options);
-int acceptCommand(const std::string& run, const std::string& out);
+// After a command has failed, `out` must not go on giving an earlier run's verdict, unless it is one of
+// `inputs`.
+void withdrawVerdict(const fs::path& out, const std::vector<std::string>& inputs, const RunOptions& options,
+                     const std::string& why);
+int acceptCommand(const AcceptOptions& options);
 int compareCommand(const std::string& oldRun, const std::string& newRun, const PolicyOptions& options,
                    const std::string& out);
 int doctorCommand(bool asJson, double timeout);

@@ -28,7 +28,7 @@ void writeFleetReports(const std::string& json, const fs::path& folder) {
 // Why the run says nothing about the drivers that are installed now; empty where it does.
 std::string installationDoubt(const fleet::Outline& run) {
   if (run.installation.empty()) return "the run does not record which drivers were installed";
-  const auto changes = fleet::differences(run.installation, fleet::currentInstallation());
+  const auto changes = fleet::differences(run.installation, fleet::currentLike(run.installation));
   for (const std::string& change : changes) std::cout << "  " << fleet::oneLine(change) << "\n";
   if (!changes.empty()) {
     return fmt::format("the installed driver has changed since the run: {}{}",

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <iostream>
 
+#include <sys/stat.h>
 #include "gate/repro/bug_report.hpp"
 #include "gate/repro/choice.hpp"
 #include "gate/repro/command_lines.hpp"
@@ -13,6 +14,7 @@
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace repro {
@@ -119,6 +121,8 @@ int reproCommand(const ReproOptions& options) {
   if (!options.cases.empty()) run.selection.cases = fs::absolute(options.cases);
   if (!options.baseline.empty()) run.baseline = fs::canonical(options.baseline);
   const Choice choice = chooseFailure(run, options.id, options.device);
+  // Its files hold the kernel and its options.
+  if (isUserCase(options.id)) umask(S_IRWXG | S_IRWXO);
   const fs::path out = options.out;
   checkIsFree(out, {kSourceFile, kBugReportFile});
   const Seconds limit = limitFor(options, *choice.record);

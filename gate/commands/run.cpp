@@ -38,9 +38,18 @@ std::string placeForRecord(const std::string& path) {
   return path.empty() ? "" : fs::canonical(path).string();
 }
 
-RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& catalog) {
+Host thisHost(const std::string& givenName) {
   utsname system{};
   uname(&system);
+  return {givenName.empty() ? system.nodename : givenName,
+          fmt::format("{} {} {}", system.sysname, system.release, system.machine),
+          std::thread::hardware_concurrency(),
+          hostProcessor(),
+          usableHostBytes(),
+          freeHostBytes()};
+}
+
+RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& catalog) {
   std::string ids;
   for (const PlannedCase& planned : catalog) {
     if (!isUserCase(planned.id)) ids += planned.id + name(planned.tier);
@@ -49,9 +58,7 @@ RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& cata
   selection.cases = placeForRecord(selection.cases);
   return {.judgement = {.reason = "the run has not finished"},
           .started = utcNow(),
-          .host = {options.hostName.empty() ? system.nodename : options.hostName,
-                   fmt::format("{} {} {}", system.sysname, system.release, system.machine),
-                   std::thread::hardware_concurrency(), hostProcessor()},
+          .host = thisHost(options.hostName),
           .clgate_version = CLGATE_VERSION,
           .catalog = digest(ids),
           .command = options.command,
@@ -134,6 +141,26 @@ bool supervise(LiveRun& live, const RunRecord* baseline, const RunSettings& sett
 
 }  // namespace
 
+void withdrawVerdict(const fs::path& out, const std::vector<std::string>& inputs, const RunOptions& options,
+                     const std::string& why) try {
+  for (const std::string& input : inputs) checkIsNotBaseline(out, input);
+  const RunRecord earlier = loadRun(out / kRunFile);
+  if (earlier.judgement.verdict == Verdict::none) return;
+  const OutputFolder folder(out, OutputFolder::Use::run);
+  const RunRecord failed{
+      .judgement = {.reason = why, .findings = {{FindingKind::not_run, Verdict::none, "", why}}},
+      .started = utcNow(),
+      .host = earlier.host,
+      .clgate_version = CLGATE_VERSION,
+      .command = options.command,
+      .selection = earlier.selection};
+  writeReports(failed, folder.path());
+  dropOtherRecordings(failed, folder.path());
+} catch (const std::exception& obstacle) {
+  // The folder holds no run, or a baseline, or another clgate is writing to it.
+  logLine(obstacle.what());
+}
+
 int runCommand(const RunOptions& options) {
   const auto begun = Clock::now();
   std::optional<RunRecord> loaded;
@@ -153,12 +180,14 @@ int runCommand(const RunOptions& options) {
   settings.environment[protocol::kTierVariable] = name(run.selection.tier);
   writeAtomically(folder.path() / kMetricsFile, metricsText(run));
   openLog(folder.path() / kLogFile);
+  placePrivateLog(folder.path() / kPrivateLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
-  doctor::Attendance attendance(settings.caseLimit);
   addDevices(run, discoverDevices(settings.caseLimit), settings.plan);
   // After the listing, which may have loaded a kernel module.
   run.installation = fleet::currentInstallation();
+  doctor::Attendance attendance(settings.caseLimit);
+  settings.awaitQuiet = [&] { attendance.awaitListing(); };
   // A missing device or a lost extension needs no case to confirm it.
   if (settings.failFast && judge(baseline, run, settings.policy).verdict == Verdict::blocked) requestStop();
   run.finished = supervise(live, baseline, settings, folder.path());

@@ -10,17 +10,17 @@ namespace clgate::doctor {
 
 class Attendance {
  public:
-  // Starts to look, beside the cases, for drivers that C++ applications do not get. That only opens
-  // libraries.
+  // Starts to look, beside the cases, for drivers and cards that applications do not get.
   explicit Attendance(Seconds caseLimit);
 
-  // Adds those to the run, and the whole examination where a device is missing or unhealthy. The verdict
-  // never depends on the doctor, so this does not throw.
+  void awaitListing() const { listed_.wait(); }
+
+  // Adds those to the run, or the whole examination where a device is missing or unhealthy.
   void advise(RunRecord& run, const Judgement& judgement);
 
  private:
   Seconds limit_;
-  std::future<std::vector<Diagnosis>> cxxRuntimeFindings_;
+  std::future<std::vector<Diagnosis>> listed_;
 };
 
 }  // namespace clgate::doctor

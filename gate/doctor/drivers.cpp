@@ -138,6 +138,33 @@ Diagnosis brokenDevice(const Driver& driver, const Device& device, const Probed&
   return found;
 }
 
+// Where a library that lists `devices` in a C program does not, once the system's libstdc++ is loaded.
+std::optional<Diagnosis> checkBesideCxxRuntime(const std::string& library, const Loader& loader,
+                                               const Prober& prober, size_t devices) {
+  const Steps inC = joined({loader.open(library), {kList}});
+  const Probed beside = prober.run(joined({{probe_protocol::kOpen, probe_protocol::kCxxRuntime}, inC}));
+  if (beside.opened.empty() || (!beside.broken && deviceCount(beside.platforms) >= devices))
+    return std::nullopt;
+
+  Clues clues{{"the system's C++ runtime is " + beside.opened.front()},
+              {"beside it, the driver lists fewer devices"}};
+  if (beside.broken) {
+    const bool byLinker = beside.broken->link == Link::library && !beside.broken->died;
+    clues.back().observed =
+        (byLinker ? "the dynamic linker says: " : "beside it: ") + symptom(*beside.broken);
+  }
+  append(clues, driverOutput(beside.output));
+  clues.push_back({"",
+                   "the driver brings a newer libstdc++ of its own, so clinfo lists it and C++ applications "
+                   "silently do not",
+                   "upgrade the system's libstdc++, or start applications with the driver's libstdc++.so.6 "
+                   "in LD_PRELOAD"});
+  return diagnosed(
+      Severity::broken, Link::cxx_runtime,
+      fs::path(library).filename().string() + " loads in C programs, but not beside the system's libstdc++",
+      clues, library);
+}
+
 }  // namespace
 
 const Probed* LoaderView::walkOf(const Platform& platform, size_t device) const {
@@ -149,11 +176,11 @@ const Probed* LoaderView::walkOf(const Platform& platform, size_t device) const 
   return nullptr;
 }
 
-LoaderView viewThroughLoader(const Prober& prober) {
+LoaderView viewThroughLoader(const Prober& prober, Depth depth) {
   const Steps listing{probe_protocol::kLoader, kList};
   LoaderView view{.listing = prober.run(listing)};
   view.walks = sideBySide(placesIn(view.listing.platforms), [&](Place place) {
-    return prober.run(joined({listing, walkTo(place)}));
+    return depth == Depth::launch ? prober.run(joined({listing, walkTo(place)})) : Probed{};
   });
   return view;
 }
@@ -214,33 +241,6 @@ void walkDevices(Patient& patient, const Clinic& clinic) {
       patient.failingTogether.emplace_back(doubtful[i], *together->broken);
     }
   }
-}
-
-std::optional<Diagnosis> checkBesideCxxRuntime(const std::string& library, const Loader& loader,
-                                               const Prober& prober, size_t devices) {
-  const Steps inC = joined({loader.open(library), devices > 0 ? Steps{kList} : Steps{}});
-  const Probed beside = prober.run(joined({{probe_protocol::kOpen, probe_protocol::kCxxRuntime}, inC}));
-  if (beside.opened.empty() || (!beside.broken && deviceCount(beside.platforms) >= devices))
-    return std::nullopt;
-  if (devices == 0 && prober.run(inC).broken) return std::nullopt;
-
-  Clues clues{{"the system's C++ runtime is " + beside.opened.front()},
-              {"beside it, the driver lists fewer devices"}};
-  if (beside.broken) {
-    const bool byLinker = beside.broken->link == Link::library && !beside.broken->died;
-    clues.back().observed =
-        (byLinker ? "the dynamic linker says: " : "beside it: ") + symptom(*beside.broken);
-  }
-  append(clues, driverOutput(beside.output));
-  clues.push_back({"",
-                   "the driver brings a newer libstdc++ of its own, so clinfo lists it and C++ applications "
-                   "silently do not",
-                   "upgrade the system's libstdc++, or start applications with the driver's libstdc++.so.6 "
-                   "in LD_PRELOAD"});
-  return diagnosed(
-      Severity::broken, Link::cxx_runtime,
-      fs::path(library).filename().string() + " loads in C programs, but not beside the system's libstdc++",
-      clues, library);
 }
 
 std::string identityOf(const Driver& driver) {

@@ -17,7 +17,7 @@ struct LoaderView {
   const Probed* walkOf(const Platform& platform, size_t device) const;
 };
 
-LoaderView viewThroughLoader(const Prober& prober);
+LoaderView viewThroughLoader(const Prober& prober, Depth depth);
 
 // What all drivers' examinations share.
 struct Clinic {
@@ -45,11 +45,6 @@ struct Patient {
 Patient listAlone(const Registration& registration, const Clinic& clinic);
 // Each device's context, queue, compiler and launch.
 void walkDevices(Patient& patient, const Clinic& clinic);
-
-// Where a library that works in a C program does not work once the system's libstdc++ is loaded. With
-// `devices`, the number that it lists in C, it is asked for them too; without, it is only opened.
-std::optional<Diagnosis> checkBesideCxxRuntime(const std::string& library, const Loader& loader,
-                                               const Prober& prober, size_t devices = 0);
 
 // The library's and the platforms' names, by which a driver's family is known.
 std::string identityOf(const Driver& driver);

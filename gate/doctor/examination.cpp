@@ -14,12 +14,12 @@ namespace {
 // For a loader that is expected to hang.
 constexpr Seconds kForegoneLimit{3};
 
-LoaderView loaderView(const Loader& loader, const Registry& registry, Prober prober) {
+LoaderView loaderView(const Loader& loader, const Registry& registry, Prober prober, Depth depth) {
   if (loader.kind == LoaderKind::none) return {};
   const bool hasEmptyFile = std::ranges::count(registry.registrations, "", &Registration::library) > 0;
   if (hasEmptyFile && loader.kind == LoaderKind::khronos)
     prober.limit = std::min(prober.limit, kForegoneLimit);
-  return viewThroughLoader(prober);
+  return viewThroughLoader(prober, depth);
 }
 
 void dropRepeats(std::vector<Patient>& patients, const Loader& loader) {
@@ -101,7 +101,7 @@ void requireADevice(Examination& examination) {
 
 }  // namespace
 
-Examination examine(Seconds limit) {
+Examination examine(Seconds limit, Depth depth) {
   const Folders folders;
   Prober prober{.limit = limit, .changes = folders.environment()};
   const Loader loader = findLoader(prober);
@@ -109,9 +109,11 @@ Examination examine(Seconds limit) {
   // The loader knows nothing of a prepared tree.
   if (variable("CLGATE_SYSTEM_ROOT") && registry.folder == loader.usualFolder)
     prober.changes["OCL_ICD_VENDORS"] = registry.folder / "";
-  const Clinic clinic{prober, loader, folders,
-                      std::async(std::launch::async, [&] { return loaderView(loader, registry, prober); }),
-                      std::async(std::launch::async, [&] { return restrictiveComputeModes(prober); })};
+  const Clinic clinic{
+      prober, loader, folders,
+      std::async(std::launch::async, [&] { return loaderView(loader, registry, prober, depth); }),
+      std::async(std::launch::async,
+                 [&] { return depth == Depth::launch ? restrictiveComputeModes(prober) : Clues{}; })};
 
   auto patients = sideBySide(registry.registrations, [&](const Registration& registration) {
     return listAlone(registration, clinic);

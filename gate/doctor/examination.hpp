@@ -29,7 +29,13 @@ struct Examination {
   bool isHealthy() const { return findings.empty() || findings.front().severity != Severity::broken; }
 };
 
+enum class Depth {
+  // Takes each device that the loader lists to work, and so makes no context on it.
+  listing,
+  launch,
+};
+
 // `limit` is for each link of each probe.
-Examination examine(Seconds limit);
+Examination examine(Seconds limit, Depth depth = Depth::launch);
 
 }  // namespace clgate::doctor

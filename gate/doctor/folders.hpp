@@ -3,7 +3,7 @@
 
 #include "gate/doctor/clue.hpp"
 #include "gate/doctor/probe.hpp"
-#include "gate/store/files.hpp"
+#include "gate/store/scratch_folder.hpp"
 
 namespace clgate::doctor {
 
@@ -12,9 +12,6 @@ namespace clgate::doctor {
 class Folders {
  public:
   Folders();
-  ~Folders();
-  Folders(const Folders&) = delete;
-  Folders& operator=(const Folders&) = delete;
 
   const Environment& environment() const { return environment_; }
 
@@ -27,7 +24,7 @@ class Folders {
     Clue clue;
   };
 
-  fs::path scratch_;
+  ScratchFolder scratch_;
   Environment environment_;
   std::vector<Trouble> troubles_;
 };

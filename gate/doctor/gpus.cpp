@@ -128,7 +128,7 @@ std::vector<BusGpu> gpusOnBus(const GpuVendor& vendor) {
     if (!isGpu || hexadecimalIn(device / "vendor") != vendor.pciId || isThere(device / "physfn")) continue;
     std::error_code unbound;
     const std::string module = fs::read_symlink(device / "driver", unbound).filename();
-    if (module != "vfio-pci") gpus.push_back({device.filename(), module});
+    if (module != "vfio-pci") gpus.push_back({device.filename(), module, hexadecimalIn(device / "device")});
   }
   return gpus;
 }

@@ -30,6 +30,7 @@ struct BusGpu {
   std::string address;
   // The kernel module that drives it.
   std::string module;
+  unsigned long model = 0;
 };
 
 // Without virtual functions, and cards that are set aside for a virtual machine.

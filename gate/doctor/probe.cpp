@@ -47,7 +47,7 @@ Steps walkTo(Place place) {
   return {probe_protocol::kWalk, std::to_string(place.platform), std::to_string(place.device)};
 }
 
-Probed Prober::run(const Steps& steps) const {
+Probed Prober::run(const Steps& steps, int tries) const {
   SuiteProcess child(steps, changes, ProbeProgram{besideClgate(probe_protocol::kProgram), without});
   Probed probed;
   Link reached = Link::loader;
@@ -69,6 +69,10 @@ Probed Prober::run(const Steps& steps) const {
     done = done || message->contains("done");
   }
   stopIfInterrupted();
+  if (!done && child.ending().wasKilledFromOutside) {
+    if (tries == 1) throw KilledFromOutside(child.ending());
+    return run(steps, tries - 1);
+  }
   if (!done && !probed.broken)
     probed.broken = Break{.link = reached, .what = child.ending().describe(), .died = true};
   probed.output = child.ending().output;

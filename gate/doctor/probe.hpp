@@ -71,8 +71,8 @@ struct Prober {
   Environment changes;
   std::set<std::string> without;
 
-  // Throws on an interrupt.
-  Probed run(const Steps& steps) const;
+  // Throws on an interrupt, and where each try is killed from outside.
+  Probed run(const Steps& steps, int tries = kTriesWhenKilled) const;
   // One whose output holds the dynamic linker's trace.
   Prober tracing() const;
   // What another program prints. Empty where it is not installed or fails.

@@ -131,9 +131,7 @@ std::string examinationJson(const Examination& examination) {
 
 std::string summaryOf(const RunRecord& run) {
   if (!run.examined) return "";
-  // The summary has the other kind among its warnings.
-  std::vector<Diagnosis> findings = run.doctor;
-  std::erase_if(findings, [](const Diagnosis& found) { return found.link == Link::cxx_runtime; });
+  const std::vector<Diagnosis>& findings = run.doctor;
   const size_t broken = std::ranges::count(findings, Severity::broken, &Diagnosis::severity);
   std::string text = broken == 0 ? "doctor: no broken link in the set-up\n" : "doctor\n";
   const size_t shown = std::min(broken == 0 ? findings.size() : broken, kFindingsInSummary);

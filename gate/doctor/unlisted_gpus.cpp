@@ -32,13 +32,18 @@ std::optional<Diagnosis> someUnlisted(const GpuVendor& vendor, const std::vector
     if (allHaveAddresses && std::ranges::count(gpus, gpu.address, &Device::pciAddress) == 0)
       clues.push_back({"no platform lists " + gpu.address});
   }
-  append(clues, visibilityLimits(vendor));
+  const Clues limits = visibilityLimits(vendor);
+  append(clues, limits);
+  // The driver is not too old for a card whose twin it lists.
+  const bool areAlike = onBus.front().model != 0 &&
+                        std::ranges::count(onBus, onBus.front().model, &BusGpu::model) == std::ssize(onBus);
+  const bool isLost = areAlike && limits.empty() && !inContainer() && !variable("SLURM_JOB_ID");
   clues.push_back({"",
                    inContainer()
                        ? "the others are the host's, and this container was not given them"
                        : "the others are withheld by a scheduler, too old for the driver, or have failed",
                    "if all should be there, read dmesg; clgate run --expect-device blocks on the count"});
-  return diagnosed(Severity::warning, Link::device,
+  return diagnosed(isLost ? Severity::broken : Severity::warning, Link::device,
                    fmt::format("the PCI bus has {} from {}, and the platforms list {}",
                                counted(onBus.size(), "GPU"), vendor.name, listed),
                    clues);

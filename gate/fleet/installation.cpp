@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include <regex>
 #include "records/text.hpp"
 
 namespace clgate::fleet {
@@ -28,6 +29,22 @@ constexpr auto kCompanions = std::to_array<std::pair<const char*, const char*>>(
     {"libpocl*", "libLLVM*.so*:libclang-cpp*"},
     {"lib*OpenCL*", "libLLVM*.so*:libclang-cpp*"},
 });
+
+// Folders of plug-ins, headers and built-in functions, from the folder of the driver's library.
+constexpr auto kDriverFolders = std::to_array<std::pair<const char*, const char*>>({
+    {"libpocl*", "pocl:../share/pocl:../share/pocl/include:../../share/pocl:../../share/pocl/include"},
+    {"libintelocl*", "../intel-ocl-cpu"},
+});
+
+// An update of these is no change of driver.
+constexpr const char* kGeneralLibraries =
+    "lib@(c|m|dl|rt|util|pthread|resolv|nsl|nss_*|gcc_s|stdc++|gmp|mpfr|z|z3|zstd|lzma|bz2|xml2|icu*|iconv|"
+    "tinfo*|"
+    "ncurses*|edit|ffi|bsd|md|udev|cap|expat|elf|numa|ssl|crypto|OpenCL)@(.so*|-*)";
+
+constexpr std::string_view kLoaded = "loaded ";
+constexpr std::string_view kFolder = "folder ";
+constexpr const char* kCards = "the cards on the bus";
 
 std::string variableText(const char* name) {
   const char* value = std::getenv(name);
@@ -102,6 +119,75 @@ std::string stampOf(const Paths& candidates) {
   return stamps.empty() ? kNotFound : fmt::format("{}", fmt::join(stamps, ", "));
 }
 
+std::string folderStamp(const fs::path& folder) {
+  std::string names;
+  std::string times;
+  uintmax_t bytes = 0;
+  for (const fs::path& file : entriesOf(folder)) {
+    struct stat facts {};
+    if (stat(file.c_str(), &facts) != 0 || !S_ISREG(facts.st_mode)) continue;
+    bytes += facts.st_size;
+    names += fmt::format("{} {}\n", file.filename().string(), facts.st_size);
+    times += fmt::format("{} ", facts.st_mtim.tv_sec);
+  }
+  return fmt::format("files ({} bytes, modified {}, head {})", bytes, digest(times), digest(names));
+}
+
+void addFoldersOf(const fs::path& library, Installation& parts) {
+  std::error_code absent;
+  const fs::path file = fs::canonical(library, absent);
+  for (const auto& [owner, folders] : kDriverFolders) {
+    if (!globMatches(owner, file.filename())) continue;
+    for (const std::string& folder : listed(folders)) {
+      const fs::path place = (file.parent_path() / folder).lexically_normal();
+      if (fs::is_directory(place, absent))
+        parts[printable(fmt::format("{}{} of {}", kFolder, folder, file.filename().string()))] =
+            folderStamp(place);
+    }
+  }
+}
+
+// Such as "0x10de:0x2330 0x10de:0x2330".
+std::string cardsOnTheBus(const fs::path& root) {
+  std::multiset<std::string> cards;
+  for (const fs::path& device : entriesOf(root / "sys/bus/pci/devices")) {
+    std::error_code absent;
+    if (globMatches("0x@(03|12)*", topLineOf(device / "class")) && !fs::exists(device / "physfn", absent))
+      cards.insert(topLineOf(device / "vendor") + ":" + topLineOf(device / "device"));
+  }
+  return fmt::format("{}", fmt::join(cards, " "));
+}
+
+// A stamp's size and head for each of its files, without places and times. Any other stamp is its own.
+std::vector<std::string> contentsOf(const std::string& stamp) {
+  static const std::regex kFacts(R"(\((\d{1,20}) bytes, modified [^,]{1,40}, head (\w{1,64})\))");
+  std::vector<std::string> contents;
+  for (std::sregex_iterator it(stamp.begin(), stamp.end(), kFacts); it != std::sregex_iterator(); ++it)
+    contents.push_back(it->str(1) + " " + it->str(2));
+  return contents.empty() ? std::vector{stamp} : contents;
+}
+
+// Another version of a library that lies further down the search path is no change.
+bool haveSameContent(const std::vector<std::string>& one, const std::vector<std::string>& other) {
+  const std::set<std::string> ones(one.begin(), one.end());
+  const std::set<std::string> others(other.begin(), other.end());
+  return one.front() == other.front() &&
+         (std::ranges::includes(ones, others) || std::ranges::includes(others, ones));
+}
+
+// By role and file name, such as "driver libpocl.so.2".
+std::map<std::string, std::vector<std::string>> driverContents(const Installation& installation) {
+  std::map<std::string, std::vector<std::string>> contents;
+  for (const auto& [part, stamp] : installation) {
+    if (part == "machine" || part == kCards || part.starts_with("loader ")) continue;
+    const bool namesPath = part.find('/') != std::string::npos && !part.starts_with(kFolder);
+    const std::string place =
+        namesPath ? part.substr(0, part.find(' ') + 1) + part.substr(part.rfind('/') + 1) : part;
+    std::ranges::copy(contentsOf(stamp), std::back_inserter(contents[place]));
+  }
+  return contents;
+}
+
 // What either loader would open: ocl-icd ignores OCL_ICD_FILENAMES, and Khronos' OPENCL_VENDOR_PATH.
 std::vector<std::string> driverNames(const fs::path& root) {
   auto names = listed(variableText("OCL_ICD_FILENAMES"));
@@ -141,6 +227,8 @@ Installation currentInstallation(const fs::path& root) {
   for (const std::string& driver : driverNames(root)) {
     addLibrary("driver", driver);
     const fs::path file = driver;
+    const Paths found = file.has_parent_path() ? Paths{file} : matching(linkable, driver);
+    if (!found.empty()) addFoldersOf(found.front(), parts);
     for (const auto& [owner, companions] : kCompanions) {
       if (!globMatches(owner, file.filename())) continue;
       Paths nearby = entriesOf(file.parent_path());
@@ -155,6 +243,7 @@ Installation currentInstallation(const fs::path& root) {
   utsname system{};
   uname(&system);
   parts["machine"] = printable(system.nodename);
+  if (const std::string cards = cardsOnTheBus(root); !cards.empty()) parts[kCards] = printable(cards);
   for (const std::string kernelModule : kKernelModules) {
     const fs::path folder = root / "sys/module" / kernelModule;
     std::error_code absent;
@@ -164,6 +253,46 @@ Installation currentInstallation(const fs::path& root) {
     parts["kernel module " + kernelModule] = printable(version.empty() ? system.release : version);
   }
   return parts;
+}
+
+Installation loadedParts(const std::set<std::string>& libraries) {
+  Installation parts;
+  for (const std::string& library : libraries) {
+    if (library == printable(library) && !globMatches(kGeneralLibraries, fs::path(library).filename()))
+      parts[std::string(kLoaded) + library] = printable(stampOf({library}));
+  }
+  return parts;
+}
+
+Installation currentLike(const Installation& earlier) {
+  std::set<std::string> libraries;
+  for (const auto& [part, stamp] : earlier) {
+    if (part.starts_with(kLoaded)) libraries.insert(part.substr(kLoaded.size()));
+  }
+  Installation parts = currentInstallation();
+  // Release 0.1.0 did not record these.
+  std::erase_if(parts, [&](const auto& part) {
+    return (part.first.starts_with(kFolder) || part.first == kCards) && !earlier.contains(part.first);
+  });
+  parts.merge(loadedParts(libraries));
+  return parts;
+}
+
+bool holdsTheSameDrivers(const Installation& before, const Installation& now) {
+  if (!holdsADriver(before) || !holdsADriver(now)) return false;
+  const auto earlier = driverContents(before);
+  const auto later = driverContents(now);
+  const auto isLoaded = [](const auto& part) { return part.first.starts_with(kLoaded); };
+  const bool knewLoaded = std::ranges::any_of(earlier, isLoaded);
+  // What is loaded depends on which devices were tested, so less of it is no change.
+  const auto isKept = [&](const auto& part) {
+    return later.contains(part.first) ? haveSameContent(part.second, later.at(part.first)) : isLoaded(part);
+  };
+  const auto intrudes = [&](const auto& part) {
+    return !earlier.contains(part.first) &&
+           (part.first.starts_with("layer ") || (knewLoaded && isLoaded(part)));
+  };
+  return std::ranges::all_of(earlier, isKept) && std::ranges::none_of(later, intrudes);
 }
 
 bool holdsADriver(const Installation& installation) {

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include <fmt/format.h>
 #include "cmake/embedded.hpp"
 #include "gate/policy/policy.hpp"
 #include "records/text.hpp"
@@ -32,12 +33,18 @@ DriverRange readRange(const TomlTable& table) {
 }
 
 KnownIssue readIssue(const TomlTable& table) {
-  table.allowOnly(
-      {"title", "spec", "drivers", "cases", "outcomes", "signatures", "intermittent", "varies", "passes_on"});
+  table.allowOnly({"title", "spec", "drivers", "cases", "outcomes", "signatures", "intermittent", "varies",
+                   "passes_on", "calls", "most_wrong", "most_absolute", "most_relative", "most_ulp"});
   KnownIssue issue{
       .mark = {table.text("title"), table.text("spec"), table.flag("intermittent"), table.flag("varies")},
       .cases = table.texts("cases"),
-      .signatures = table.texts("signatures")};
+      .signatures = table.texts("signatures"),
+      .calls = table.texts("calls")};
+  if (table.has("most_wrong")) issue.mostWrong = table.number("most_wrong", 1, 0, 1);
+  const auto bound = [&](const char* key) {
+    return table.number(key, ErrorSize::kEndless, 0, ErrorSize::kEndless);
+  };
+  issue.mostError = {bound("most_absolute"), bound("most_relative"), bound("most_ulp")};
   for (const auto& range : table.tables("drivers")) issue.drivers.push_back(readRange(range));
   for (const auto& outcome : table.texts("outcomes")) {
     if (outcome != "fail" && outcome != "crash" && outcome != "timeout") {
@@ -62,6 +69,30 @@ bool covers(const KnownIssue& issue, const DeviceRecord& device, const CaseRecor
          std::ranges::count(issue.outcomes, record.outcome) > 0;
 }
 
+const FailureSize* sizeOf(const CaseRecord& record, const std::string& signature) {
+  const auto found = std::ranges::find(record.sizes, signature, &FailureSize::signature);
+  return found == record.sizes.end() ? nullptr : &*found;
+}
+
+// How the failure goes beyond the issue; empty where it does not.
+std::string excess(const KnownIssue& issue, const CaseRecord& record, const std::string& signature) {
+  const auto isNamed = [&](const std::string& call) { return anyGlobMatches(issue.calls, call); };
+  if (record.outcome != Outcome::fail && !issue.calls.empty() &&
+      std::ranges::none_of(record.suspect_calls, isNamed))
+    return "it is in another call";
+  const FailureSize* size = sizeOf(record, signature);
+  if (size == nullptr) return "";
+  if (size->share() > issue.mostWrong.value_or(1)) return "more values are wrong";
+  return largerOf(size->error, issue.mostError) == issue.mostError ? "" : "the error is larger";
+}
+
+// The key that a site's issue should have for this failure, and lacks.
+const char* lackingBound(const KnownIssue& issue, const CaseRecord& record, const std::string& signature) {
+  if (record.outcome == Outcome::fail)
+    return sizeOf(record, signature) != nullptr && !issue.mostWrong ? "most_wrong" : nullptr;
+  return issue.calls.empty() && signature.find(" in cl") == std::string::npos ? "calls" : nullptr;
+}
+
 }  // namespace
 
 KnownIssues readKnownIssues(const TomlTable& file) {
@@ -80,21 +111,30 @@ KnownIssues shippedKnownIssues() {
   return all;
 }
 
-KnownIssueMark matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
-                               const CaseRecord& record) {
+KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
+                                const CaseRecord& record) {
   if (isHealthCase(record.id)) return {};
-  KnownIssueMark first;
+  KnownIssueMatch match;
   for (const std::string& signature : record.signatures) {
+    std::string beyond;
     const auto found = std::ranges::find_if(issues, [&](const KnownIssue& issue) {
       const bool listed = std::ranges::count(issue.signatures, signature) > 0;
-      return (listed || anyGlobMatches(issue.signatures, signature)) && covers(issue, device, record);
+      if (!(listed || anyGlobMatches(issue.signatures, signature)) || !covers(issue, device, record))
+        return false;
+      const std::string how = excess(issue, record, signature);
+      if (!how.empty())
+        beyond = fmt::format("a failure goes beyond the known issue \"{}\": {}", issue.mark.title, how);
+      return how.empty();
     });
-    if (found == issues.end()) return {};
-    if (first.empty()) first = found->mark;
+    if (found == issues.end()) return {.remark = beyond};
+    if (match.mark.empty()) match.mark = found->mark;
     // Another issue's signature must not change unseen beside it.
-    first.varies = first.varies && found->mark.varies;
+    match.mark.varies = match.mark.varies && found->mark.varies;
+    if (const char* key = lackingBound(*found, record, signature))
+      match.remark = fmt::format("the known issue \"{}\" has no \"{}\", so it excuses any such failure",
+                                 found->mark.title, key);
   }
-  return first;
+  return match;
 }
 
 }  // namespace clgate

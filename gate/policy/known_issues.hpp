@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <optional>
 #include "records/device_record.hpp"
 #include "records/toml_table.hpp"
 
@@ -22,6 +23,11 @@ struct KnownIssue {
   std::vector<std::string> cases;
   std::vector<Outcome> outcomes;
   std::vector<std::string> signatures;
+  // Globs for the functions that crash or hang.
+  std::vector<std::string> calls;
+  // The share of a check's values that may be wrong.
+  std::optional<double> mostWrong;
+  ErrorSize mostError{ErrorSize::kEndless, ErrorSize::kEndless, ErrorSize::kEndless};
 };
 
 using KnownIssues = std::vector<KnownIssue>;
@@ -29,8 +35,15 @@ using KnownIssues = std::vector<KnownIssue>;
 KnownIssues shippedKnownIssues();
 KnownIssues readKnownIssues(const TomlTable& file);
 
-// Empty unless the issues account for every check that failed. Health cases are never excused.
-KnownIssueMark matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
-                               const CaseRecord& record);
+struct KnownIssueMatch {
+  // Empty unless the issues account for every check that failed.
+  KnownIssueMark mark;
+  // Where an issue names the failure, and this one is larger or the issue does not say how large it may be.
+  std::string remark;
+};
+
+// Health cases are never excused.
+KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
+                                const CaseRecord& record);
 
 }  // namespace clgate

@@ -19,17 +19,20 @@ Expectation readExpectation(const TomlTable& table) {
 }
 
 Waiver readWaiver(const TomlTable& table) {
-  table.allowOnly({"cases", "capabilities", "device", "driver", "reason", "expires"});
+  table.allowOnly({"cases", "capabilities", "setup", "device", "driver", "reason", "expires"});
   Waiver waiver{.cases = table.texts("cases"),
                 .capabilities = table.texts("capabilities"),
                 .device = table.text("device", "*"),
                 .driver = table.text("driver", "*"),
                 .reason = table.text("reason"),
                 .expires = table.date("expires"),
-                .where = table.where()};
-  if (waiver.cases.empty() && waiver.capabilities.empty()) {
-    table.reject("", R"(a waiver needs "cases" or "capabilities")");
+                .where = table.where(),
+                .setUp = table.texts("setup")};
+  if (waiver.cases.empty() && waiver.capabilities.empty() && waiver.setUp.empty()) {
+    table.reject("", R"(a waiver needs "cases", "capabilities" or "setup")");
   }
+  if (!waiver.setUp.empty() && (table.has("device") || table.has("driver")))
+    table.reject("setup", R"("setup" is about the machine, so "device" and "driver" cannot narrow it)");
   return waiver;
 }
 
@@ -66,9 +69,23 @@ const Waiver* Policy::waiverFor(const DeviceRecord& tested, std::vector<std::str
   return found == waivers.end() ? nullptr : &*found;
 }
 
+const Waiver* Policy::waiverForSetUp(const std::string& title) const {
+  const auto found = std::ranges::find_if(waivers, [&](const Waiver& waiver) {
+    return !hasExpired(waiver) &&
+           (std::ranges::count(waiver.setUp, title) > 0 || anyGlobMatches(waiver.setUp, title));
+  });
+  return found == waivers.end() ? nullptr : &*found;
+}
+
 Policy loadPolicy(const fs::path& file) {
   const auto table = TomlTable::load(file);
-  table.allowOnly({"expect", "waiver", "memory_tolerance", "block_slowdown", "show_slowdown", "leak_bytes"});
+  const std::vector<std::string_view> keys{"expect",         "waiver",        "memory_tolerance",
+                                           "block_slowdown", "show_slowdown", "leak_bytes"};
+  table.allowOnly(keys);
+  // As a failed copy or template leaves it.
+  if (std::ranges::none_of(keys, [&](std::string_view key) { return table.has(key); }))
+    throw std::runtime_error(file.string() +
+                             " is empty, so it is no policy; to run without one, leave out --policy");
   Policy policy;
   policy.memoryTolerance = table.number("memory_tolerance", policy.memoryTolerance, 0, 1);
   policy.blockingSlowdown = table.number("block_slowdown", policy.blockingSlowdown, 1.05, 1000);

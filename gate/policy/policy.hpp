@@ -34,6 +34,8 @@ struct Waiver {
   std::string expires;
   // "file:line".
   std::string where;
+  // Globs for the titles of the doctor's findings.
+  std::vector<std::string> setUp;
 };
 
 struct Policy {
@@ -55,6 +57,7 @@ struct Policy {
   // `subjects` is &Waiver::cases or &Waiver::capabilities. Null where none applies.
   const Waiver* waiverFor(const DeviceRecord& tested, std::vector<std::string> Waiver::*subjects,
                           const std::string& subject) const;
+  const Waiver* waiverForSetUp(const std::string& title) const;
 };
 
 Policy loadPolicy(const fs::path& file);

@@ -3,6 +3,9 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/basic_file_sink.h>
 
+#include <fcntl.h>
+#include <cstring>
+#include "gate/store/descriptor.hpp"
 #include "records/text.hpp"
 
 namespace clgate {
@@ -11,6 +14,7 @@ namespace {
 std::unique_ptr<spdlog::logger> runLog;
 std::mutex logErrorMutex;
 std::string logError;
+fs::path privateLogFile;
 
 }  // namespace
 
@@ -27,6 +31,18 @@ void openLog(const fs::path& file) {
 
 void logLine(std::string_view text) {
   if (runLog) runLog->info(printable(text));
+}
+
+void placePrivateLog(const fs::path& file) { privateLogFile = file; }
+
+void logPrivately(std::string_view text) {
+  if (privateLogFile.empty()) return;
+  const std::string line = printable(text) + "\n";
+  const std::scoped_lock lock(logErrorMutex);
+  const Descriptor file(
+      open(privateLogFile.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600));
+  if (file.get() < 0 || write(file.get(), line.data(), line.size()) != std::ssize(line))
+    logError = privateLogFile.string() + ": " + std::strerror(errno);
 }
 
 void checkLog() {

@@ -13,4 +13,8 @@ void logLine(std::string_view text);
 // Throws where a line could not be written.
 void checkLog();
 
+// For what may hold a user's source or options. Only the owner can read the file, which the first line makes.
+void placePrivateLog(const fs::path& file);
+void logPrivately(std::string_view text);
+
 }  // namespace clgate

@@ -39,20 +39,13 @@ void checkIsPlanned(const std::string& id, const std::string& cases) {
 
 Tracer::Tracer(Setting setting, const DeviceRecord& device, const std::string& id, Seconds limit)
     : setting_(std::move(setting)), deviceKey_(device.key), planned_{.id = id}, limit_(limit) {
-  std::string pattern = fs::absolute(fs::temp_directory_path()) / "clgate-repro-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
-  }
-  folder_ = pattern;
-}
-
-Tracer::~Tracer() {
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
+  if (folder_.path().empty())
+    throw std::runtime_error("no temporary folder can be written; point TMPDIR at one");
 }
 
 Traced Tracer::trace(const std::string& label, bool cut) const {
-  Traced traced{.folder = folder_ / label};
+  if (planned_.id == kSecondProcessCase) throw Unreplayable("needs two processes on the device at once");
+  Traced traced{.folder = folder_.path() / label};
   fs::create_directory(traced.folder);
   const PrivateCaches caches;
   WorkerSetup setup{.deviceKey = deviceKey_,

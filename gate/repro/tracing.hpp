@@ -6,6 +6,7 @@
 #include "gate/repro/fault.hpp"
 #include "gate/repro/setting.hpp"
 #include "gate/repro/trial.hpp"
+#include "gate/store/scratch_folder.hpp"
 #include "records/run_record.hpp"
 
 namespace clgate::repro {
@@ -21,9 +22,6 @@ struct Traced {
 class Tracer {
  public:
   Tracer(Setting setting, const DeviceRecord& device, const std::string& id, Seconds limit);
-  ~Tracer();
-  Tracer(const Tracer&) = delete;
-  Tracer& operator=(const Tracer&) = delete;
 
   // Tries a few times. Throws Unreplayable where the case does not fail.
   Traced traceFailure() const;
@@ -39,7 +37,7 @@ class Tracer {
   std::string deviceKey_;
   PlannedCase planned_;
   Seconds limit_;
-  fs::path folder_;
+  ScratchFolder folder_;
 };
 
 // "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64".

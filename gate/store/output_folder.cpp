@@ -5,13 +5,15 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <fmt/ranges.h>
 #include "gate/store/recordings.hpp"
 #include "gate/store/run_file.hpp"
+#include "records/text.hpp"
 
 namespace clgate {
 namespace {
 
-constexpr std::array kBesideRunFile{kJunitFile, kReportFile, kMetricsFile, kLogFile};
+constexpr std::array kBesideRunFile{kJunitFile, kReportFile, kMetricsFile, kLogFile, kPrivateLogFile};
 
 bool isTaken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
@@ -30,6 +32,18 @@ fs::path createNewFolder(const fs::path& wanted) {
   return folder;
 }
 
+// Of a clgate that was killed as it wrote.
+void removePartialFiles(const fs::path& folder) {
+  const std::string ours =
+      fmt::format("@({}|{}|+([0-9a-f]).bin)?(.+([0-9])).partial", kRunFile, fmt::join(kBesideRunFile, "|"));
+  for (const fs::path& place : {folder, recordingsOf(folder)}) {
+    std::error_code ignored;
+    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(place, ignored), {})) {
+      if (globMatches(ours, file.filename())) fs::remove(file, ignored);
+    }
+  }
+}
+
 }  // namespace
 
 OutputFolder::OutputFolder(fs::path path, Use use) : path_(std::move(path)) {
@@ -42,6 +56,7 @@ OutputFolder::OutputFolder(fs::path path, Use use) : path_(std::move(path)) {
       throw std::runtime_error("another clgate is writing to " + path_.string());
     }
     setEarlierRunAside(use);
+    removePartialFiles(path_);
   } catch (...) {
     close(lock_);
     throw;

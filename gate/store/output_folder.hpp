@@ -8,6 +8,8 @@ inline constexpr const char* kJunitFile = "junit.xml";
 inline constexpr const char* kReportFile = "report.html";
 inline constexpr const char* kMetricsFile = "metrics.prom";
 inline constexpr const char* kLogFile = "clgate.log";
+// Hidden, so that globs and CI servers' uploads pass it over.
+inline constexpr const char* kPrivateLogFile = ".private.log";
 
 // A folder that this process alone writes a run into. The files of an earlier run there go to
 // earlier/<its start>/; a file of another program's that has one of our names is an error.

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
+#include "gate/store/sizes_in_messages.hpp"
 #include "records/json.hpp"
 #include "records/text.hpp"
 
@@ -98,6 +99,7 @@ RunRecord loadRun(const fs::path& place) {
     auto run = json.get<RunRecord>();
     std::ranges::for_each(run.devices, checkCases);
     makeKeysDistinct(run.devices);
+    for (DeviceRecord& device : run.devices) std::ranges::for_each(device.cases, readSizesFromMessage);
     return run;
   } catch (const std::invalid_argument& error) {
     throw std::runtime_error(fmt::format("cannot use {}: {}", file.string(), error.what()));

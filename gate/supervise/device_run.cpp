@@ -6,39 +6,52 @@
 #include <future>
 #include <list>
 
+#include "gate/fleet/installation.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/reports.hpp"
+#include "gate/supervise/case_ledger.hpp"
 #include "gate/supervise/interrupt.hpp"
 #include "gate/supervise/private_caches.hpp"
 #include "gate/supervise/schedule.hpp"
-#include "gate/supervise/tries.hpp"
 #include "gate/supervise/worker.hpp"
-#include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
-#include "gate/verdict/measurement_rules.hpp"
 
 namespace clgate {
 namespace {
 
-constexpr size_t kTries = 3;
-// For a failure that is known to come and go, which blocks if no try passes.
-constexpr size_t kPatientTries = 8;
+constexpr size_t kMeasurements = 3;
 // They need not come in a row: cases that launch nothing still pass on a hung device.
 constexpr int kTimeoutsPerProbe = 3;
-// It builds nothing, so no core stands idle while a second worker shows that it can use the device.
-constexpr std::string_view kQueueCase = "health/queue/alone";
+
+// `isHeld`: the first process has a context. A card in exclusive mode may refuse another, but only cleanly.
+CaseRecord asSecondProcess(CaseRecord record, bool isHeld) {
+  record.id = kSecondProcessCase;
+  if (!isHeld) return record;
+  if (record.outcome == Outcome::pass) {
+    record.shows = {"a second process can use the device"};
+  } else if (record.outcome == Outcome::fail && record.sizes.empty()) {
+    return {.id = record.id,
+            .tier = record.tier,
+            .outcome = Outcome::pass,
+            .seconds = record.seconds,
+            .warnings = {"a second process is refused, so one worker runs all cases: " + record.cause}};
+  } else if (isFailure(record.outcome)) {
+    record.message += ", while another process had a context";
+    record.cause += ", in a second process";
+  }
+  return record;
+}
 
 class DeviceRun {
  public:
-  DeviceRun(LiveRun& live, DeviceRecord& device, const DeviceRecord* before, bool sameKindOfMachine,
+  DeviceRun(LiveRun& live, DeviceRecord& device, const RunRecord* baseline, const DeviceRecord* before,
             const RunSettings& settings)
       : live_(live),
         device_(device),
         before_(before),
-        earlier_(before),
-        sameKindOfMachine_(sameKindOfMachine),
         settings_(settings),
-        schedule_(scheduleOf(settings.plan, before)) {}
+        schedule_(scheduleOf(settings.plan, before)),
+        ledger_(live, device, baseline, before, settings, caches_) {}
 
   bool isLost() const { return lost_; }
   // A card in exclusive mode gives a context to one process at a time.
@@ -55,14 +68,17 @@ class DeviceRun {
         runBatch(holder, batch);
         // Not before the holder is up, as some drivers set the machine up in the first process that loads
         // them.
-        if (&batch == &schedule_.health.front() && !schedule_.shared.empty()) workers_.front().spawnAhead();
+        if (&batch == &schedule_.health.front()) workers_.front().spawnAhead();
       }
-      if (jobs(1) > 1 || live_.run.devices.size() > 1) shared_ = sharesDevice(holder, workers_.front());
+      noteLibraries(holder);
+      excuseOwnCaches();
+      trySecondProcess(holder, workers_.front());
       retire(holder);
     });
   }
 
   void runShared(size_t devicesAtOnce) {
+    ledger_.reviewKinship();
     unlessLost([&] {
       while (shared_ && workers_.size() < std::min<size_t>(jobs(devicesAtOnce), schedule_.shared.size()))
         workers_.emplace_back(setupWith(caches_.environment()));
@@ -116,13 +132,50 @@ class DeviceRun {
     return settings_.jobs > 0 ? settings_.jobs : defaultJobs(device_, settings_.plan.size(), devicesAtOnce);
   }
 
-  bool sharesDevice(Worker& holder, Worker& second) {
-    const PlannedCase& usesDevice = *std::ranges::find(settings_.plan, kQueueCase, &PlannedCase::id);
-    holder.runOne(usesDevice, settings_.caseLimit);
-    if (second.runOne(usesDevice, settings_.caseLimit).outcome == Outcome::pass) return true;
-    logLine("a second worker cannot use the device, so one runs all cases");
-    retire(second);
-    return false;
+  void noteLibraries(const Worker& worker) {
+    const auto parts = fleet::loadedParts(worker.libraries());
+    const std::scoped_lock lock(live_.mutex);
+    live_.run.installation.insert(parts.begin(), parts.end());
+  }
+
+  // A cache that is full, or that forbids code, is one user's trouble and says nothing about the driver.
+  void excuseOwnCaches() {
+    for (const Batch batch : schedule_.health) {
+      for (const PlannedCase& planned : batch) {
+        const CaseRecord& own = ledger_.recordOf(planned);
+        if (!isFailure(own.outcome) || own.outcome == Outcome::timeout || isIntermittent(own)) continue;
+        Worker fresh(setupWith(caches_.environment()));
+        if (fresh.runOne(planned, settings_.caseLimit).outcome != Outcome::pass) return;
+        const std::string cause = "the driver works with an empty compiler cache, and not with this user's";
+        CaseRecord excused{.id = own.id,
+                           .tier = own.tier,
+                           .message = cause + ": " + own.message,
+                           .cause = cause,
+                           .log = own.log};
+        ledger_.store(planned, excused);
+      }
+    }
+  }
+
+  void trySecondProcess(Worker& holder, Worker& second) {
+    if (stopRequested()) return;
+    const PlannedCase& usesDevice = plannedAs(kQueueCase);
+    const bool isHeld = holder.runOne(usesDevice, settings_.caseLimit).outcome == Outcome::pass;
+    const auto attempt = [&](Seconds limit) {
+      CaseRecord record = second.runOne(usesDevice, limit);
+      shared_ = record.outcome == Outcome::pass;
+      if (!shared_) retire(second);
+      return asSecondProcess(std::move(record), isHeld);
+    };
+    CaseRecord record = attempt(settings_.caseLimit);
+    if (stopRequested()) return;
+    ledger_.store(plannedAs(kSecondProcessCase), record);
+    if (!ledger_.needsRetries(record)) return;
+    ledger_.settle(plannedAs(kSecondProcessCase), record, [&](Seconds limit) {
+      retire(second);
+      return attempt(limit);
+    });
+    shared_ = false;
   }
 
   // Uses up workers_.
@@ -156,9 +209,9 @@ class DeviceRun {
         last = &batch.front();
         batch = batch.subspan(1);
         probes = record.outcome == Outcome::timeout && ++timeouts_ % kTimeoutsPerProbe == 0;
-        store(*last, record);
-        if (needsRetries(record)) doubtful = record;
-        if (!doubtful && settings_.failFast && blocks(record)) requestStop();
+        ledger_.store(*last, record);
+        if (ledger_.needsRetries(record)) doubtful = record;
+        if (!doubtful && settings_.failFast && ledger_.blocks(record)) requestStop();
         return !doubtful && !probes && !lost_;
       });
       if (doubtful && worker.lastRanSpoiled()) {
@@ -166,11 +219,11 @@ class DeviceRun {
         retire(worker);
         doubtful = worker.runOne(*last, settings_.caseLimit);
         if (stopRequested()) return;
-        store(*last, *doubtful);
-        if (!needsRetries(*doubtful)) continue;
+        ledger_.store(*last, *doubtful);
+        if (!ledger_.needsRetries(*doubtful)) continue;
       }
       if (doubtful) {
-        settle(*last, *doubtful, [&](Seconds limit) {
+        ledger_.settle(*last, *doubtful, [&](Seconds limit) {
           retire(worker);
           return worker.runOne(*last, limit);
         });
@@ -179,54 +232,28 @@ class DeviceRun {
     }
   }
 
-  void settle(const PlannedCase& planned, const CaseRecord& first,
-              const std::function<CaseRecord(Seconds)>& tryInFreshWorker) {
-    const bool patient = isExpectedToBeIntermittent(first, earlier_.find(first.id));
-    // A second such timeout is the driver's doing. So is one at exit, whose retry does not repeat the work.
-    const bool mayBeStall =
-        first.outcome == Outcome::timeout && first.id != kProcessExitCase && !stallSeen_.exchange(true);
-    std::vector<CaseRecord> tries{first};
-    CaseRecord merged = first;
-    while (tries.size() < (patient ? kPatientTries : kTries)) {
-      tries.push_back(tryInFreshWorker(2 * settings_.caseLimit));
-      if (stopRequested()) return;
-      merged = mergeTries(tries, mayBeStall);
-      store(planned, merged);
-      const bool hungTwice = std::ranges::count(merged.tries, Outcome::timeout) > 1;
-      if (!blocks(merged) || hungTwice) break;
-    }
-    if (!blocks(merged)) return;
-    const std::scoped_lock lock(live_.mutex);
-    budget_.noteConfirmed(merged);
-    if (settings_.failFast) requestStop();
-  }
-
   // A slowdown or a leak stands only where a fresh worker finds it again. So does noise that hides one.
   void measureAgain(const PlannedCase& planned) {
-    CaseRecord record = device_.cases.at(&planned - settings_.plan.data());
-    for (size_t tries = 1; tries < kTries && !stopRequested(); ++tries) {
-      const auto found =
-          ruleOnMeasurements(record, earlier_.find(record.id), sameKindOfMachine_, device_, settings_.policy);
-      if (!found || (found->ruling.effect != Verdict::blocked && !found->isHiddenBlock)) return;
+    for (size_t tries = 1; tries < kMeasurements && !stopRequested(); ++tries) {
+      if (!ledger_.needsMeasuringAgain(ledger_.recordOf(planned))) return;
       Worker fresh(setupWith(caches_.environment()));
       CaseRecord again = fresh.runOne(planned, settings_.caseLimit);
       retire(fresh);
       if (again.outcome == Outcome::not_run) return;
-      record = std::move(again);
-      store(planned, record);
+      ledger_.store(planned, again);
     }
   }
 
   // A device on which everything hangs would cost the time limit for each case.
   void probe(Worker& worker) {
-    if (worker.runOne(probeCase(), settings_.caseLimit).outcome != Outcome::timeout) return;
+    if (worker.runOne(plannedAs(kProbeCase), settings_.caseLimit).outcome != Outcome::timeout) return;
     // Ends the other workers' batches too.
     lost_ = true;
     throw DeviceLost("the device no longer answers");
   }
 
-  const PlannedCase& probeCase() const {
-    return *std::ranges::find(settings_.plan, kProbeCase, &PlannedCase::id);
+  const PlannedCase& plannedAs(std::string_view id) const {
+    return *std::ranges::find(settings_.plan, id, &PlannedCase::id);
   }
 
   void retire(Worker& worker) {
@@ -242,8 +269,8 @@ class DeviceRun {
 
   void settleExit() {
     const auto exitOfFreshWorker = [&](Seconds limit) {
-      Worker worker(setupWith({}));
-      for (const PlannedCase* planned : {&probeCase(), &settings_.plan.front()}) {
+      Worker worker(setupWith(caches_.environment()));
+      for (const PlannedCase* planned : {&plannedAs(kProbeCase), &settings_.plan.front()}) {
         worker.runOne(*planned, limit);
         if (auto exit = worker.finish(limit)) return *exit;
       }
@@ -251,36 +278,8 @@ class DeviceRun {
     };
     if (stopRequested()) return;
     CaseRecord exit = worstExit_ ? *worstExit_ : exitOfFreshWorker(settings_.caseLimit);
-    store(settings_.plan.back(), exit);
-    if (needsRetries(exit)) settle(settings_.plan.back(), exit, exitOfFreshWorker);
-  }
-
-  std::optional<Ruling> rule(const CaseRecord& record) const {
-    return ruleOnCase(record, earlier_.find(record.id), device_, settings_.policy);
-  }
-
-  bool blocks(const CaseRecord& record) const {
-    const auto ruling = rule(record);
-    return ruling && ruling->effect == Verdict::blocked;
-  }
-
-  bool needsRetries(const CaseRecord& record) {
-    if (!isFailure(record.outcome) || rule(record)->effect == Verdict::approved) return false;
-    const FindingKind kind = rule(record)->kind;
-    if (kind == FindingKind::known || kind == FindingKind::unchanged) return false;
-    const std::scoped_lock lock(live_.mutex);
-    return budget_.allows(record.cause) || isExpectedToBeIntermittent(record, earlier_.find(record.id));
-  }
-
-  // Marks the record with its known issue, and puts it into the run.
-  void store(const PlannedCase& planned, CaseRecord& record) {
-    record.known_issue = matchKnownIssue(settings_.knownIssues, device_, record);
-    logLine(fmt::format("{} {} {:.3f} s {}{}{}", name(record.outcome), record.id, record.seconds,
-                        record.message, record.log.empty() ? "" : "\n", record.log));
-    const std::scoped_lock lock(live_.mutex);
-    const CaseRecord replaced = std::exchange(device_.cases.at(&planned - settings_.plan.data()), record);
-    live_.casesDone += replaced.outcome == Outcome::not_run ? 1 : 0;
-    ++live_.revision;
+    ledger_.store(settings_.plan.back(), exit);
+    if (ledger_.needsRetries(exit)) ledger_.settle(settings_.plan.back(), exit, exitOfFreshWorker);
   }
 
   void noteLoss(const std::string& why) {
@@ -296,29 +295,25 @@ class DeviceRun {
   LiveRun& live_;
   DeviceRecord& device_;
   const DeviceRecord* before_;
-  const CaseIndex earlier_;
-  const bool sameKindOfMachine_;
   const RunSettings& settings_;
   const Schedule schedule_;
   const std::string label_ = deviceLabel(live_.run, device_);
   const PrivateCaches caches_;
+  CaseLedger ledger_;
   std::vector<Worker> workers_;
   bool shared_ = false;
   std::atomic<bool> lost_ = false;
-  RetryBudget budget_;
   std::optional<CaseRecord> worstExit_;
   std::atomic<int> timeouts_ = 0;
-  std::atomic<bool> stallSeen_ = false;
 };
 
 }  // namespace
 
 bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings) {
   const DeviceMatch match = baseline == nullptr ? DeviceMatch{} : matchDevices(*baseline, live.run);
-  const bool sameKind = baseline != nullptr && isSameKindOfMachine(baseline->host, live.run.host);
   std::list<DeviceRun> runs;
   for (DeviceRecord& device : live.run.devices)
-    runs.emplace_back(live, device, match.find(device), sameKind, settings).runHealth();
+    runs.emplace_back(live, device, baseline, match.find(device), settings).runHealth();
 
   // Some cases use all of a platform's devices, so one card in exclusive mode makes them all take turns.
   const bool atOnce = std::ranges::all_of(runs, &DeviceRun::isShared);
@@ -329,6 +324,7 @@ bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& set
   }
   for (auto& step : steps) step.get();
 
+  settings.awaitQuiet();
   for (DeviceRun& run : runs) run.runExclusive();
   return std::ranges::none_of(runs, &DeviceRun::isLost) && !stopRequested();
 }

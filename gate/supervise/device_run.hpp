@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "gate/policy/known_issues.hpp"
 #include "gate/policy/policy.hpp"
 #include "gate/supervise/live_run.hpp"
@@ -17,6 +18,8 @@ struct RunSettings {
   KnownIssues knownIssues;
   // For every worker.
   Environment environment;
+  // Returns once nothing else of ours uses the machine.
+  std::function<void()> awaitQuiet = [] {};
 };
 
 // Runs the plan on live.run's devices, whose cases stand in the plan's order. `baseline` may be null. Returns

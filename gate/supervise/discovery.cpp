@@ -30,15 +30,20 @@ std::vector<PlannedCase> discoverCases(const std::string& userCases) {
   std::ranges::stable_sort(plan, {}, [](const PlannedCase& planned) {
     return std::pair(!isHealthCase(planned.id), planned.tier);
   });
+  plan.push_back({.id = std::string(kSecondProcessCase), .tier = Tier::smoke});
   plan.push_back({.id = std::string(kProcessExitCase), .tier = Tier::smoke});
   return plan;
 }
 
 // What drivers do as this child exits is left to the workers' exit case.
 DeviceList discoverDevices(Seconds limit) {
-  SuiteProcess child({protocol::kDevicesFlag});
-  if (const auto answer = child.receive(std::max(limit, kLeastStartLimit))) return answer->at("devices");
-  const Ending& ending = child.ending();
+  Ending ending;
+  for (int tries = 1; tries == 1 || ending.wasKilledFromOutside; ++tries) {
+    if (tries > kTriesWhenKilled) throw KilledFromOutside(ending);
+    SuiteProcess child({protocol::kDevicesFlag});
+    if (const auto answer = child.receive(std::max(limit, kLeastStartLimit))) return answer->at("devices");
+    ending = child.ending();
+  }
   const auto said = ending.output.empty() ? "" : ": " + firstLine(ending.output);
   if (ending.outcome == Outcome::not_run) return {.problems = {"the listing of devices was interrupted"}};
   return {.problems = {"a driver " + ending.describe() + " while listing devices" + said}};

@@ -11,7 +11,7 @@ namespace clgate {
 // Loading the drivers of a machine with many GPUs takes this long, however short a case may be.
 inline constexpr Seconds kLeastStartLimit{10};
 
-// Every built-in case, and those in the folder `userCases`: health first, and the process's exit last. Where
+// Every built-in case, and those in the folder `userCases`: health first, and the process cases last. Where
 // the folder's files have problems, prints them all and throws.
 std::vector<PlannedCase> discoverCases(const std::string& userCases = "");
 

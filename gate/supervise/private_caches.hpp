@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/store/files.hpp"
+#include "gate/store/scratch_folder.hpp"
 #include "gate/supervise/suite_process.hpp"
 
 namespace clgate {
@@ -9,15 +9,12 @@ namespace clgate {
 // as source is, and a run's programs would crowd out the applications' own.
 class PrivateCaches {
  public:
-  PrivateCaches();
-  ~PrivateCaches();
-  PrivateCaches(const PrivateCaches&) = delete;
-  PrivateCaches& operator=(const PrivateCaches&) = delete;
-
   Environment environment() const;
+  // "the folder for compiler caches, /tmp/clgate-x, is full", or nothing.
+  std::string trouble() const;
 
  private:
-  fs::path folder_;
+  ScratchFolder folder_;
 };
 
 }  // namespace clgate

@@ -40,7 +40,7 @@ double expectedSeconds(Batch batch, const CaseIndex& earlier) {
 
 Schedule scheduleOf(Batch plan, const DeviceRecord* before) {
   Schedule schedule;
-  while (!plan.empty() && plan[0].id != kProcessExitCase) {
+  while (!plan.empty() && !isProcessCase(plan[0].id)) {
     const PlannedCase& first = plan[0];
     const auto differs = [&](const PlannedCase& it) {
       return it.batch != first.batch || it.tier != first.tier;

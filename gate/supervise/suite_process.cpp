@@ -14,6 +14,8 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include <iterator>
+#include <sstream>
 #include "gate/report/log.hpp"
 #include "gate/store/files.hpp"
 #include "gate/supervise/interrupt.hpp"
@@ -103,9 +105,10 @@ std::string Ending::describe() const {
   return fmt::format("{} {} {}", how.starts_with("exit") ? "called" : "crashed with", how, place);
 }
 
-Descriptor::~Descriptor() {
-  if (number_ >= 0) close(number_);
-}
+KilledFromOutside::KilledFromOutside(const Ending& last)
+    : std::runtime_error(
+          fmt::format("a worker was killed from outside with {}, {} times; the host may be out of memory",
+                      last.how, kTriesWhenKilled)) {}
 
 SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes,
                            const std::optional<ProbeProgram>& probe)
@@ -180,7 +183,7 @@ void SuiteProcess::pump(std::chrono::milliseconds wait) {
 
 void SuiteProcess::noteOutput(std::string_view bytes) {
   if (!isProbe_ && !bytes.empty() && loggedBytes_ < kMostLoggedBytes)
-    logLine(fmt::format("worker {} printed: {}", pid_, bytes));
+    (isPrivate_ ? logPrivately : logLine)(fmt::format("worker {} printed: {}", pid_, bytes));
   loggedBytes_ += bytes.size();
   ending_.output += bytes;
   const size_t kept = isProbe_ ? kMostLoggedBytes : kKeptOutputBytes;
@@ -205,6 +208,12 @@ void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   std::ignore = pread(lastCall_.get(), &last, sizeof last, 0);
   ending_.lastCall.assign(last.function, strnlen(last.function, sizeof last.function));
   ending_.lastCallReturned = last.returned;
+  std::istringstream unfinished(
+      std::string(last.unfinished, strnlen(last.unfinished, sizeof last.unfinished)));
+  ending_.unfinished.assign(std::istream_iterator<std::string>(unfinished), {});
+  constexpr std::array kSentByOthers{SIGKILL, SIGTERM, SIGHUP, SIGINT};
+  ending_.wasKilledFromOutside = !killedFor && !wasInterrupted() && WIFSIGNALED(status) &&
+                                 std::ranges::count(kSentByOthers, WTERMSIG(status)) > 0;
   // A service manager signals the workers together with clgate.
   ending_.outcome = wasInterrupted() ? Outcome::not_run : killedFor.value_or(Outcome::crash);
   ending_.exitedWithZero = !killedFor && status == 0;

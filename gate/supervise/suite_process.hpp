@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include <stdexcept>
+#include "gate/store/descriptor.hpp"
 #include "gate/supervise/deadline.hpp"
 #include "records/json.hpp"
 
@@ -35,8 +37,12 @@ struct Ending {
   // "SIGSEGV" or "exit(0)".
   std::string how;
   bool exitedWithZero = false;
+  // As by the OOM killer or an administrator: no fault in a driver raises such a signal.
+  bool wasKilledFromOutside = false;
   std::string lastCall;
   bool lastCallReturned = false;
+  // The functions whose commands may still have been running.
+  std::vector<std::string> unfinished;
   // The end of what it printed.
   std::string output;
 
@@ -44,21 +50,13 @@ struct Ending {
   std::string describe() const;
 };
 
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
-  Descriptor& operator=(Descriptor&& other) noexcept {
-    std::swap(number_, other.number_);
-    return *this;
-  }
-  ~Descriptor();
-
-  int get() const { return number_; }
-
- private:
-  int number_;
+// Children were killed from outside again and again, which says nothing about a driver.
+struct KilledFromOutside : std::runtime_error {
+  explicit KilledFromOutside(const Ending& last);
 };
+
+// How often work is begun whose child is killed from outside each time.
+inline constexpr int kTriesWhenKilled = 3;
 
 class SuiteProcess {
  public:
@@ -71,6 +69,10 @@ class SuiteProcess {
 
   void send(const Json& message);
   void closeInput();
+  // From now on a compiler may print a user's source.
+  void keepOutputPrivate() { isPrivate_ = true; }
+  bool isOutputPrivate() const { return isPrivate_; }
+  pid_t id() const { return pid_; }
 
   // The next message. Empty once the child has ended, or was killed at the limit or on a stop: see ending().
   std::optional<Json> receive(Seconds limit);
@@ -85,6 +87,7 @@ class SuiteProcess {
   void reap(std::optional<Outcome> killedFor);
 
   bool isProbe_;
+  bool isPrivate_ = false;
   pid_t pid_ = -1;
   Descriptor channel_;
   Descriptor output_;

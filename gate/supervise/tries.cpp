@@ -10,21 +10,33 @@ int gravity(const CaseRecord& record) {
   return isFailure(record.outcome) ? 2 : 0;
 }
 
+void addNew(std::vector<std::string>& all, const std::vector<std::string>& more) {
+  for (const std::string& text : more) {
+    if (std::ranges::count(all, text) == 0) all.push_back(text);
+  }
+}
+
+void keepLarger(std::vector<FailureSize>& all, const FailureSize& size) {
+  const auto same = std::ranges::find(all, size.signature, &FailureSize::signature);
+  if (same == all.end()) return all.push_back(size);
+  const auto error = largerOf(same->error, size.error);
+  if (size.wrong > same->wrong) *same = size;
+  same->error = error;
+}
+
 }  // namespace
 
-CaseRecord mergeTries(const std::vector<CaseRecord>& tries, bool mayBeStall) {
-  const auto passes = static_cast<size_t>(std::ranges::count(tries, Outcome::pass, &CaseRecord::outcome));
-  CaseRecord merged = *std::ranges::max_element(tries, {}, gravity);
-  if (mayBeStall && merged.outcome == Outcome::timeout && passes >= 2 && passes + 1 == tries.size()) {
-    merged = *std::ranges::find(tries, Outcome::pass, &CaseRecord::outcome);
-    merged.warnings.emplace_back("timed out once, and passed on every other try");
-  }
+CaseRecord mergeTries(const std::vector<CaseRecord>& tries) {
+  const CaseRecord& gravest = *std::ranges::max_element(tries, {}, gravity);
+  const auto manner = [](const CaseRecord& it) { return std::tie(it.outcome, it.signatures, it.sizes); };
+  CaseRecord merged = gravest;
   for (const CaseRecord& attempt : tries) {
     if (tries.size() > 1) merged.tries.push_back(attempt.outcome);
+    if (isFailure(attempt.outcome) && manner(attempt) != manner(gravest)) merged.unsteady = true;
     if (gravity(attempt) != gravity(merged)) continue;
-    for (const std::string& signature : attempt.signatures) {
-      if (std::ranges::count(merged.signatures, signature) == 0) merged.signatures.push_back(signature);
-    }
+    addNew(merged.signatures, attempt.signatures);
+    addNew(merged.suspect_calls, attempt.suspect_calls);
+    for (const FailureSize& size : attempt.sizes) keepLarger(merged.sizes, size);
   }
   return merged;
 }

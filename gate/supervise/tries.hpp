@@ -6,14 +6,14 @@
 
 namespace clgate {
 
-// One record from all the tries of a case. A wrong result or a crash on any try is its outcome. With
-// `mayBeStall`, a single timeout is not, where every other try passed: that is how a stalled machine looks.
-CaseRecord mergeTries(const std::vector<CaseRecord>& tries, bool mayBeStall);
+// One record from all the tries of a case. A failure on any try is its outcome, at its largest.
+CaseRecord mergeTries(const std::vector<CaseRecord>& tries);
 
 // Bounds the retries of one device: once it is surely blocked, more of them say nothing new.
 class RetryBudget {
  public:
   bool allows(const std::string& cause) const;
+  bool hasConfirmed() const { return !confirmed_.empty(); }
   void noteConfirmed(const CaseRecord& merged);
 
  private:

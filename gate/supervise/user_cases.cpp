@@ -14,13 +14,14 @@ Environment userCaseEnvironment(const RunRecord& run, const fs::path& recordInto
           {user::kRecordVariable, recordInto.empty() ? "" : recordingsOf(recordInto).string()}};
 }
 
-std::string recordedDifference(const std::string& check, const fs::path& actual, const fs::path& expected) {
+Difference recordedDifference(const std::string& check, const fs::path& actual, const fs::path& expected) {
   constexpr Seconds kLimit{600};
   SuiteProcess child({user::kCompareFlag});
   child.send({{"check", check}, {"actual", actual.string()}, {"expected", expected.string()}});
   const auto answer = child.receive(kLimit);
   if (!answer) throw std::runtime_error("cannot compare recorded outputs: " + child.ending().output);
-  return answer->at("difference");
+  const Json& found = answer->at("difference");
+  return {found.at("text"), found.at("size")};
 }
 
 }  // namespace clgate

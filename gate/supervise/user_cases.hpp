@@ -10,6 +10,6 @@ namespace clgate {
 Environment userCaseEnvironment(const RunRecord& run, const fs::path& recordInto = {});
 
 // Compares two files of recorded output by a case's `check`. Empty where they agree.
-std::string recordedDifference(const std::string& check, const fs::path& actual, const fs::path& expected);
+Difference recordedDifference(const std::string& check, const fs::path& actual, const fs::path& expected);
 
 }  // namespace clgate

@@ -4,26 +4,39 @@
 
 #include <nlohmann/json.hpp>
 
+#include <fstream>
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
+#include "records/files.hpp"
 #include "records/protocol.hpp"
+#include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// A fault on a driver's own thread strikes in whichever call is under way while commands run, so the
-// signature does not name those calls.
-std::string signatureOf(const Ending& ending) {
+// A fault on a driver's own thread strikes in whichever call is under way while commands run.
+bool isPlaced(const Ending& ending) {
   const std::array whileCommandsRun{"clEnqueue", "clFinish",   "clFlush",       "clWait",
                                     "clRe",      "clGetEvent", "clSetUserEvent"};
-  const bool isPlaced = !ending.lastCall.empty() && !ending.lastCallReturned &&
-                        std::ranges::none_of(whileCommandsRun, [&](const char* start) {
-                          return ending.lastCall.starts_with(start);
-                        });
+  return !ending.lastCall.empty() && !ending.lastCallReturned &&
+         std::ranges::none_of(whileCommandsRun,
+                              [&](const char* start) { return ending.lastCall.starts_with(start); });
+}
+
+std::string signatureOf(const Ending& ending) {
   return (ending.outcome == Outcome::timeout ? "timeout" : "crash: " + ending.how) +
-         (isPlaced ? " in " + ending.lastCall : "");
+         (isPlaced(ending) ? " in " + ending.lastCall : "");
+}
+
+std::vector<std::string> suspectsOf(const Ending& ending) {
+  std::set<std::string> suspects;
+  if (!isPlaced(ending)) suspects.insert(ending.unfinished.begin(), ending.unfinished.end());
+  if (!ending.lastCall.empty() && (suspects.empty() || !onlyWaits(ending.lastCall)))
+    suspects.insert(ending.lastCall);
+  return {suspects.begin(), suspects.end()};
 }
 
 }  // namespace
@@ -38,8 +51,9 @@ void Worker::start(Seconds limit) {
   auto process = std::move(starting_);
   const auto greeting = process->receive(std::max(limit, kLeastStartLimit));
   if (stopRequested()) return;
-  if (!greeting) throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
-  if (greeting->contains("lost")) throw DeviceLost(greeting->at("lost").get<std::string>());
+  if (!greeting && !process->ending().wasKilledFromOutside)
+    throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
+  if (greeting && greeting->contains("lost")) throw DeviceLost(greeting->at("lost").get<std::string>());
   process_ = std::move(process);
   spoiled_ = false;
   if (setup_.kept) process_->send({{"kept", *setup_.kept}});
@@ -51,26 +65,54 @@ void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
   if (spoiled_ && std::ranges::none_of(cases, provokesError)) process_.reset();
   bool ordered = false;
   for (size_t next = 0; next < cases.size(); ++next) {
-    if (!process_) start(limit);
-    if (stopRequested()) return;
-    if (!ordered) {
-      Json ids;
-      for (const PlannedCase& planned : cases.subspan(next)) ids.push_back(planned.id);
-      process_->send({{"run", ids}});
-    }
-    const auto begun = Clock::now();
-    auto record = awaitRecord(cases[next], limit);
-    ordered = record.has_value();
-    lastRanSpoiled_ = spoiled_;
-    spoiled_ = spoiled_ || (record && record->outcome == Outcome::fail && provokesError(cases[next]));
-    if (!record) record = recordOfEnding(cases[next], limit, Clock::now() - begun);
-    if (record->outcome == Outcome::not_run && stopRequested()) return;
-    if (!onRecord(std::move(*record))) {
+    CaseRecord record = recordOfFirst(cases.subspan(next), limit, ordered);
+    if (record.outcome == Outcome::not_run && stopRequested()) return;
+    if (!onRecord(std::move(record))) {
       // It would go on with the rest.
       if (next + 1 < cases.size()) process_.reset();
       return;
     }
   }
+}
+
+CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds limit, bool& ordered) {
+  const PlannedCase& planned = cases.front();
+  CaseRecord unrun{.id = planned.id, .tier = planned.tier, .rule = planned.rule};
+  for (int tries = 1;; ++tries) {
+    if (!process_) start(limit);
+    if (stopRequested()) return unrun;
+    if (!ordered) {
+      Json ids;
+      for (const PlannedCase& each : cases) ids.push_back(each.id);
+      if (std::ranges::any_of(cases, isUserCase, &PlannedCase::id)) process_->keepOutputPrivate();
+      process_->send({{"run", ids}});
+    }
+    const auto begun = Clock::now();
+    auto record = awaitRecord(planned, limit);
+    ordered = record.has_value();
+    if (!record && process_->ending().wasKilledFromOutside) {
+      unrun.message = KilledFromOutside(std::exchange(process_, nullptr)->ending()).what();
+      if (tries == kTriesWhenKilled) return unrun;
+      continue;
+    }
+    lastRanSpoiled_ = spoiled_;
+    spoiled_ = spoiled_ || (record && record->outcome == Outcome::fail && !planned.rule.empty());
+    if (!record) record = recordOfEnding(planned, limit, Clock::now() - begun);
+    if (tries > 1)
+      record->warnings.emplace_back("a worker was killed from outside, and its case was run again");
+    return *record;
+  }
+}
+
+std::set<std::string> Worker::libraries() const {
+  std::set<std::string> files;
+  std::ifstream mappings(process_ ? fmt::format("/proc/{}/maps", process_->id()) : "");
+  for (std::string line; std::getline(mappings, line);) {
+    if (const size_t path = line.find('/'); path != std::string::npos) files.insert(line.substr(path));
+  }
+  std::erase_if(files,
+                [](const fs::path& file) { return !globMatches("lib*.so?(.+([0-9.]))", file.filename()); });
+  return files;
 }
 
 CaseRecord Worker::runOne(const PlannedCase& planned, Seconds limit) {
@@ -95,6 +137,7 @@ std::optional<CaseRecord> Worker::awaitRecord(const PlannedCase& planned, Second
 }
 
 CaseRecord Worker::recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken) {
+  const bool mayShowOutput = isUserCase(planned.id) || !process_->isOutputPrivate();
   const Ending ending = std::exchange(process_, nullptr)->ending();
   const std::string what = ending.describe();
   const auto waited =
@@ -108,8 +151,9 @@ CaseRecord Worker::recordOfEnding(const PlannedCase& planned, Seconds limit, Sec
           .rule = planned.rule,
           .signatures = {signatureOf(ending)},
           .cause = "the driver " + what,
-          .log = ending.output,
-          .last_call = ending.lastCall};
+          .log = mayShowOutput ? ending.output : "",
+          .last_call = ending.lastCall,
+          .suspect_calls = suspectsOf(ending)};
 }
 
 std::optional<CaseRecord> Worker::finish(Seconds limit) {
@@ -121,6 +165,10 @@ std::optional<CaseRecord> Worker::finish(Seconds limit) {
   std::optional<CaseRecord> released;
   while (const auto message = process_->receive(limit)) {
     if (message->contains("exiting")) released = message->at("exiting").get<CaseRecord>();
+  }
+  if (process_->ending().wasKilledFromOutside) {
+    process_.reset();
+    return std::nullopt;
   }
   const bool clean = released && process_->ending().exitedWithZero;
   CaseRecord record = recordOfEnding(planned, limit, Clock::now() - begun);

@@ -38,6 +38,9 @@ class Worker {
            const std::function<bool(CaseRecord)>& onRecord);
   CaseRecord runOne(const PlannedCase& planned, Seconds limit);
 
+  // The shared libraries that the process has loaded.
+  std::set<std::string> libraries() const;
+
   // Whether the last record came from a process that an earlier error case had spoiled.
   bool lastRanSpoiled() const { return lastRanSpoiled_; }
 
@@ -45,7 +48,10 @@ class Worker {
   std::optional<CaseRecord> finish(Seconds limit);
 
  private:
+  // Leaves a process that was killed from outside, for its ending to be seen.
   void start(Seconds limit);
+  // Begins again where the process is killed from outside. `ordered` says whether it has been given `cases`.
+  CaseRecord recordOfFirst(std::span<const PlannedCase> cases, Seconds limit, bool& ordered);
   // Empty where the process ended first.
   std::optional<CaseRecord> awaitRecord(const PlannedCase& planned, Seconds limit);
   CaseRecord recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken);

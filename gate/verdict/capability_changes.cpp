@@ -1,6 +1,8 @@
 #include "gate/verdict/capability_changes.hpp"
 
 #include <fmt/format.h>
+#include <cmath>
+#include <functional>
 
 namespace clgate {
 namespace {
@@ -29,27 +31,47 @@ bool memoryShrank(const Capabilities& before, const Capabilities& now) {
          now.memory.at(size) < before.memory.at(size);
 }
 
-void addNumbers(const char* kind, const Numbers& before, const Numbers& now, double tolerance, bool mayHalve,
-                CapabilityChanges& changes) {
+// `leastShare` says how much of a number may be left through no fault of the driver.
+void addNumbers(const char* kind, const Numbers& before, const Numbers& now, double tolerance,
+                const std::function<double(const std::string&)>& leastShare, CapabilityChanges& changes) {
   for (const auto& [limit, was] : before) {
     const uint64_t is = now.contains(limit) ? now.at(limit) : 0;
     const uint64_t difference = std::max(was, is) - std::min(was, is);
     if (static_cast<double>(difference) <= tolerance * static_cast<double>(was)) continue;
-    if (mayHalve && 2 * is == was && followsMemoryInSteps(limit)) continue;
+    const double least = leastShare(limit);
+    if (is < was && least < 1 && static_cast<double>(is) >= std::floor(least * static_cast<double>(was)))
+      continue;
     (is < was ? changes.lost : changes.gained).push_back({kind, limit, fmt::format(" {} -> {}", was, is)});
   }
 }
 
+double shareOf(uint64_t now, uint64_t before) {
+  return now == 0 || now >= before ? 1 : static_cast<double>(now) / static_cast<double>(before);
+}
+
 }  // namespace
 
+HostShares hostSharesOf(const Host& before, const Host& now) {
+  // Release 0.1.0 did not store it, so all may have been free.
+  const uint64_t freeBefore = before.free_memory_bytes == 0 ? now.memory_bytes : before.free_memory_bytes;
+  return {
+      std::min(shareOf(now.free_memory_bytes, freeBefore), shareOf(now.memory_bytes, before.memory_bytes)),
+      shareOf(now.cores, before.cores)};
+}
+
 CapabilityChanges compareCapabilities(const Capabilities& before, const Capabilities& now,
-                                      double memoryTolerance) {
+                                      double memoryTolerance, const HostShares& host) {
   CapabilityChanges changes;
   addOffersOnlyIn(before, now, changes.lost);
   addOffersOnlyIn(now, before, changes.gained);
   const bool mayHalve = memoryShrank(before, now);
-  addNumbers("limits", before.limits, now.limits, 0, mayHalve, changes);
-  addNumbers("memory", before.memory, now.memory, memoryTolerance, mayHalve, changes);
+  const auto leastShare = [&](const std::string& limit) {
+    if (limit == "compute_units") return host.cores;
+    if (mayHalve && followsMemoryInSteps(limit)) return host.memory / 2;
+    return before.memory.contains(limit) ? host.memory * (1 - memoryTolerance) : 1;
+  };
+  addNumbers("limits", before.limits, now.limits, 0, leastShare, changes);
+  addNumbers("memory", before.memory, now.memory, memoryTolerance, leastShare, changes);
   return changes;
 }
 

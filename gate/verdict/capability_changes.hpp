@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "records/device_record.hpp"
+#include "records/run_record.hpp"
 
 namespace clgate {
 
@@ -22,7 +22,15 @@ struct CapabilityChanges {
   std::vector<CapabilityChange> lost;
 };
 
+// What a host has now, of what the baseline's had; at most 1. A CPU device's sizes follow it.
+struct HostShares {
+  double memory = 1;
+  double cores = 1;
+};
+
+HostShares hostSharesOf(const Host& before, const Host& now);
+
 CapabilityChanges compareCapabilities(const Capabilities& before, const Capabilities& now,
-                                      double memoryTolerance);
+                                      double memoryTolerance, const HostShares& host);
 
 }  // namespace clgate

@@ -1,7 +1,9 @@
 #include "gate/verdict/case_rules.hpp"
 
+#include "gate/verdict/failure_change.hpp"
 #include "records/lack.hpp"
 #include "records/text.hpp"
+#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {
@@ -16,80 +18,111 @@ std::string causeOf(const CaseRecord& record) {
   return record.message.empty() ? name(record.outcome) : firstLine(record.message);
 }
 
-// No check fails that did not fail before.
-bool failsTheSameWay(const CaseRecord& now, const CaseRecord& before) {
-  if (now.known_issue.varies && now.known_issue.title == before.known_issue.title) return true;
-  if (now.outcome != before.outcome) return false;
-  if (now.signatures.empty()) return now.message == before.message;
-  return std::ranges::all_of(
-      now.signatures, [&](const auto& check) { return std::ranges::count(before.signatures, check) > 0; });
-}
-
 Ruling blocks(FindingKind kind, std::string cause) { return {kind, Verdict::blocked, std::move(cause)}; }
 
-Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, bool strict) {
+bool mostlyFails(const CaseRecord& record) {
+  return 2 * std::ranges::count_if(record.tries, isFailure) > std::ssize(record.tries);
+}
+
+Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, const Ruling& excused,
+                           const Kinship& kinship) {
+  using Change = FailureChange::Kind;
+  const auto [change, figures] = changeOf(now, before, kinship);
+  if (change != Change::none && kinship.sameDriver && varies(now, before)) return excused;
+  if (change == Change::other) return blocks(changed, causeOf(now));
+  if (change == Change::grown)
+    return {changed, Verdict::blocked, "the failure has grown: " + causeOf(now), nullptr, figures};
+  if (change == Change::perhapsGrown) {
+    return {incomparable, Verdict::none,
+            "a failure may have grown, and the baseline lacks its size: record it again with this clgate",
+            nullptr, figures};
+  }
+  if (!isIntermittent(before) || (kinship.sameDriver && mostlyFails(before))) return excused;
+  // Only a run that was made without this baseline leaves such a case with one try.
+  if (now.tries.empty())
+    return {intermittent, Verdict::none, "intermittent in the baseline, and tried only once now"};
+  return blocks(regressed, causeOf(now));
+}
+
+Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Bench& bench) {
+  const bool strict = bench.policy.strict;
   const Verdict unlessStrict = strict ? Verdict::blocked : Verdict::approved;
   Ruling excused = now.known_issue.empty() ? Ruling{unchanged, unlessStrict, causeOf(now)}
                                            : Ruling{known, unlessStrict, now.known_issue.title};
   const bool flakyNow = isIntermittent(now);
-  if (flakyNow && isExpectedToBeIntermittent(now, before)) return excused;
-  if (hasFailed(before)) {
-    if (!failsTheSameWay(now, *before)) return blocks(changed, causeOf(now));
-    if (!isIntermittent(*before)) return excused;
-    // Only a run that was made without this baseline leaves such a case with one try.
-    if (now.tries.empty())
-      return {intermittent, Verdict::none, "intermittent in the baseline, and tried only once now"};
-    return blocks(regressed, causeOf(now));
-  }
+  if (flakyNow && isExpectedToBeIntermittent(now, before, bench.kinship)) return excused;
+  if (hasFailed(before)) return ruleOnFailureOfBoth(now, *before, excused, bench.kinship);
   if (!passed(before) && !now.known_issue.empty() && !now.known_issue.intermittent) return excused;
+  if (bench.kinship.sameDriver && !strict) {
+    const bool neverRan =
+        before == nullptr || before->outcome == Outcome::not_run || before->cause == kFreeHostMemory;
+    // It is no regression. But an application of the user's is broken, which no approval may hide.
+    if (neverRan && isUserCase(now.id))
+      return {failed, Verdict::none, "the baseline's own driver fails a case that is new: " + causeOf(now)};
+    if (neverRan)
+      return {failed, Verdict::approved, "new to the baseline, on its own driver: " + causeOf(now)};
+    if (flakyNow || (isUserCase(now.id) && now.unsteady))
+      return {intermittent, Verdict::none,
+              "varies from run to run on the baseline's own driver: " + causeOf(now)};
+  }
   if (flakyNow) return blocks(intermittent, causeOf(now));
   return blocks(passed(before) ? regressed : failed, causeOf(now));
 }
 
-std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before, bool strict) {
-  if (before != nullptr) {
+std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before, const Bench& bench) {
+  // With an unchanged driver, it is a card's compute mode that keeps a second process out.
+  if (before != nullptr && !(isProcessCase(now.id) && bench.kinship.sameDriver)) {
     for (const std::string& behaviour : before->shows) {
       if (std::ranges::count(now.shows, behaviour) == 0) return blocks(lost, behaviour);
     }
   }
-  if (strict && std::ranges::count(now.tries, Outcome::timeout) > 0) return blocks(intermittent, "a timeout");
+  // Release 0.1.0 stored a pass for a case that hung once.
+  if (std::ranges::count(now.tries, Outcome::timeout) > 0 &&
+      (bench.policy.strict || !bench.kinship.sameDriver))
+    return blocks(intermittent, "a timeout");
   if (hasFailed(before) && !isIntermittent(*before))
-    return Ruling{fixed, Verdict::approved, causeOf(*before)};
+    return Ruling{fixed, Verdict::approved, isUserCase(now.id) ? "your case" : causeOf(*before)};
   return std::nullopt;
+}
+
+Ruling ruleOnLoss(const CaseRecord& now, const Kinship& kinship) {
+  if (now.cause != kFreeHostMemory) return blocks(lost, causeOf(now));
+  return {not_run, kinship.sameDriver ? Verdict::approved : Verdict::none,
+          "the host has too little free memory for a case that the baseline passed"};
 }
 
 }  // namespace
 
-Ruling unlessWaived(Ruling ruling, const std::string& id, const DeviceRecord& device, const Policy& policy) {
+Ruling unlessWaived(Ruling ruling, const std::string& id, const Bench& bench) {
   if (isHealthCase(id) || ruling.kind == fixed) return ruling;
-  const Waiver* waiver = policy.waiverFor(device, &Waiver::cases, id);
-  return waiver == nullptr ? ruling : Ruling{waived, Verdict::approved, waiver->reason, waiver};
+  const Waiver* waiver = bench.policy.waiverFor(bench.device, &Waiver::cases, id);
+  return waiver == nullptr ? ruling
+                           : Ruling{waived, Verdict::approved, waiver->reason, waiver, ruling.detail};
 }
 
-bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before) {
-  return now.known_issue.intermittent ||
-         (before != nullptr && isIntermittent(*before) && failsTheSameWay(now, *before));
+bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before, const Kinship& kinship) {
+  return now.known_issue.intermittent || (before != nullptr && isIntermittent(*before) &&
+                                          changeOf(now, *before, kinship).kind == FailureChange::Kind::none);
 }
 
-std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const DeviceRecord& device,
-                                 const Policy& policy) {
+std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const Bench& bench) {
   if (now.outcome == Outcome::not_run) return Ruling{not_run, Verdict::none, causeOf(now)};
   if (isHealthCase(now.id) && now.outcome != Outcome::pass) return blocks(unhealthy, causeOf(now));
 
   std::optional<Ruling> ruling;
   if (isFailure(now.outcome)) {
-    ruling = ruleOnFailure(now, before, policy.strict);
+    ruling = ruleOnFailure(now, before, bench);
   } else if (now.outcome == Outcome::pass) {
-    ruling = ruleOnPass(now, before, policy.strict);
+    ruling = ruleOnPass(now, before, bench);
   } else if (passed(before) && !now.cause.starts_with(kLackOf)) {
-    ruling = blocks(lost, causeOf(now));
+    ruling = ruleOnLoss(now, bench.kinship);
   }
   if (!ruling) return std::nullopt;
-  return unlessWaived(*ruling, now.id, device, policy);
+  return unlessWaived(*ruling, now.id, bench);
 }
 
-Ruling ruleOnMissingCase(const std::string& id, const DeviceRecord& device, const Policy& policy) {
-  return unlessWaived(blocks(lost, "cases that passed in the baseline"), id, device, policy);
+Ruling ruleOnMissingCase(const std::string& id, const Bench& bench) {
+  return unlessWaived(blocks(lost, "cases that passed in the baseline"), id, bench);
 }
 
 CaseIndex::CaseIndex(const DeviceRecord* device) {

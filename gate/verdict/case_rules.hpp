@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "gate/policy/policy.hpp"
+#include "gate/verdict/kinship.hpp"
 #include "records/run_record.hpp"
 
 namespace clgate {
@@ -14,17 +15,25 @@ struct Ruling {
   Verdict effect;
   std::string cause;
   const Waiver* waiver = nullptr;
+  // Figures, where the case's message is not all. A cause has none, so that it is the same on every machine.
+  std::string detail;
+};
+
+// What the cases of one device are judged by.
+struct Bench {
+  const DeviceRecord& device;
+  const Policy& policy;
+  Kinship kinship;
 };
 
 // Empty where there is nothing to say. `before` is null where the baseline lacks the case.
-std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const DeviceRecord& device,
-                                 const Policy& policy);
+std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const Bench& bench);
 
 // For a case that passed in the baseline, and that the new run should hold and does not.
-Ruling ruleOnMissingCase(const std::string& id, const DeviceRecord& device, const Policy& policy);
+Ruling ruleOnMissingCase(const std::string& id, const Bench& bench);
 
 // Whether this failure is one that is known to come and go, so that only failing every try blocks.
-bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before);
+bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before, const Kinship& kinship);
 
 // A device's cases by id; a null device has none.
 class CaseIndex {
@@ -36,6 +45,6 @@ class CaseIndex {
   std::unordered_map<std::string_view, const CaseRecord*> byId_;
 };
 
-Ruling unlessWaived(Ruling ruling, const std::string& id, const DeviceRecord& device, const Policy& policy);
+Ruling unlessWaived(Ruling ruling, const std::string& id, const Bench& bench);
 
 }  // namespace clgate

@@ -62,13 +62,27 @@ std::vector<Finding> checkMachine(const RunRecord& run, const Policy& policy) {
   }
   for (const Expectation& expected : policy.expectations) checkExpectation(run, expected, findings);
   if (!policy.anyDriver.empty()) checkAnyDriver(run, policy.anyDriver, findings);
-  // Our own C++ runtime is static, so the cases pass on a driver that applications do not get.
-  for (const Diagnosis& diagnosis : run.doctor) {
-    if (diagnosis.link != Link::cxx_runtime) continue;
-    findings.push_back({FindingKind::warning, Verdict::approved, "", diagnosis.title + "; run clgate doctor",
-                        fmt::format("{}", fmt::join(diagnosis.observed, "\n"))});
-  }
   return findings;
+}
+
+std::vector<Ruling> ruleOnSetUp(const RunRecord& run, const Policy& policy) {
+  // The run is then blocked already, and the doctor only explains it.
+  if (!run.listing_problems.empty() || (run.devices.empty() && run.untested_devices.empty())) return {};
+  std::vector<Ruling> rulings;
+  if (!run.doctor_error.empty())
+    rulings.push_back(
+        {FindingKind::not_run, Verdict::none, "the set-up could not be checked: " + run.doctor_error});
+  for (const Diagnosis& found : run.doctor) {
+    if (!found.keepsADeviceAway()) continue;
+    if (const Waiver* waiver = policy.waiverForSetUp(found.title)) {
+      rulings.push_back({FindingKind::waived, Verdict::approved,
+                         fmt::format("{}: {}", waiver->reason, found.title), waiver});
+    } else {
+      rulings.push_back({FindingKind::unhealthy, Verdict::blocked, found.title, nullptr,
+                         fmt::format("{}", fmt::join(found.observed, "\n"))});
+    }
+  }
+  return rulings;
 }
 
 }  // namespace clgate

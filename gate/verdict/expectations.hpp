@@ -3,11 +3,15 @@
 #include <vector>
 
 #include "gate/policy/policy.hpp"
+#include "gate/verdict/case_rules.hpp"
 #include "records/run_record.hpp"
 
 namespace clgate {
 
 // What blocks a machine before any case has run: no device, a failed listing, or an unmet expectation.
 std::vector<Finding> checkMachine(const RunRecord& run, const Policy& policy);
+
+// The doctor's broken links that no case would meet: drivers and cards that applications do not get.
+std::vector<Ruling> ruleOnSetUp(const RunRecord& run, const Policy& policy);
 
 }  // namespace clgate

@@ -11,7 +11,9 @@
 #include "gate/verdict/expectations.hpp"
 #include "gate/verdict/measurement_rules.hpp"
 #include "gate/verdict/reason.hpp"
+#include "gate/verdict/timing_noise.hpp"
 #include "gate/verdict/user_cases.hpp"
+#include "records/lack.hpp"
 #include "records/text.hpp"
 #include "records/user_cases.hpp"
 
@@ -50,6 +52,8 @@ class Judge {
 
   Judgement judgement() && {
     result_.findings = checkMachine(now_, policy_);
+    keepUnmetExpectations();
+    for (const Ruling& ruling : ruleOnSetUp(now_, policy_)) add(ruling);
     const DeviceMatch match = baseline_ == nullptr ? DeviceMatch{} : matchDevices(*baseline_, now_);
     for (const DeviceRecord& device : now_.devices) {
       judgeDevice(device, match.find(device), std::ranges::count(match.ambiguous, &device) > 0);
@@ -72,12 +76,26 @@ class Judge {
     usedWaivers_.insert(ruling.waiver);
     const auto [entry, isNew] =
         findingAt_.try_emplace({device, ruling.kind, ruling.effect, ruling.cause}, result_.findings.size());
-    if (isNew) result_.findings.push_back({ruling.kind, ruling.effect, device, ruling.cause, detail});
+    if (isNew)
+      result_.findings.push_back(
+          {ruling.kind, ruling.effect, device, ruling.cause,
+           ruling.detail + (ruling.detail.empty() || detail.empty() ? "" : "\n") + detail});
     if (!id.empty()) result_.findings[entry->second].cases.push_back(id);
   }
 
   bool has(Verdict effect) const {
     return std::ranges::count(result_.findings, effect, &Finding::effect) > 0;
+  }
+
+  // Judging a saved run again does not take back what it was told to expect.
+  void keepUnmetExpectations() {
+    for (const Finding& earlier : now_.judgement.findings) {
+      const auto isRepeat = [&](const Finding& it) {
+        return it.cause == earlier.cause && it.device == earlier.device;
+      };
+      if (earlier.kind == unexpected && std::ranges::none_of(result_.findings, isRepeat))
+        result_.findings.push_back(earlier);
+    }
   }
 
   void judgeDevice(const DeviceRecord& device, const DeviceRecord* before, bool isAmbiguous) {
@@ -89,28 +107,55 @@ class Judge {
     if (std::ranges::none_of(device.cases, isHealthCase, &CaseRecord::id)) {
       add({not_run, Verdict::none, "the run holds no health case"}, device.key);
     }
-    judgeCases(device, before, isAmbiguous);
+    const Bench bench{device, policy_, kinshipOf(baseline_, before, now_, device)};
+    judgeCases(bench, before, isAmbiguous);
+    requireATest(bench);
     if (before != nullptr) {
-      judgeMissingCases(device, *before);
+      judgeMissingCases(bench, *before);
       judgeCapabilities(device, *before);
+      requireKeptBinaries(bench, *before);
     }
-    judgeMeasurements(device, before);
+    judgeMeasurements(bench, before);
   }
 
-  void judgeMeasurements(const DeviceRecord& device, const DeviceRecord* before) {
+  void requireATest(const Bench& bench) {
+    std::vector<const CaseRecord*> selected;
+    for (const CaseRecord& record : bench.device.cases) {
+      if (!runsWhateverTheFilter(record.id)) selected.push_back(&record);
+    }
+    if (std::ranges::count(selected, Outcome::unsupported, &CaseRecord::outcome) < std::ssize(selected))
+      return;
+    for (const CaseRecord* record : selected) {
+      add(unlessWaived({not_run, Verdict::none, kNothingTested}, record->id, bench), bench.device.key,
+          record->id, record->message);
+    }
+  }
+
+  void requireKeptBinaries(const Bench& bench, const DeviceRecord& before) {
+    const auto keeps = [](const CaseRecord& record) { return record.id.starts_with("cache/keep/"); };
+    if (bench.kinship.sameDriver || std::ranges::any_of(before.cases, keeps)) return;
+    for (const CaseRecord& record : bench.device.cases) {
+      if (std::ranges::count(record.warnings, kNothingKept) == 0) continue;
+      add(unlessWaived(
+              {incomparable, Verdict::none, "the baseline has no cached binaries: record it with this tier"},
+              record.id, bench),
+          bench.device.key, record.id);
+    }
+  }
+
+  void judgeMeasurements(const Bench& bench, const DeviceRecord* before) {
     const CaseIndex earlier(before);
-    const bool sameKind = baseline_ != nullptr && isSameKindOfMachine(baseline_->host, now_.host);
-    for (const CaseRecord& record : device.cases) {
+    for (const CaseRecord& record : bench.device.cases) {
       const CaseRecord* was = earlier.find(record.id);
-      if (const auto found = ruleOnMeasurements(record, was, sameKind, device, policy_)) {
-        add(found->ruling, device.key, record.id, found->detail);
-      }
+      if (const auto found = ruleOnMeasurements(record, was, bench))
+        add(found->ruling, bench.device.key, record.id);
       if (was != nullptr && !timesOf(*was).empty())
         result_.changes.back().baseline_times[record.id] = timesOf(*was);
     }
   }
 
-  void judgeCases(const DeviceRecord& device, const DeviceRecord* before, bool healthAlone) {
+  void judgeCases(const Bench& bench, const DeviceRecord* before, bool healthAlone) {
+    const DeviceRecord& device = bench.device;
     const CaseIndex earlier(before);
     const bool onlyFixedCases = std::ranges::all_of(device.cases, runsWhateverTheFilter, &CaseRecord::id);
     std::vector<const CaseRecord*> unwell;
@@ -119,7 +164,7 @@ class Judge {
       const CaseRecord* was = earlier.find(record.id);
       if (was != nullptr && (onlyFixedCases || !runsWhateverTheFilter(record.id))) sharesACase_ = true;
       for (const auto& text : record.warnings) add({warning, Verdict::approved, text}, device.key, record.id);
-      auto ruling = ruleOnCase(record, was, device, policy_);
+      auto ruling = ruleOnCase(record, was, bench);
       if (!ruling) continue;
       // Health cases come first. What fails for their reason is their consequence.
       if (ruling->kind == unhealthy) unwell.push_back(&record);
@@ -131,7 +176,8 @@ class Judge {
     }
   }
 
-  void judgeMissingCases(const DeviceRecord& device, const DeviceRecord& before) {
+  void judgeMissingCases(const Bench& bench, const DeviceRecord& before) {
+    const DeviceRecord& device = bench.device;
     const CaseIndex current(&device);
     const bool sameSuite =
         baseline_->clgate_version == now_.clgate_version && baseline_->catalog == now_.catalog;
@@ -140,7 +186,7 @@ class Judge {
       if (isUserCase(was.id) && selects(now_.selection, was.id, was.tier)) {
         add({not_run, Verdict::none, kUserCaseNotGiven}, device.key, was.id);
       } else if (sameSuite && was.outcome == Outcome::pass && selects(now_.selection, was.id, was.tier)) {
-        add(ruleOnMissingCase(was.id, device, policy_), device.key, was.id);
+        add(ruleOnMissingCase(was.id, bench), device.key, was.id);
       } else {
         add({left_out, Verdict::approved, "left out by tier, filter or clgate's version"}, device.key,
             was.id);
@@ -157,7 +203,8 @@ class Judge {
     if (std::ranges::any_of(device.cases, isUnwell)) {
       offered.offers.insert(before.capabilities.offers.begin(), before.capabilities.offers.end());
     }
-    const auto changes = compareCapabilities(before.capabilities, offered, policy_.memoryTolerance);
+    const HostShares shares = device.type == "cpu" ? hostSharesOf(baseline_->host, now_.host) : HostShares{};
+    const auto changes = compareCapabilities(before.capabilities, offered, policy_.memoryTolerance, shares);
     DriverChange& shown =
         result_.changes.emplace_back(DriverChange{device.key, before.name, before.driver_version});
     for (const auto& change : changes.gained) shown.gained.push_back(change.text());

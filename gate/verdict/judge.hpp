@@ -5,6 +5,9 @@
 
 namespace clgate {
 
+// A cause that cmake/AddDeviceTests.cmake looks for.
+inline constexpr const char* kNothingTested = "nothing was tested: every selected case is unsupported";
+
 // The verdict: a pure function of two runs and a policy. `baseline` may be null.
 Judgement judge(const RunRecord* baseline, const RunRecord& now, const Policy& policy);
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
+#include "gate/verdict/timing_noise.hpp"
+#include "records/lack.hpp"
 #include "records/measurements.hpp"
 
 namespace clgate {
@@ -12,25 +12,14 @@ namespace {
 using measured::median;
 using measured::quantile;
 
-constexpr double kLeastFreeShare = 0.8;
-constexpr double kMostHostSlowdown = 1.4;
-// Between dies a handoff takes about three times as long as within one, and explains that much of a launch.
-constexpr double kDistantHandoff = 2;
-constexpr double kDistantLaunch = 3;
+// A compiler may spend longer on better code.
+constexpr double kLeastBlockingBuildSlowdown = 10;
+// Up to here, a driver whose files are unchanged gets the benefit of the doubt.
+constexpr double kMostDoubtedSlowdown = 32;
+// Where a quarter of the repeats take this many times the threshold, a quick median says little.
+constexpr double kSpike = 5;
 // The kernel counts a process's memory in steps, so less than this in a window means nothing.
 constexpr double kLeastWindowBytes = 128 << 10;
-
-std::vector<double> repeatsOf(const CaseRecord* record, const std::string& what) {
-  return record != nullptr && record->measurements.contains(what) ? record->measurements.at(what)
-                                                                  : std::vector<double>{};
-}
-
-std::string unitOf(const CaseRecord& record) {
-  for (const auto& [what, repeats] : record.measurements) {
-    if (what.starts_with(measured::kSecondsPer)) return what.substr(measured::kSecondsPer.size());
-  }
-  return "";
-}
 
 // "launch latency", of speed/launch_latency.
 std::string subjectOf(const CaseRecord& record) {
@@ -47,70 +36,57 @@ std::string changeText(const std::string& unit, double before, double now) {
   return fmt::format("{:.1f} -> {:.1f} us", before * 1e6, now * 1e6);
 }
 
-bool wasBusy(const CaseRecord& record) {
-  return std::ranges::any_of(repeatsOf(&record, measured::kHostShare),
-                             [](double share) { return share < kLeastFreeShare; });
+// A changed driver is not approved on what could not be compared.
+MeasuredRuling uncompared(const std::string& why, const Kinship& kinship, const std::string& figures = "") {
+  if (kinship.sameDriver) return {{FindingKind::warning, Verdict::approved, why, nullptr, figures}};
+  return {{FindingKind::incomparable, Verdict::none, why, nullptr, figures}};
 }
 
-// The least by which the host's own work slowed, in the job that slowed more.
-double hostSlowdown(const CaseRecord& now, const CaseRecord& before) {
-  double slowdown = 1;
-  for (const char* job : {measured::kHostCompute, measured::kHostCopy}) {
-    const auto earlier = repeatsOf(&before, job);
-    const auto later = repeatsOf(&now, job);
-    if (!earlier.empty() && !later.empty())
-      slowdown = std::max(slowdown, quantile(later, 0) / quantile(earlier, 1));
-  }
-  return slowdown;
-}
-
-bool coresMovedApart(const CaseRecord& now, const CaseRecord& before) {
-  const auto earlier = repeatsOf(&before, measured::kHostHandoff);
-  const auto later = repeatsOf(&now, measured::kHostHandoff);
-  return !earlier.empty() && !later.empty() && quantile(later, 1) > kDistantHandoff * quantile(earlier, 0);
+// Why a slowdown that the medians do not show could be there all the same; empty where it could not.
+std::string unseenSlowdown(const CaseRecord& now, const CaseRecord& before, double limit) {
+  const auto later = timesOf(now);
+  if (median(later) >= limit * quietTime(before))
+    return wasBusy(before) ? "the baseline's machine was busy; record it again on an idle one"
+                           : "the baseline's repeats differ too much";
+  return quantile(later, 0.75) >= kSpike * limit * quantile(timesOf(before), 0.75)
+             ? "its repeats differ too much"
+             : "";
 }
 
 std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecord& before,
-                                          const Policy& policy) {
-  const auto later = timesOf(now);
-  const auto earlier = timesOf(before);
-  const double ratio = median(later) / median(earlier);
-  const double worthShowing = std::min(policy.shownSlowdown, policy.blockingSlowdown);
+                                          const Bench& bench) {
+  using enum FindingKind;
+  const Policy& policy = bench.policy;
+  const double later = median(timesOf(now));
+  const double earlier = median(timesOf(before));
+  const double ratio = later / earlier;
+  const double limit =
+      std::max(policy.blockingSlowdown, unitOf(now) == "build" ? kLeastBlockingBuildSlowdown : 0);
   const auto figures = fmt::format("{}: {}, {:.1f} times as long", subjectOf(now),
-                                   changeText(unitOf(now), median(earlier), median(later)), ratio);
-  const bool isSlowEnoughToBlock = ratio >= policy.blockingSlowdown && unitOf(now) != "build";
-  const auto hidden = [&](const std::string& why) {
-    return MeasuredRuling{
-        {FindingKind::noisy, Verdict::approved, "speed is not judged: " + why}, figures, isSlowEnoughToBlock};
+                                   changeText(unitOf(now), earlier, later), ratio);
+  const Noise noise = noiseBetween(now, before, bench.kinship, policy.blockingSlowdown);
+  const auto unjudged = [&](const std::string& why, Verdict effect, bool repeats) {
+    return MeasuredRuling{{noisy, effect, "speed is not judged: " + why, nullptr, figures}, repeats};
   };
-  if (ratio < worthShowing) {
-    if (wasBusy(before)) return hidden("the baseline's machine was busy");
-    return std::nullopt;
+  if (later >= limit * noise.factor * earlier + noise.seconds)
+    return MeasuredRuling{{slower, Verdict::blocked, subjectOf(now), nullptr, figures}, true};
+  if (ratio >= limit) {
+    const bool isDoubted = bench.kinship.sameDriver && ratio < kMostDoubtedSlowdown;
+    return unjudged(noise.why, isDoubted ? Verdict::approved : Verdict::none, true);
   }
-  if (wasBusy(now)) return hidden("the machine was busy");
-  // Squared, since a driver may feel a slow host more than our two jobs do.
-  const double host = hostSlowdown(now, before);
-  if (host > kMostHostSlowdown && ratio < policy.blockingSlowdown * host * host)
-    return hidden("the host is slower too, without the driver");
-  if (unitOf(now) == "launch" && coresMovedApart(now, before) &&
-      ratio < policy.blockingSlowdown * kDistantLaunch)
-    return hidden("the host's cores are further apart than in the baseline");
-  // Noise only adds time, so a driver that is slower has no quick repeats.
-  if (quantile(later, 0.25) < std::min(std::sqrt(ratio), policy.blockingSlowdown) * quantile(earlier, 0.5) ||
-      quantile(later, 0.25) < quantile(earlier, 0.75)) {
-    return hidden("its repeats differ too much");
-  }
-  if (!isSlowEnoughToBlock) {
-    return MeasuredRuling{{FindingKind::slower, Verdict::approved, figures}, figures};
-  }
-  return MeasuredRuling{{FindingKind::slower, Verdict::blocked, subjectOf(now)}, figures};
+  if (const auto why = unseenSlowdown(now, before, limit); !why.empty() && bench.kinship.driverChanged())
+    return unjudged(why, Verdict::none, true);
+  if (ratio < std::min(policy.shownSlowdown, limit)) return std::nullopt;
+  if (!noise.why.empty()) return unjudged(noise.why, Verdict::approved, false);
+  return MeasuredRuling{{slower, Verdict::approved, figures, nullptr, figures}};
 }
 
 std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseRecord* before,
-                                           const Policy& policy) {
+                                           const Bench& bench) {
   const double cycles = median(repeatsOf(&now, measured::kCycles));
   const std::array<std::tuple<const char*, const char*, const char*, double>, 3> holdings{{
-      {measured::kMemoryGrowth, "memory", " bytes", std::max(kLeastWindowBytes, policy.leakBytes * cycles)},
+      {measured::kMemoryGrowth, "memory", " bytes",
+       std::max(kLeastWindowBytes, bench.policy.leakBytes * cycles)},
       {measured::kDescriptorGrowth, "file descriptors", "", 1},
       {measured::kThreadGrowth, "threads", "", 1},
   }};
@@ -123,41 +99,50 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
     if (steady < least) continue;
     const auto cause = fmt::format("{} leak {}", subjectOf(now), noun);
     const auto figures = fmt::format("{}: {:.4g}{} a cycle", cause, median(later) / cycles, unit);
+    if (earlier.empty() && bench.kinship.driverChanged())
+      return uncompared("the baseline has no figure for a leak: record it with this tier", bench.kinship,
+                        figures);
     if (!earlier.empty() && steady >= least + 2 * std::max(0.0, quantile(earlier, 0.75))) {
-      return MeasuredRuling{{FindingKind::leaking, Verdict::blocked, cause},
-                            fmt::format("{}, and {:.4g} in the baseline", figures, median(earlier) / cycles)};
+      const auto both = fmt::format("{}, and {:.4g} in the baseline", figures, median(earlier) / cycles);
+      if (steady > quantile(earlier, 1))
+        return MeasuredRuling{{FindingKind::leaking, Verdict::blocked, cause, nullptr, both}, true};
+      const Verdict effect = bench.kinship.sameDriver ? Verdict::approved : Verdict::none;
+      shown = {{FindingKind::noisy, effect, "a leak is not judged: the baseline grew as fast in one window",
+                nullptr, both},
+               true};
+    } else if (!shown) {
+      shown = {{FindingKind::leaking, Verdict::approved, figures, nullptr, figures}};
     }
-    shown = {{FindingKind::leaking, Verdict::approved, figures}, figures};
   }
   return shown;
 }
 
+std::optional<MeasuredRuling> ruleOnSpeed(const CaseRecord& now, const CaseRecord* before,
+                                          const Bench& bench) {
+  if (before == nullptr || before->cause == kFreeHostMemory)
+    return uncompared("speed is not judged: the baseline has no times; record it with this tier",
+                      bench.kinship);
+  if (timesOf(*before).empty()) return std::nullopt;
+  if (!bench.kinship.sameKindOfMachine)
+    return uncompared("speed is not judged: the baseline is from another kind of machine", bench.kinship);
+  return ruleOnTimes(now, *before, bench);
+}
+
 }  // namespace
 
-bool isSameKindOfMachine(const Host& one, const Host& other) {
-  return one.cores == other.cores && one.processor == other.processor;
-}
-
-std::vector<double> timesOf(const CaseRecord& record) {
-  return repeatsOf(&record, std::string(measured::kSecondsPer) + unitOf(record));
-}
-
 std::optional<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const CaseRecord* before,
-                                                 bool sameKindOfMachine, const DeviceRecord& device,
-                                                 const Policy& policy) {
+                                                 const Bench& bench) {
   if (now.outcome != Outcome::pass) return std::nullopt;
   std::optional<MeasuredRuling> found;
   if (!repeatsOf(&now, measured::kCycles).empty()) {
-    found = ruleOnGrowth(now, before, policy);
-  } else if (before != nullptr && !timesOf(now).empty() && !timesOf(*before).empty()) {
-    if (!sameKindOfMachine) {
-      return {{{FindingKind::warning, Verdict::approved,
-                "speed is not judged: the baseline is from another kind of machine"}}};
-    }
-    found = ruleOnTimes(now, *before, policy);
+    found = ruleOnGrowth(now, before, bench);
+  } else if (bench.kinship.hasBaseline && !timesOf(now).empty()) {
+    found = ruleOnSpeed(now, before, bench);
   }
-  if (found && found->ruling.effect == Verdict::blocked)
-    found->ruling = unlessWaived(found->ruling, now.id, device, policy);
+  if (found && found->ruling.effect != Verdict::approved) {
+    found->ruling = unlessWaived(found->ruling, now.id, bench);
+    if (found->ruling.waiver != nullptr) found->isWorthRepeating = false;
+  }
   return found;
 }
 

@@ -22,9 +22,16 @@ void markFailed(CaseRecord& record, const std::string& message, const std::strin
   record.cause = record.signatures.front();
 }
 
+bool headersChanged(const CaseRecord& now, const CaseRecord* before) {
+  const std::string earlier = keptUnder(before, user::headersKey(now.id));
+  const std::string later = keptUnder(&now, user::headersKey(now.id));
+  return !earlier.empty() && !later.empty() && earlier != later;
+}
+
 void reviseRefusal(CaseRecord& now, const CaseRecord* before) {
   const std::string refused = keptUnder(&now, user::refusedKey(now.id));
-  if (refused.empty() || refused != keptUnder(before, user::passedKey(now.id))) return;
+  if (refused.empty() || refused != keptUnder(before, user::passedKey(now.id)) || headersChanged(now, before))
+    return;
   std::string what = std::exchange(now.message, "");
   if (what.starts_with(user::kMistake)) what.erase(0, user::kMistake.size());
   markFailed(now, what + "; the unchanged case passed in the baseline", user::kRefusedSignature);
@@ -33,7 +40,8 @@ void reviseRefusal(CaseRecord& now, const CaseRecord* before) {
 void reviseOutputs(CaseRecord& now, const CaseRecord* before, const OutputComparer& difference) {
   const std::string prefix = user::outputKey(now.id);
   const bool sameInputs =
-      keptUnder(&now, user::inputsKey(now.id)) == keptUnder(before, user::inputsKey(now.id));
+      keptUnder(&now, user::inputsKey(now.id)) == keptUnder(before, user::inputsKey(now.id)) &&
+      !headersChanged(now, before);
   std::string whyNot;
   for (const auto& [key, output] : now.kept) {
     if (!key.starts_with(prefix)) continue;
@@ -43,10 +51,12 @@ void reviseOutputs(CaseRecord& now, const CaseRecord* before, const OutputCompar
     } else if (earlier != output) {
       const std::string argument = key.substr(prefix.size());
       const std::string check = bytesOfHex(keptUnder(&now, user::checkKey(now.id) + argument));
-      const std::string found = difference(check, output, earlier);
+      Difference found = difference(check, output, earlier);
+      if (found.text.empty()) continue;
       const std::string subject = now.id.substr(0, now.id.rfind('/')) + ": " + argument;
-      if (!found.empty())
-        markFailed(now, fmt::format("{}: {}", subject, found), subject + ": differs from the recording");
+      found.size.signature = subject + user::kDiffersSignature;
+      markFailed(now, fmt::format("{}: {}", subject, found.text), found.size.signature);
+      now.sizes.push_back(found.size);
     }
   }
   if (now.outcome != Outcome::pass || whyNot.empty()) return;

@@ -15,7 +15,7 @@ void addUserCasesNotGiven(const RunRecord& baseline, RunRecord& run);
 
 // Given a case's check and the digests of two outputs, says how they differ; empty where they agree.
 using OutputComparer =
-    std::function<std::string(const std::string& check, const std::string& now, const std::string& before)>;
+    std::function<Difference(const std::string& check, const std::string& now, const std::string& before)>;
 
 // For a run that was made without this baseline: decides what its workers would have, had they known it.
 void reviseUserCases(const RunRecord& baseline, RunRecord& run, const OutputComparer& difference);

@@ -79,6 +79,8 @@ void linkInputs(BuildArguments& a) {
 // Whether that counts as a failed build is open.
 void useUnknownOption(BuildArguments& a) {
   a.options = "-no-such-option";
+  // A build that stops at the option has also failed.
+  a.alsoAccepted = {CL_BUILD_PROGRAM_FAILURE, CL_COMPILE_PROGRAM_FAILURE, CL_LINK_PROGRAM_FAILURE};
   a.sideEffect = nullptr;
 }
 

@@ -94,7 +94,12 @@ const Breaches<LaunchArguments> kKernelBreaches{
      }},
     {"argument_not_set", CL_INVALID_KERNEL_ARGS, [](auto& a) { a.useMark(false); }},
     {"not_built_for_device", CL_INVALID_PROGRAM_EXECUTABLE,
-     [](auto& a) { a.queue = a.hostQueue(a.outsider); }, Stage::together},
+     [](auto& a) {
+       a.queue = a.hostQueue(a.outsider);
+       // Both are then parts of one device, whose executables its sub-devices may share.
+       a.maySucceed = a.device != device().id;
+     },
+     Stage::together},
 };
 
 const Breaches<LaunchArguments> kRangeBreaches{

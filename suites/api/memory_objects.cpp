@@ -101,7 +101,11 @@ const MemoryBreaches kAllocationBreaches{
 const MemoryBreaches kBufferSizeBreaches{
     {"size_zero", CL_INVALID_BUFFER_SIZE, [](auto& a) { a.size = 0; }},
     {"size_past_limit", CL_INVALID_BUFFER_SIZE,
-     [](auto& a) { a.size = device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) + 1; }},
+     [](auto& a) {
+       a.size = device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE) + 1;
+       // Before 3.0, implementations "may" refuse it.
+       a.maySucceed = runtimeVersion() < 300;
+     }},
     {"size_past_svm_allocation", CL_INVALID_BUFFER_SIZE,
      [](auto& a) {
        requireVersion(310);

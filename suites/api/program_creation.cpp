@@ -46,6 +46,8 @@ void createFromIlInput(ProgramInput& a) { clCreateProgramWithIL(a.context, a.sta
 
 void useTextAsBinary(ProgramInput& a) {
   a.use(std::string(256, 'x'));
+  // A binary may be an intermediate form that only the build reads: see program/binary/text_is_refused.
+  a.maySucceed = true;
   a.sideEffect = [&a] {
     return a.status == CL_INVALID_BINARY ? "" : "did not give CL_INVALID_BINARY as the binary's status";
   };

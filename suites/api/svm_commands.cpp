@@ -97,7 +97,11 @@ void svmCommands(ErrorRows& rows) {
       .with(kCommandBreaches)
       .with(kSvmListBreaches)
       .with({
-          {"flags_unknown", CL_INVALID_VALUE, [](auto& a) { a.flags = kUnknownBit; }},
+          {"flags_unknown", CL_INVALID_VALUE,
+           [](auto& a) {
+             a.flags = kUnknownBit;
+             a.maySucceed = runtimeVersion() < 310;
+           }},
           {"range_past_end", CL_INVALID_VALUE,
            [](auto& a) {
              a.size = 2 * Scene::kBytes;

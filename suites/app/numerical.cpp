@@ -28,7 +28,7 @@ void expectWithin(const std::vector<Real>& actual, const std::vector<Bounded>& e
   for (size_t i = 0; i < actual.size(); ++i) {
     const long double bound = expected[i].epsilons * std::numeric_limits<Real>::epsilon();
     if (std::abs(actual[i] - expected[i].value) <= bound) continue;
-    mismatches.add(i, std::as_bytes(std::span(&actual[i], 1)), [&] {
+    mismatches.add(i, std::as_bytes(std::span(&actual[i], 1)), errorOf(actual[i], expected[i].value), [&] {
       return fmt::format("is {}, expected {} within {:.2g}", actual[i],
                          static_cast<double>(expected[i].value), static_cast<double>(bound));
     });

@@ -111,11 +111,12 @@ void expectCopied(const std::string& what, const Scalar& type, const std::vector
       const size_t at = group * to.scale * kTile + place;
       const Bits value = unpacked(type, actual, at);
       if (value == expected) continue;
-      mismatches.add(vector, std::span(actual).subspan(at * type.bytes(), type.bytes()), [&] {
-        return fmt::format("component {} is {}, expected {}{} (count {}, stride {}, from [1])", component,
-                           type.shown(value), type.shown(expected), copied ? "" : " as before", shape.count,
-                           shape.stride);
-      });
+      mismatches.add(vector, std::span(actual).subspan(at * type.bytes(), type.bytes()),
+                     type.errorOfBits(value, expected), [&] {
+                       return fmt::format("component {} is {}, expected {}{} (count {}, stride {}, from [1])",
+                                          component, type.shown(value), type.shown(expected),
+                                          copied ? "" : " as before", shape.count, shape.stride);
+                     });
       trace::rejectValue(type, actual, at, expected);
     }
     mismatches.report();

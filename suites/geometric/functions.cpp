@@ -62,11 +62,13 @@ void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const s
       const std::string check =
           fmt::format("{}{}{} on {}", kind, kind.empty() ? "" : ": ", function.name, type.vector(width));
       byKind.try_emplace(kind, check, pairs.size() * components.size())
-          .first->second.add(item, std::span(out).subspan(index * type.bytes(), type.bytes()), [&] {
-            return fmt::format("{}{} is {}, {}", callText(function, p, q),
-                               function.givesVector ? fmt::format(".s{}", lane) : "", type.shown(bits),
-                               explained(arithmetic, accepted, valueOf(type, bits)));
-          });
+          .first->second.add(item, std::span(out).subspan(index * type.bytes(), type.bytes()),
+                             type.error(valueOf(type, bits), accepted.exact), [&] {
+                               return fmt::format("{}{} is {}, {}", callText(function, p, q),
+                                                  function.givesVector ? fmt::format(".s{}", lane) : "",
+                                                  type.shown(bits),
+                                                  explained(arithmetic, accepted, valueOf(type, bits)));
+                             });
       trace::rejectJudged(type, out, index,
                           [&](Bits it) { return accepts(arithmetic, accepted, valueOf(type, it)); });
     }

@@ -65,12 +65,15 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
   for (size_t i = 0; i < visited.size(); ++i) {
     const size_t pixel = visited[i];
     wasVisited[pixel] = true;
-    const std::string error = memory::conversionError(format, colours[i], bytesOf(pixel).data());
+    const std::string error =
+        memory::conversionError(format, colours[i], bytesOf(pixel).data(), memory::Converter::kernel);
     if (error.empty()) continue;
-    written.add(pixel, std::as_bytes(bytesOf(pixel)), [&] {
-      return fmt::format("at {} was given ({}){}", placeOf(image, pixel),
-                         colourText(image.subject, colours[i]), error);
-    });
+    written.add(pixel, std::as_bytes(bytesOf(pixel)),
+                memory::conversionMiss(format, colours[i], bytesOf(pixel).data(), memory::Converter::kernel),
+                [&] {
+                  return fmt::format("at {} was given ({}){}", placeOf(image, pixel),
+                                     colourText(image.subject, colours[i]), error);
+                });
   }
   written.report();
 
@@ -79,7 +82,7 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
   for (size_t at = 0; at < now.size(); ++at) {
     const size_t pixel = at / format.bytes;
     if (wasVisited[pixel] || ((now[at] ^ image.bytes[at]) & ~padding[at % format.bytes]) == 0) continue;
-    others.add(at, std::as_bytes(std::span(&now[at], 1)), [&] {
+    others.add(at, std::as_bytes(std::span(&now[at], 1)), std::nullopt, [&] {
       return fmt::format("at {} is {}, and was {}", placeOf(image, pixel), now[at], image.bytes[at]);
     });
   }

@@ -59,7 +59,7 @@ void expectImageAnswers(const TestImage& image, const std::vector<ImageQuery>& q
     const size_t expected = queries[i].expected(image.made);
     if (out[i][0] == expected) continue;
     Mismatches mismatches(fmt::format("{} of {}", queries[i].function, image.name()), 1);
-    mismatches.add(i, std::as_bytes(std::span(out[i]).first(1)), [&] {
+    mismatches.add(i, std::as_bytes(std::span(out[i]).first(1)), errorOf(out[i][0], expected), [&] {
       return fmt::format("{} is {:#x}, expected {:#x}", queries[i].expression, out[i][0], expected);
     });
     trace::rejectValue(kUint, std::as_bytes(out), 4 * i, expected);

@@ -7,10 +7,18 @@
 namespace clgate::integer {
 namespace {
 
+// Before 3.1, OpenCL C says only that it "should". SPIR-V's environment has always demanded it.
+bool mustSaturateNanToZero() { return device().version >= 310 || buildPath() == BuildPath::il; }
+
 Judge conversionJudge(const Scalar& from, const Scalar& to, std::optional<Rounding> mode, bool saturate) {
-  return realJudge(from, to, [=](const Tuple& in) {
+  const Judge exact = realJudge(from, to, [=](const Tuple& in) {
     return converted(from, to, in[saturate ? 1 : 0], mode ? *mode : defaultRounding(to), saturate);
   });
+  if (!saturate) return exact;
+  return [=](const Tuple& in, const Tuple& out) {
+    const Complaint complaint = exact(in, out);
+    return isNan(from, in[1]) && !mustSaturateNanToZero() ? Complaint() : complaint;
+  };
 }
 
 // Saturating conversions read b, which takes any value. The others read a, which keeps to defined results.

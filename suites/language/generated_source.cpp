@@ -42,10 +42,10 @@ Matrix generatedMatrix(const std::string& pattern) {
 
 CLGATE_SUITE(GeneratedSource, Case, generatedMatrix("language/generated/{case}/{path}"));
 
-// Longer than a file's name can be, and alike until the last letter.
+// Longer than a file's name can be. They differ early, as only the first 63 letters need be significant.
 TEST_P(GeneratedSource, LongKernelNames) {
-  const std::string first = mangled(600) + 'a';
-  const std::string second = mangled(600) + 'b';
+  const std::string first = 'a' + mangled(600);
+  const std::string second = 'b' + mangled(600);
   const Program& made = program(Source{mappingKernel(first, "x += 1;") + mappingKernel(second, "x *= 3;")},
                                 {{first, 1}, {second, 1}});
   expectMaps(made, first, "the first long name", [](cl_uint x) { return x + 1; });

@@ -154,11 +154,15 @@ TEST_P(OtherMacros, CapabilityBits) {
     expectRule(device().has(feature) == (offered != 0),
                feature + " disagrees with the device's capability bits");
   };
+  // A compiler may also have one of these for fences alone, so a feature does not imply its bit.
+  const auto expectListedIf = [&](cl_bitfield offered, const std::string& feature) {
+    if (offered != 0) expectListedWhere(offered, feature);
+  };
   const auto atomics = device().info<cl_bitfield>(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES);
-  expectListedWhere(atomics & CL_DEVICE_ATOMIC_ORDER_ACQ_REL, "__opencl_c_atomic_order_acq_rel");
-  expectListedWhere(atomics & CL_DEVICE_ATOMIC_ORDER_SEQ_CST, "__opencl_c_atomic_order_seq_cst");
-  expectListedWhere(atomics & CL_DEVICE_ATOMIC_SCOPE_DEVICE, "__opencl_c_atomic_scope_device");
-  expectListedWhere(atomics & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, "__opencl_c_atomic_scope_all_devices");
+  expectListedIf(atomics & CL_DEVICE_ATOMIC_ORDER_ACQ_REL, "__opencl_c_atomic_order_acq_rel");
+  expectListedIf(atomics & CL_DEVICE_ATOMIC_ORDER_SEQ_CST, "__opencl_c_atomic_order_seq_cst");
+  expectListedIf(atomics & CL_DEVICE_ATOMIC_SCOPE_DEVICE, "__opencl_c_atomic_scope_device");
+  expectListedIf(atomics & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, "__opencl_c_atomic_scope_all_devices");
   if (!device().has("cl_khr_integer_dot_product")) return;
   const auto inputs = device().info<cl_bitfield>(CL_DEVICE_INTEGER_DOT_PRODUCT_CAPABILITIES_KHR);
   expectListedWhere(inputs & CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR,

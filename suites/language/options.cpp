@@ -141,11 +141,11 @@ void expectResisted(const cl::Program& made, const std::string& name, unsigned l
       if (type == kFloat && !device().has(temptation.needs)) continue;
       if (type == kFloat) trace::assumeCapability(temptation.needs, true);
       trace::rejectValue(type, buffers[t], at - 1, expected);
-      journal::fail(
-          {.message = fmt::format("{}: {} in {} is {}, expected {}", build, temptation.expression, type.name,
-                                  type.shown(actual), type.shown(expected)),
-           .signature = fmt::format("{}: wrong {} from {}", build, type.name, temptation.expression),
-           .cause = build + ": a liberty that was not given"});
+      journal::fail({fmt::format("{}: wrong {} from {}", build, type.name, temptation.expression), 1, 1,
+                     type.errorOfBits(actual, expected)},
+                    fmt::format("{}: {} in {} is {}, expected {}", build, temptation.expression, type.name,
+                                type.shown(actual), type.shown(expected)),
+                    build + ": a liberty that was not given");
     }
   }
 }

@@ -91,10 +91,10 @@ void checkConstants(const Scalar& type, const Trial& trial) {
     if (accepts(arithmetic, constant.accepted, valueOf(type, bits))) continue;
     trace::rejectJudged(type, out, i,
                         [&](Bits it) { return accepts(arithmetic, constant.accepted, valueOf(type, it)); });
-    journal::fail(
-        {.message = fmt::format("{} as {} is {}, {}", constant.expression, type.name, type.shown(bits),
-                                explained(arithmetic, constant.accepted, valueOf(type, bits))),
-         .signature = constant.expression + ": wrong value"});
+    journal::fail({constant.expression + ": wrong value", 1, 1,
+                   type.error(valueOf(type, bits), constant.accepted.exact)},
+                  fmt::format("{} as {} is {}, {}", constant.expression, type.name, type.shown(bits),
+                              explained(arithmetic, constant.accepted, valueOf(type, bits))));
   }
 }
 

@@ -158,7 +158,7 @@ TEST_P(MemoryImageType, MapPitches) {
   if (row().hasSlices()) {
     kMappedSlicePitchHoldsSlice.expect(
         slicePitch >= rowPitch * std::max<size_t>(image.description.image_height, 1), seen);
-  } else {
+  } else if (row().type != CL_MEM_OBJECT_IMAGE1D_BUFFER) {  // for which the text gives no value
     kMappedSlicePitchIsZero.expect(slicePitch == 0, seen);
   }
 }
@@ -216,6 +216,18 @@ TEST_P(MemoryImageLayers, ReadWrite) {
   const ModelImage image = makeImage(model, {k1dArray, format});
   readImage(image, image.inner(), Pitches::paddedLayers);
   writeImage(image, image.inner(), Pitches::paddedLayers);
+}
+
+// A driver that refuses the other layers is still held to this one.
+CLGATE_SUITE(MemoryImageFirstLayer, Case, Matrix("memory/image/1d_array/first_layer_buffer_copy"));
+
+TEST_P(MemoryImageFirstLayer, CopiesBothWays) {
+  const ListedFormat format = listedFormat(k1dArray, kRgbaBytes);
+  Model model;
+  const ModelImage image = makeImage(model, {k1dArray, format});
+  const ModelBuffer buffer = makeBuffer(model, {(image.extent[0] + 5) * image.pixel.bytes});
+  copyBufferToImage(buffer, 5 * image.pixel.bytes, image, {{1, 0, 0}, {image.extent[0] - 2, 1, 1}});
+  copyImageToBuffer(image, {{0, 0, 0}, {image.extent[0], 1, 1}}, buffer, 3 * image.pixel.bytes);
 }
 
 CLGATE_SUITE(MemoryImageSubBuffer, Case, Matrix("memory/image/2d/sub_buffer_copy"));

@@ -19,6 +19,7 @@ std::vector<SequenceSeed> sequenceSeeds(uint64_t first, uint64_t last) {
     rows.push_back({"buffers" + end, Objects::buffers, seed});
     rows.push_back({"sub_buffers" + end, Objects::subBuffers, seed});
     rows.push_back({"images" + end, Objects::images, seed});
+    rows.push_back({"plain_images" + end, Objects::plainImages, seed});
     rows.push_back({"svm" + end, Objects::svm, seed});
   }
   return rows;

@@ -14,6 +14,8 @@ struct Print {
   std::string arguments;
   // A pattern for fnmatch(), which has @(either|or) where the specification leaves a choice.
   std::string expected;
+  // The line's number gets a call of its own, so that the conversion starts its format.
+  bool startsFormat = false;
 };
 
 struct PrintCase {
@@ -71,8 +73,8 @@ KernelText printText(const std::string& inputType, const std::vector<Print>& pri
   std::string body;
   for (size_t i = 0; i < prints.size(); ++i) {
     const Print& print = prints[i];
-    body += fmt::format("  printf(\"{}<{}>\\n\"{}{});\n", i, print.format,
-                        print.arguments.empty() ? "" : ", ", print.arguments);
+    body += fmt::format("  printf(\"{}<{}{}>\\n\"{}{});\n", i, print.startsFormat ? "\");\n  printf(\"" : "",
+                        print.format, print.arguments.empty() ? "" : ", ", print.arguments);
   }
   return {{"global const " + inputType + "* in"}, body};
 }
@@ -134,6 +136,14 @@ std::vector<Print> printsAtEachWidth(const Scalar& type) {
   return prints;
 }
 
+// A driver that mishandles the text before a vector is still held to the vector itself.
+std::vector<Print> vectorsFirst(const Scalar& type) {
+  auto prints = printsAtEachWidth(type);
+  prints.erase(prints.begin());
+  for (Print& print : prints) print.startsFormat = true;
+  return prints;
+}
+
 void checkReturnValue(const Trial& trial) {
   auto out = poisoned<cl_int>(2);
   capturedOutput([&] { trial.launch().run(out); });
@@ -160,14 +170,16 @@ KernelTable printfTable() {
   KernelTable table;
   for (const PrintCase& entry : kPrintCases)
     addKernel(table, "formats", dialect, printKernel(entry.name, entry.prints));
-  for (const Scalar& type : kScalarTypes) {
-    addKernel(
-        table, "formats", dialect, type,
-        {std::string("type/") + type.name, [=] { return printText(type.name, printsAtEachWidth(type)); },
-         [=](const Trial& trial) {
-           checkPrints(printsAtEachWidth(type), packed(type, printedValues(type)), trial);
-         }});
-  }
+  const auto addTyped = [&](const char* batch, const std::string& folder, auto printsOf) {
+    for (const Scalar& type : kScalarTypes) {
+      addKernel(table, batch, dialect, type,
+                {folder + type.name, [=] { return printText(type.name, printsOf(type)); },
+                 [=](const Trial& trial) {
+                   checkPrints(printsOf(type), packed(type, printedValues(type)), trial);
+                 }});
+    }
+  };
+  addTyped("formats", "type/", printsAtEachWidth);
   const auto addText = [&](const char* name, const KernelText& text, void (*check)(const Trial&)) {
     addKernel(table, "formats", dialect, {name, [=] { return text; }, check});
   };
@@ -181,6 +193,7 @@ KernelTable printfTable() {
             printKernel("size_and_difference", {{"%zu", "(size_t)4000000000u", "4000000000"},
                                                 {"%zx", "(size_t)-1", "ffffffff?(ffffffff)"},
                                                 {"%td", "(ptrdiff_t)-5", "-5"}}));
+  addTyped("vector_first", "vector_first/", vectorsFirst);
   return table;
 }
 

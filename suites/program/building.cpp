@@ -111,6 +111,18 @@ TEST_P(Binaries, ExecutableTwiceOver) {
   expectAnswer(built(reloaded(once), "-D VALUE=51"), 51, "the binary of a program from a binary");
 }
 
+TEST_P(Binaries, TextIsRefused) {
+  const std::vector<unsigned char> text(256, 'x');
+  const unsigned char* start = text.data();
+  const size_t size = text.size();
+  const Probe probe;
+  const cl::Program loaded(
+      clCreateProgramWithBinary(context()(), 1, &device().id, &size, &start, nullptr, nullptr));
+  expectRule(
+      loaded() == nullptr || clBuildProgram(loaded(), 1, &device().id, "", nullptr, nullptr) != CL_SUCCESS,
+      "text is loaded and built as a program binary");
+}
+
 TEST_P(Binaries, Object) {
   const cl::Program object = reloaded(calleeObject());
   expectBinaryType(object, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT);

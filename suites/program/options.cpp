@@ -37,6 +37,7 @@ const std::vector<OptionUse> kOptionUses{
      "as_int(1.0f / (get_global_id(0) + 3.0f))", 0x3EAAAAAB, "fp32_exact_divide_sqrt"},
     {"no_optimization", "-cl-opt-disable -Werror", "min(9, 8 + (int)get_global_id(0))", 8},
     {"no_warnings", "-w", "1 << 2 + 1", 8},
+    {"debug", "-g", "4", 4, "compiler", 200},
     {"debug_and_uniform", "-g -cl-uniform-work-group-size", "2", 2, "compiler", 200},
     {"no_sub_group_progress", "-cl-no-subgroup-ifp", "3", 3, "compiler", 210},
     {"cl1.1", "-cl-std=CL1.1", "CL_VERSION_1_1", 110, "OpenCL C 1.1"},

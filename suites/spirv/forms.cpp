@@ -119,10 +119,11 @@ TEST_P(ModuleForms, Computes) {
       launch.run(a, b);
       for (size_t i = 0; i < expected.size(); ++i) {
         if (results[i][0] == expected[i]) continue;
-        mismatches.at(i).add(launched, std::as_bytes(std::span(results[i])), [&] {
-          return fmt::format("with a = {:#x} and b = {:#x} is {:#x}, expected {:#x}", a, b, results[i][0],
-                             expected[i]);
-        });
+        mismatches.at(i).add(launched, std::as_bytes(std::span(results[i])),
+                             errorOf(results[i][0], expected[i]), [&] {
+                               return fmt::format("with a = {:#x} and b = {:#x} is {:#x}, expected {:#x}", a,
+                                                  b, results[i][0], expected[i]);
+                             });
         trace::rejectValue(kUint, std::as_bytes(std::span(results[i])), 0, expected[i]);
         if (trace::active) return mismatches.at(i).report();
       }

@@ -128,10 +128,11 @@ class HeldValues {
         const size_t at = (kAllHolders + slot) * stride_ + lane;
         const Bits actual = unpacked(type_, buffer, at);
         if (actual == bitsOf(sum)) continue;
-        mismatches.add(slot, std::span(buffer).subspan(at * type_.bytes(), type_.bytes()), [&] {
-          return fmt::format("lane {} is {}, expected {}", lane, type_.shown(actual),
-                             type_.shown(bitsOf(sum)));
-        });
+        mismatches.add(slot, std::span(buffer).subspan(at * type_.bytes(), type_.bytes()),
+                       type_.errorOfBits(actual, bitsOf(sum)), [&] {
+                         return fmt::format("lane {} is {}, expected {}", lane, type_.shown(actual),
+                                            type_.shown(bitsOf(sum)));
+                       });
         trace::rejectValue(type_, buffer, at, bitsOf(sum));
       }
     }

@@ -86,7 +86,7 @@ void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const 
       const cl_uint& actual = out[row * items + index];
       const size_t expected = calls[row].expected({range, index});
       if (actual == expected) continue;
-      mismatches.add(index, std::as_bytes(std::span(&actual, 1)),
+      mismatches.add(index, std::as_bytes(std::span(&actual, 1)), errorOf(actual, expected),
                      [&] { return fmt::format("is {}, expected {}", actual, expected); });
       trace::rejectValue(kUint, std::as_bytes(std::span(out)), row * items + index, expected);
     }

@@ -50,7 +50,7 @@ TEST(Poison, IsWrongWhateverIsExpected) {
     for (const char byte : {'\0', '\xa5', '\xff'}) {
       const Bytes expected(8, byte);
       const auto values = std::to_string(8 / comparison.type.scalar.bytes());
-      EXPECT_THAT(comparison.difference(comparison.poisonFor(expected), expected),
+      EXPECT_THAT(comparison.difference(comparison.poisonFor(expected), expected).text,
                   testing::StartsWith(fmt::format("{0} of {0} values wrong (never written)", values)));
     }
   }

@@ -1,0 +1,123 @@
+#include "gate/supervise/case_ledger.hpp"
+
+#include <fmt/format.h>
+
+#include "gate/report/log.hpp"
+#include "gate/report/privacy.hpp"
+#include "gate/supervise/interrupt.hpp"
+#include "records/host.hpp"
+
+namespace clgate {
+namespace {
+
+constexpr size_t kTries = 3;
+// For a failure that may come and go, and that blocks if no try passes.
+constexpr size_t kPatientTries = 16;
+// About what a compiler takes.
+constexpr uint64_t kLeastFreeHostBytes = 256 << 20;
+
+}  // namespace
+
+CaseLedger::CaseLedger(LiveRun& live, DeviceRecord& device, const RunRecord* baseline,
+                       const DeviceRecord* before, const RunSettings& settings, const PrivateCaches& caches)
+    : live_(live),
+      device_(device),
+      baseline_(baseline),
+      before_(before),
+      earlier_(before),
+      settings_(settings),
+      caches_(caches),
+      bench_{device, settings.policy, kinshipOf(baseline, before, live.run, device)} {}
+
+void CaseLedger::reviewKinship() { bench_.kinship = kinshipOf(baseline_, before_, live_.run, device_); }
+
+void CaseLedger::store(const PlannedCase& planned, CaseRecord& record) {
+  withholdUserText(record);
+  markKnownIssue(record);
+  logLine(fmt::format("{} {} {:.3f} s {}{}{}", name(record.outcome), record.id, record.seconds,
+                      record.message, record.log.empty() ? "" : "\n", record.log));
+  if (const std::string trouble = hostTrouble(record); !trouble.empty()) {
+    record = {.id = record.id,
+              .tier = record.tier,
+              .message = trouble + "; " + record.message,
+              .seconds = record.seconds,
+              .rule = record.rule,
+              .cause = trouble,
+              .kept = record.kept};
+  }
+  const std::scoped_lock lock(live_.mutex);
+  const CaseRecord replaced = std::exchange(device_.cases.at(&planned - settings_.plan.data()), record);
+  live_.casesDone += replaced.outcome == Outcome::not_run ? 1 : 0;
+  ++live_.revision;
+}
+
+const CaseRecord& CaseLedger::recordOf(const PlannedCase& planned) const {
+  return device_.cases.at(&planned - settings_.plan.data());
+}
+
+bool CaseLedger::blocks(const CaseRecord& record) const {
+  const auto ruling = rule(record);
+  return ruling && ruling->effect == Verdict::blocked;
+}
+
+bool CaseLedger::needsRetries(const CaseRecord& record) {
+  if (!isFailure(record.outcome)) return false;
+  const Ruling ruling = *rule(record);
+  if (ruling.effect == Verdict::approved || ruling.kind == FindingKind::known ||
+      ruling.kind == FindingKind::unchanged)
+    return false;
+  const std::scoped_lock lock(live_.mutex);
+  return budget_.allows(record.cause) ||
+         isExpectedToBeIntermittent(record, earlier_.find(record.id), bench_.kinship);
+}
+
+bool CaseLedger::needsMeasuringAgain(const CaseRecord& record) const {
+  const auto found = ruleOnMeasurements(record, earlier_.find(record.id), bench_);
+  return found && found->isWorthRepeating;
+}
+
+void CaseLedger::settle(const PlannedCase& planned, const CaseRecord& first,
+                        const std::function<CaseRecord(Seconds)>& tryInFreshWorker) {
+  std::vector<CaseRecord> tries{first};
+  CaseRecord merged = first;
+  for (const size_t most = triesFor(first); tries.size() < most;) {
+    tries.push_back(tryInFreshWorker(2 * settings_.caseLimit));
+    if (stopRequested()) return;
+    merged = mergeTries(tries);
+    store(planned, merged);
+    const bool hungTwice = std::ranges::count(merged.tries, Outcome::timeout) > 1;
+    if (!blocks(merged) || hungTwice || (isIntermittent(merged) && tries.size() >= kTries)) break;
+  }
+  if (!blocks(merged)) return;
+  const std::scoped_lock lock(live_.mutex);
+  budget_.noteConfirmed(merged);
+  if (settings_.failFast) requestStop();
+}
+
+std::optional<Ruling> CaseLedger::rule(const CaseRecord& record) const {
+  return ruleOnCase(record, earlier_.find(record.id), bench_);
+}
+
+size_t CaseLedger::triesFor(const CaseRecord& first) {
+  const std::scoped_lock lock(live_.mutex);
+  // On the baseline's own driver, a new failure is more likely one that the baseline was lucky with.
+  const bool isUnlikely = bench_.kinship.sameDriver && !budget_.hasConfirmed() && !isHealthCase(first.id);
+  return isUnlikely || isExpectedToBeIntermittent(first, earlier_.find(first.id), bench_.kinship)
+             ? kPatientTries
+             : kTries;
+}
+
+void CaseLedger::markKnownIssue(CaseRecord& record) const {
+  auto [mark, remark] = matchKnownIssue(settings_.knownIssues, device_, record);
+  record.known_issue = std::move(mark);
+  if (!remark.empty() && std::ranges::count(record.warnings, remark) == 0) record.warnings.push_back(remark);
+}
+
+std::string CaseLedger::hostTrouble(const CaseRecord& record) const {
+  // No lack of room makes a wrong value right.
+  if (!isFailure(record.outcome) || !record.sizes.empty() || !blocks(record)) return "";
+  if (freeHostBytes() < kLeastFreeHostBytes) return "the host has run out of memory";
+  return isHealthCase(record.id) ? "" : caches_.trouble();
+}
+
+}  // namespace clgate

@@ -1,0 +1,32 @@
+// How far noise could have moved a case's times, from what each run measured of its host.
+#pragma once
+
+#include "gate/verdict/kinship.hpp"
+
+namespace clgate {
+
+// "launch", "byte", "operation" or "build"; empty for a case that is not timed.
+std::string unitOf(const CaseRecord& record);
+// Empty where the record is null, or did not measure that.
+std::vector<double> repeatsOf(const CaseRecord* record, const std::string& what);
+// The repeats of a case's time for each unit of work.
+std::vector<double> timesOf(const CaseRecord& record);
+
+bool wasBusy(const CaseRecord& record);
+
+// Noise could have made a time that many times as long as the baseline's, and that much longer still.
+struct Noise {
+  double factor = 1;
+  double seconds = 0;
+  // Its first source; empty where there is none.
+  std::string why;
+};
+
+// Both must have times.
+Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship,
+                   double blockingSlowdown);
+
+// The least that the case may have taken, had its machine been quiet.
+double quietTime(const CaseRecord& record);
+
+}  // namespace clgate
