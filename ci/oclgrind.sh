@@ -33,6 +33,7 @@ dpkg -L oclgrind | grep '/liboclgrind-rt-icd.so$' >"$out/vendors/oclgrind.icd"
 cat >"$out/policy.toml" <<END
 [[waiver]]
 cases = ["*"]
+setup = ["*"]
 reason = "Oclgrind has faults of its own, and only its reports count here"
 END
 unset OCL_ICD_FILENAMES OCLGRIND_LOG

@@ -32,6 +32,7 @@ add_node() {
   cat >"$work/$1/clgate" <<EOF
 #!/bin/sh
 unset OCL_ICD_FILENAMES
+export CLGATE_SYSTEM_ROOT=$work/$1
 export OCL_ICD_VENDORS=$work/$1/vendors/ XDG_CACHE_HOME=$work/$1/cache CLGATE_REAL_DRIVER=${CLGATE_TEST_DRIVER@Q}
 CLGATE_FAULT=\$(cat $work/$1/faults) exec ${clgate@Q} "\$@"
 EOF

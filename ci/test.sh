@@ -43,7 +43,12 @@ for driver in "${drivers[@]}"; do
   if [[ $driver != "${drivers[-1]}" ]]; then
     filter='@(api|cache|context|event|kernel|launch|lifetime|memory|program|query|user)/*'
   fi
+  # Intel's runtime does not load beside Debian 12's libstdc++, and brings its own.
+  preload=
+  [[ $driver != /* ]] || preload=$intel/lib/libstdc++.so.6
   as_user tee build/vendors/only.icd <<<"$driver"
-  as_user env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/build/vendors/" \
+  # The empty system root keeps this machine's GPUs, whose drivers are hidden here, out of the verdict.
+  as_user env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$PWD/build/vendors/" LD_PRELOAD="$preload" \
+    CLGATE_SYSTEM_ROOT="$PWD/build/vendors" \
     build/bin/clgate run --filter "$filter" --cases examples --record --out "build/Testing/runs/$(basename "$driver")"
 done

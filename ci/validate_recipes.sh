@@ -60,6 +60,6 @@ until ask label namespace default pod-security.kubernetes.io/warn=restricted &>>
   }
   sleep 3
 done
-NODE=gpu017 GPUS=8 ROLLOUT=nvidia-590 IMAGE=clgate:0.1.0 envsubst <ci/kubernetes/job.yaml |
+NODE=gpu017 GPUS=8 ROLLOUT=nvidia-590 IMAGE=clgate:0.2.0 envsubst <ci/kubernetes/job.yaml |
   ask create --dry-run=server --validate=strict --warnings-as-errors -f -
 echo "The recipes pass their validators."

@@ -11,7 +11,7 @@ install(FILES completion.sh DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completio
 install(FILES ../cmake/AddDeviceTests.cmake DESTINATION share/clgate)
 install(FILES InstalledTests.cmake DESTINATION share/clgate RENAME CTestTestfile.cmake)
 install(DIRECTORY ../docs ../examples DESTINATION "${CMAKE_INSTALL_DOCDIR}")
-install(FILES ../README.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
+install(FILES ../README.md ../CHANGELOG.md DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Says whether an OpenCL driver may roll out")

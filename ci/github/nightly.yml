@@ -53,4 +53,6 @@ jobs:
         with:
           name: ${{ env.OUT }}
           path: ${{ runner.temp }}/${{ env.OUT }}
+          # .private.log holds the source lines and build options of your own kernels.
+          include-hidden-files: false
           if-no-files-found: error

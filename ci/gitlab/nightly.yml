@@ -27,5 +27,7 @@ clgate:
     when: always
     expire_in: 90 days
     paths: [clgate-run/]
+    # It holds the source lines and build options of your own kernels.
+    exclude: [clgate-run/.private.log]
     reports:
       junit: clgate-run/junit.xml

@@ -1,6 +1,6 @@
 # Gates one node. Fill in the four variables, and create it once for each node:
 #
-#   NODE=gpu017 GPUS=8 ROLLOUT=nvidia-590 IMAGE=clgate:0.1.0 envsubst <job.yaml | kubectl create -f -
+#   NODE=gpu017 GPUS=8 ROLLOUT=nvidia-590 IMAGE=clgate:0.2.0 envsubst <job.yaml | kubectl create -f -
 #
 # The claim clgate-results is ReadWriteMany. It holds the baseline in approved/, and gets ROLLOUT/NODE/.
 apiVersion: batch/v1

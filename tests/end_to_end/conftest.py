@@ -16,6 +16,8 @@ import pytest
 PROJECT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLGATE_BUILD", PROJECT / "build"))
 REAL_DRIVER = os.environ.get("CLGATE_TEST_DRIVER", "libpocl.so.2")
+# Intel's runtime does not load beside Debian 12's libstdc++, and brings its own.
+OWN_CXX_RUNTIME = [str(file) for file in Path(REAL_DRIVER).parent.parent.glob("libstdc++.so.6")]
 APPROVED, BLOCKED, NO_VERDICT = 0, 1, 2
 ONE_CASE = "kernel/index3d/fp32/source"
 
@@ -68,6 +70,9 @@ class Machine:
             "OCL_ICD_VENDORS": f"{self.vendors}/",
             "CLGATE_REAL_DRIVER": REAL_DRIVER,
             "XDG_CACHE_HOME": str(folder / "cache"),
+            "LD_PRELOAD": ":".join(OWN_CXX_RUNTIME),
+            # A GPU of the machine that runs the tests is not this machine's.
+            "CLGATE_SYSTEM_ROOT": str(folder / "root"),
         }
 
     def environment(self, fault=""):
@@ -93,6 +98,12 @@ class Machine:
         result = self.clgate("run", "--out", out, *(["--filter", only] if only else []), *arguments, **options)
         result.out = out
         return result
+
+    def accepted(self, *arguments, only=ONE_CASE, **options):
+        """Makes a run, and gives the baseline's folder."""
+        result = self.clgate("accept", self.run(*arguments, only=only, **options).out, "--out", "baseline")
+        assert result.status == 0, result
+        return self.folder / "baseline"
 
     def schedule(self, letters):
         """Makes a launch fault strike on the launches marked x."""

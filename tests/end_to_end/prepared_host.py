@@ -11,7 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from conftest import BUILD, Machine, need
+from conftest import BUILD, OWN_CXX_RUNTIME, Machine, need
 
 HEALTHY, BROKEN = 0, 1
 NVIDIA_NODES = ("dev/nvidiactl", "dev/nvidia0", "dev/nvidia-uvm")
@@ -37,8 +37,8 @@ class Host(Machine):
         )
         for made in (self.root, self.libraries, self.home, self.temporary):
             made.mkdir()
+        del self.variables["LD_PRELOAD"]
         self.variables.update(
-            CLGATE_SYSTEM_ROOT=str(self.root),
             LD_LIBRARY_PATH=str(self.libraries),
             HOME=str(self.home),
             XDG_CACHE_HOME=str(self.home / ".cache"),
@@ -59,6 +59,11 @@ class Host(Machine):
 
     def register(self, library):
         (self.vendors / f"{Path(library).name}.icd").write_text(f"{library}\n")
+
+    def working_driver(self):
+        """The faulty driver, which has no fault until a test names one."""
+        self.register(BUILD / "tests/libfaulty_driver.so")
+        self.variables["LD_PRELOAD"] = ":".join(OWN_CXX_RUNTIME)
 
     def compile(self, library, source, *options):
         command = ["cc", "-shared", "-fPIC", "-xc", "-", "-xnone", "-o", library, *options]

@@ -5,7 +5,7 @@ import os
 import resource
 
 import pytest
-from conftest import APPROVED, BLOCKED, BUILD, REAL_DRIVER
+from conftest import APPROVED, BLOCKED, BUILD, NO_VERDICT, REAL_DRIVER
 from prepared_host import BROKEN, HEALTHY, NVIDIA_NODES, Host, obey_permissions
 
 NVIDIA = "libnvidia-opencl.so.1"
@@ -126,16 +126,9 @@ def test_a_library_that_loads_in_c_and_not_in_cxx(host):
     host.register("libmodern.so")
     found = host.broken("cxx_runtime", "libmodern.so loads in C programs, but not beside")
     assert "version `CXXABI_99' not found" in said(found, "observed")
-
-
-def test_a_run_warns_of_a_driver_that_cxx_applications_do_not_get(host):
-    script = f"import ctypes; ctypes.CDLL('libstdc++.so.6'); ctypes.CDLL({REAL_DRIVER!r})"
-    is_lost = host.execute("/usr/bin/python3", "-c", script).status != 0
-    host.register(REAL_DRIVER)
-    result = host.run(only="health/*")
-    assert result.status == APPROVED and not result.run["examined"]
-    assert ("not beside the system's libstdc++" in result.stdout) == is_lost
-    assert [found["severity"] for found in result.run.get("doctor", [])] == ["warning"] * is_lost
+    host.register("libpocl.so.2")
+    result = host.run("--device", "Portable*", only="health/*")
+    assert result.status == BLOCKED and found["title"] in result.last_line, result
 
 
 @pytest.mark.parametrize("moment, findings", [("listing", 1), ("build", 2)])
@@ -316,7 +309,23 @@ def test_a_run_without_its_device_carries_the_finding(host):
 
 
 def test_a_run_that_fails_a_health_case_carries_the_finding(host):
-    host.register(BUILD / "tests/libfaulty_driver.so")
+    host.working_driver()
     result = host.run(only="health/*", fault="missing_compiler")
     assert result.status == BLOCKED and result.run["doctor"][0]["link"] == "compiler"
     assert "BROKEN       compiler, on " in result.stdout and len(result.stdout.splitlines()) <= 24
+
+
+@pytest.mark.parametrize("is_registered", [True, False])
+def test_a_cpu_driver_does_not_stand_in_for_a_card_on_the_bus(host, is_registered):
+    host.working_driver()
+    assert host.run(only="health/*").status == APPROVED
+    host.gpu()
+    if is_registered:
+        host.register("libnvidia-opencl.so.1")
+    result = host.run(only="health/*")
+    assert result.status == BLOCKED and "nvidia" in result.last_line.lower(), result
+    assert host.clgate("accept", result.out, "--out", "baseline").status == NO_VERDICT
+
+    policy = host.write("policy.toml", '[[waiver]]\nsetup = ["*nvidia*", "*NVIDIA*"]\nreason = "for the display"')
+    waived = host.run("--policy", policy, only="health/*")
+    assert waived.status == APPROVED and host.clgate("accept", waived.out, "--out", "baseline").status == 0, waived

@@ -7,17 +7,11 @@ import pytest
 from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, Machine
 
 
-def accepted(machine, only=ONE_CASE, **options):
-    result = machine.clgate("accept", machine.run(only=only, **options).out, "--out", "baseline")
-    assert result.status == 0, result
-    return machine.folder / "baseline"
-
-
 @pytest.fixture(scope="module")
 def baseline(tmp_path_factory):
     """Made on another machine, and copied here as one file."""
     elsewhere = Machine(tmp_path_factory.mktemp("elsewhere"))
-    copy = shutil.copy(accepted(elsewhere) / "run.json", tmp_path_factory.mktemp("copied") / "approved.json")
+    copy = shutil.copy(elsewhere.accepted() / "run.json", tmp_path_factory.mktemp("copied") / "approved.json")
     shutil.rmtree(elsewhere.folder)
     return copy
 
@@ -30,7 +24,7 @@ def known_issue(machine, signature="index3d *: wrong values", extra=""):
         spec = "Executing Kernels"
         drivers = [{{ platform = "*", from = "1", to = "9999" }}]
         cases = ["*"]
-        outcomes = ["fail"]
+        outcomes = ["fail", "crash"]
         signatures = ["{signature}"]
         {extra}""",
     )
@@ -59,10 +53,12 @@ def test_run_and_compare_block_alike(machine, baseline, fault, kind, cause):
 
 
 def test_a_baselines_failure_blocks_only_when_it_changes(machine):
-    baseline = accepted(machine, fault="wrong_value")
+    baseline = machine.accepted(fault="wrong_value")
     same = machine.run("--baseline", baseline, only=ONE_CASE, fault="wrong_value")
     assert same.status == APPROVED and "1 failing on both" in same.stdout and "tries" not in same.cases[ONE_CASE]
     assert machine.run("--baseline", baseline, only=ONE_CASE, fault="kernel_never_runs").status == BLOCKED
+    grown = machine.run("--baseline", baseline, only=ONE_CASE, fault="eight_wrong_values")
+    assert grown.status == BLOCKED and "8 of 8 are wrong, and 1 of 8 in the baseline" in grown.stdout, grown
     assert "1 fixed" in machine.run("--baseline", baseline, only=ONE_CASE).stdout
 
 
@@ -74,6 +70,21 @@ def test_a_known_issue_keeps_its_outcome_and_excuses_nothing_else(machine):
     assert case["outcome"] == "fail" and case["known_issue"]["spec"] == "Executing Kernels" and "tries" not in case
     assert machine.run(*options, "--strict", only=ONE_CASE, fault="wrong_value").status == BLOCKED
     assert machine.run(*options, only=ONE_CASE, fault="wrong_value,write_past_end").status == BLOCKED
+
+
+def test_a_known_issue_reaches_only_as_far_as_it_says(machine):
+    options = "--known-issues", known_issue(machine, extra="most_wrong = 0.2\nmost_ulp = 1")
+    known = machine.run(*options, only=ONE_CASE, fault="wrong_value")
+    [size] = known.cases[ONE_CASE]["sizes"]
+    assert known.status == APPROVED and (size["wrong"], size["total"], size["error"]["ulp"]) == (1, 8, 1), known
+    wider = machine.run(*options, only=ONE_CASE, fault="eight_wrong_values")
+    assert wider.status == BLOCKED and 'beyond the known issue "Planted"' in wider.stdout, wider
+
+
+@pytest.mark.parametrize("call, status", [("clEnqueueNDRangeKernel", APPROVED), ("clEnqueueCopyBuffer", BLOCKED)])
+def test_a_known_crash_names_its_call(machine, call, status):
+    issues = known_issue(machine, "crash: SIGSEGV", f'calls = ["{call}"]')
+    assert machine.run("--known-issues", issues, only=ONE_CASE, fault="crash").status == status
 
 
 def test_nothing_excuses_a_health_case(machine):
@@ -94,39 +105,49 @@ def test_a_waived_failure_is_marked(machine, baseline):
     assert (result.cases[ONE_CASE]["outcome"], result.cases[ONE_CASE]["waiver"]) == ("fail", "unused here")
 
 
-@pytest.mark.parametrize("fault, outcome", [("wrong_value", "fail"), ("crash", "crash")])
-def test_a_newly_intermittent_failure_blocks(machine, baseline, fault, outcome):
+@pytest.mark.parametrize("fault, outcome", [("wrong_value", "fail"), ("crash", "crash"), ("hang", "timeout")])
+@pytest.mark.parametrize("upgrade, status", [(",driver_version=99.1", BLOCKED), ("", NO_VERDICT)])
+def test_a_newly_intermittent_failure_blocks_only_a_changed_driver(machine, baseline, fault, outcome, upgrade, status):
     machine.schedule("x")
-    result = machine.run("--baseline", baseline, only=ONE_CASE, fault=fault)
-    assert result.status == BLOCKED and result.findings()[0]["kind"] == "intermittent"
+    result = machine.run("--baseline", baseline, "--case-timeout", 3, only=ONE_CASE, fault=fault + upgrade)
+    assert result.status == status and result.run["findings"][0]["kind"] == "intermittent", result
     assert result.cases[ONE_CASE]["tries"] == [outcome, "pass", "pass"]
 
 
 def test_an_intermittent_baseline_blocks_only_on_every_try(machine):
     machine.schedule("x")
-    baseline = accepted(machine, fault="crash")
+    baseline = machine.accepted(fault="crash")
     machine.schedule("xxxx")
     assert machine.run("--baseline", baseline, only=ONE_CASE, fault="crash").status == APPROVED
     machine.schedule("x" * 20)
     assert machine.run("--baseline", baseline, only=ONE_CASE, fault="crash").status == BLOCKED
 
 
-def test_one_stall_is_shown_and_does_not_block(machine, baseline):
-    machine.schedule("x")
-    result = machine.run("--baseline", baseline, "--case-timeout", 3, only=ONE_CASE, fault="hang")
-    assert result.status == APPROVED and "timed out once" in result.stdout
-    assert result.cases[ONE_CASE]["tries"] == ["timeout", "pass", "pass"]
+def test_a_changed_driver_needs_the_baselines_binaries(machine, baseline):
+    arguments, only = ("--baseline", baseline), f"@(cache/offer/built|{ONE_CASE})"
+    same = machine.run(*arguments, only=only)
+    assert same.status == APPROVED and "the baseline kept nothing" in same.stdout, same
+    changed = machine.run(*arguments, only=only, fault="driver_version=99.1")
+    assert changed.status == NO_VERDICT and "no cached binaries" in changed.last_line, changed
 
 
-def test_a_second_stall_is_the_drivers(machine):
-    machine.schedule("x....x")
-    result = machine.run("--case-timeout", 3, only="kernel/index3d/*/source", fault="hang")
-    assert result.status == BLOCKED and result.ids("timeout") == {"kernel/index3d/fp64/source"}
+def test_a_case_that_the_baseline_never_ran_blocks_only_a_changed_driver(machine):
+    shared = "sync/rotate/source"
+    baseline = machine.accepted(only=shared)
+    for upgrade, status in ("", APPROVED), (",driver_version=99.1", BLOCKED):
+        result = machine.run("--baseline", baseline, only=f"@({shared}|{ONE_CASE})", fault="wrong_value" + upgrade)
+        assert result.ids("fail") == {ONE_CASE} and result.status == status, result
 
 
-def test_a_baseline_without_binaries_is_noted(machine, baseline):
-    result = machine.run("--baseline", baseline, only="cache/offer/built")
-    assert "the baseline kept nothing" in result.cases["cache/offer/built"]["warnings"][0]
+def test_compare_keeps_what_the_run_was_told_to_expect(machine, baseline):
+    result = machine.run("--expect-device", "gpu", only=ONE_CASE)
+    compared = machine.clgate("compare", baseline, result.out)
+    assert compared.status == BLOCKED and 'matching "gpu"' in compared.last_line, compared
+
+
+def test_a_run_that_tested_nothing_has_no_verdict(machine):
+    result = machine.run(only="image/window_level/*", fault="without_images")
+    assert result.status == NO_VERDICT and "nothing was tested" in result.last_line, result
 
 
 def test_compare_does_not_write_over_the_old_run(machine):
@@ -157,7 +178,7 @@ def test_expectations(machine, arguments, status):
 
 
 def test_the_baselines_binaries_are_refused_or_right(machine):
-    options = "--baseline", accepted(machine, only="cache/*/built")
+    options = "--baseline", machine.accepted(only="cache/*/built")
     for fault, status in [("", APPROVED), ("binaries_refused", APPROVED), ("binaries_misread", BLOCKED)]:
         result = machine.run(*options, only="cache/offer/built", fault=fault)
         assert result.status == status, result
@@ -170,11 +191,25 @@ def test_runs_with_nothing_in_common_give_no_verdict(machine, baseline):
 
 
 def test_a_baseline_is_never_overwritten_by_a_run(machine):
-    baseline = accepted(machine)
+    baseline = machine.accepted()
     first = (baseline / "run.json").read_bytes()
     assert machine.run(only=ONE_CASE, out=baseline).status == NO_VERDICT
-    accepted(machine, only="health/*")
+    machine.accepted()
     assert [file.read_bytes() for file in baseline.glob("earlier/*/run.json")] == [first]
+
+
+def test_accept_drops_no_case_or_device_unless_told_to(machine):
+    baseline = machine.accepted()
+    first = (baseline / "run.json").read_text()
+    other = json.loads(first)
+    other["devices"][0].update(name="Card", type="gpu", platform="Other", platform_vendor="Other", uuid="1")
+    narrower = machine.run(only="health/*").out
+    for run, dropped in (narrower, ONE_CASE), (machine.write("other.json", json.dumps(other)), "the device "):
+        refused = machine.clgate("accept", run, "--out", baseline)
+        assert refused.status == NO_VERDICT and dropped in refused.stderr and "--replace" in refused.last_line
+        assert (baseline / "run.json").read_text() == first
+    assert machine.clgate("accept", narrower, "--out", baseline, "--replace").status == 0
+    assert ONE_CASE not in (baseline / "run.json").read_text()
 
 
 def edited(text, **fields):

@@ -1,7 +1,7 @@
 """A driver that is right but slower, or leaking, blocks against a clean baseline. These tests run alone."""
 
 import pytest
-from conftest import APPROVED, BLOCKED, Machine
+from conftest import APPROVED, BLOCKED, NO_VERDICT, Machine
 
 
 def blocking(result):
@@ -17,10 +17,10 @@ def blocking(result):
 )
 def test_a_slowdown_blocks_or_noise_is_named(machine, only, fault, causes):
     before = machine.run(only=only)
-    result = machine.run("--baseline", before.out, only=only, fault=fault)
+    result = machine.run("--baseline", before.out, only=only, fault=f"{fault},driver_version=99.1")
     (finding,) = [finding for finding in result.run["findings"] if finding.get("cases") == [only]]
     # Whether this machine is busy is not the test's to decide; tests/unit has each ruling on fixed figures.
-    assert (finding["kind"], result.status) in {("slower", BLOCKED), ("noisy", APPROVED)}, result
+    assert (finding["kind"], result.status) in {("slower", BLOCKED), ("noisy", NO_VERDICT)}, result
     assert blocking(result) == (causes if result.status == BLOCKED else set())
     assert machine.clgate("compare", before.out, result.out).status == result.status
     assert only in result.run["changes"][0]["baseline_times"]

@@ -58,6 +58,64 @@ def test_results_outlive_a_killed_supervisor(machine):
     process.communicate()
     assert saved.run["verdict"] == "none" and "health/queue/alone" in saved.ids("pass")
     wait_until(lambda: not is_running(worker))
+    assert list((machine.folder / "cache").glob("clgate-*"))
+    assert machine.run(only="health/*").status == APPROVED
+    assert not list((machine.folder / "cache").glob("clgate-*"))
+
+
+def test_a_run_leaves_the_caches_of_one_that_is_under_way(machine):
+    process, _, _ = hanging_run(machine)
+    machine.run(only="health/*")
+    caches = list((machine.folder / "cache").glob("clgate-*"))
+    process.terminate()
+    process.communicate()
+    assert caches
+
+
+@pytest.mark.parametrize("kills, status", [("x", APPROVED), ("xxx", NO_VERDICT)])
+def test_a_worker_that_is_killed_from_outside_is_not_the_drivers_fault(machine, kills, status):
+    machine.schedule(kills)
+    result = machine.run(only=ONE_CASE, fault="killed")
+    assert result.status == status and "killed from outside" in result.stdout, result
+
+
+def test_a_users_broken_cache_is_not_the_drivers_fault(machine):
+    result = machine.run(only=ONE_CASE, fault=f"unusable_cache={machine.variables['XDG_CACHE_HOME']}")
+    assert result.status == NO_VERDICT and "not with this user's" in result.last_line, result
+    assert result.cases[ONE_CASE]["outcome"] == "pass"
+
+
+def test_caches_stay_out_of_the_home_folder(machine):
+    del machine.variables["XDG_CACHE_HOME"]
+    machine.variables.update(HOME=str(machine.folder / "home"), TMPDIR=str(machine.folder / "tmp"))
+    process, _, worker = hanging_run(machine)
+    variables = Path(f"/proc/{worker}/environ").read_text()
+    process.terminate()
+    process.communicate()
+    assert "POCL_CACHE_DIR=" in variables and f"POCL_CACHE_DIR={machine.folder}/home" not in variables
+
+
+def test_a_crash_in_a_second_process_blocks(machine):
+    result = machine.run(only=ONE_CASE, fault=f"second_process_crash={machine.write('lock', '')}")
+    assert result.status == BLOCKED and result.ids("crash") == {"process/second"}, result
+
+
+def test_a_rerun_that_fails_takes_the_approval_back(machine):
+    out = machine.run(only="health/*").out
+    assert machine.run("--baseline", "unmounted", out=out).status == NO_VERDICT
+    status = machine.clgate("status", out)
+    assert status.status == NO_VERDICT and "unmounted" in status.last_line, status
+    assert 'clgate_verdict{verdict="none"} 1' in (out / "metrics.prom").read_text()
+    [earlier] = out.glob("earlier/*/run.json")
+    assert json.loads(earlier.read_text())["verdict"] == "approved"
+
+
+def test_output_that_is_lost_is_no_success(machine):
+    out = machine.run(only="health/*").out
+    with open("/dev/full", "w") as full:
+        for command in ["fleet", out, "--json"], ["devices", "--json"], ["coverage", out, "--json"], ["cases"]:
+            result = machine.clgate(*command, stdout=full)
+            assert result.status == NO_VERDICT and "cannot write to standard output" in result.stderr, command
 
 
 @pytest.mark.parametrize(
@@ -141,7 +199,7 @@ def test_a_mishandled_bad_call_does_not_fail_the_next_case(machine):
 def test_a_device_in_exclusive_mode_gets_one_worker(machine):
     result = machine.run("--tier", "smoke", "--jobs", 3, fault=f"one_process_at_a_time={machine.write('lock', '')}")
     assert result.status == APPROVED, result
-    assert "one runs all cases" in (result.out / "clgate.log").read_text()
+    assert "one worker runs all cases" in result.stdout
 
 
 def test_no_device_blocks(machine):

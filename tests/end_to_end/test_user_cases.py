@@ -164,7 +164,7 @@ def test_mistakes_are_the_cases_and_wrong_values_block(machine, cases):
     for name, (keys, _) in mistakes.items():
         write_case(cases / f"{name}.toml", **common | keys)
     write_case(cases / "builds.toml", source="add_one.cl", build_only=True)
-    write_case(cases / "needs.toml", **common, requires=["cl_none_such"])
+    write_case(cases / "needs.toml", **common, requires=["cl_khr_d3d11_sharing"])
     write_case(cases / "wrong.toml", **common | {"global_": [1]})
     result = machine.run("--cases", cases, only="user/*/source")
     assert result.status == BLOCKED and "1 of 2 values wrong; [1] is 2, expected 3" in result.stdout, result
@@ -246,3 +246,46 @@ def test_an_output_that_does_not_repeat_is_not_recorded(machine, cases):
     assert "not repeatable" in users(result)["flaky/source"]["message"]
     assert "7 of 8 values wrong (never written)" in users(result)["unwritten/source"]["message"]
     assert not (result.out / "recorded-outputs").exists()
+
+
+def test_one_new_recording_is_adopted_and_the_others_are_kept(machine, cases):
+    for name in "first", "second":
+        (cases / f"{name}.toml").write_text(RECORDED)
+    baseline = machine.accepted("--cases", cases, "--record", only="user/*/source")
+    run = {"only": "user/*/source", "fault": "wrong_value=add_one"}
+    differing = machine.run("--cases", cases, "--baseline", baseline, **run)
+    adopt = "--out", baseline, "--filter", "user/first/*"
+    assert "with --record" in machine.clgate("accept", differing.out, *adopt).last_line
+    assert machine.clgate("accept", machine.run("--cases", cases, "--record", **run).out, *adopt).status == 0
+    after = machine.run("--cases", cases, "--baseline", baseline, **run)
+    assert outcomes(after) == {"first/source": "pass", "second/source": "fail"}, after
+
+
+def test_a_recording_notices_a_header_that_a_macro_names(machine, cases):
+    (cases / "step.h").write_text("#define STEP 1\n")
+    (cases / "add_one.cl").write_text('#define HEADER "step.h"\n#include HEADER\n' + ADD_ONE.replace("more;", "STEP;"))
+    (cases / "a.toml").write_text(f"options = '-I .'\n{RECORDED}")
+    baseline = machine.accepted("--cases", cases, "--record", only="user/a/source")
+    assert machine.run("--cases", cases, "--baseline", baseline, only="user/a/source").status == APPROVED
+    (cases / "step.h").write_text("#define STEP 2\n")
+    result = machine.run("--cases", cases, "--baseline", baseline, only="user/a/source")
+    assert result.status == NO_VERDICT and "changed since the baseline recorded" in result.stdout, result
+
+
+def test_a_misspelt_requirement_is_the_cases_mistake(machine, cases):
+    write_case(cases / "a.toml", source="add_one.cl", build_only=True, requires=["cl_khr_subgroup"])
+    result = machine.run("--cases", cases, only="user/*")
+    assert result.status == NO_VERDICT and "cl_khr_subgroups" in result.stdout + result.stderr, result
+
+
+def test_source_and_options_reach_only_the_owner(machine, cases):
+    (cases / "a.cl").write_text("kernel void k(global float* d) { d[0] = GAIN * secret_filter(d[0]); }\n")
+    write_case(cases / "a.toml", source="a.cl", build_only=True, options="-DGAIN=42.4242f")
+    result = machine.run("--cases", cases, only="user/*", umask=0o022)
+    assert result.status == BLOCKED and ".private.log" in result.stdout, result
+    assert machine.clgate("accept", result.out, "--out", "baseline", umask=0o022).status == 0
+    files = [file for folder in (result.out, machine.folder / "baseline") for file in folder.rglob("*")]
+    for secret in "secret_filter", "42.4242":
+        assert secret not in result.stdout + result.stderr
+        holders = [file for file in files if file.is_file() and secret in file.read_text()]
+        assert [(file.name, file.stat().st_mode & 0o777) for file in holders] == [(".private.log", 0o600)]

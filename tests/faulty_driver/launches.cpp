@@ -71,6 +71,13 @@ FAULT(wrong_value) {
   afterLaunch(argument, [](cl_command_queue queue, cl_mem buffer) { flipByte(queue, buffer, 24); });
 }
 
+// The lowest bit of the first eight values of 32 bits.
+FAULT(eight_wrong_values) {
+  afterLaunch(argument, [](cl_command_queue queue, cl_mem buffer) {
+    for (size_t offset = 0; offset < 32; offset += 4) flipByte(queue, buffer, offset);
+  });
+}
+
 FAULT(write_past_end) {
   afterLaunch(argument, [](cl_command_queue queue, cl_mem buffer) {
     flipByte(queue, memoryInfo<cl_mem>(buffer, CL_MEM_ASSOCIATED_MEMOBJECT),
@@ -87,6 +94,14 @@ FAULT(crash) {
     // Drivers install handlers that return.
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
+    std::abort();
+  });
+}
+
+// As by the kernel's out-of-memory killer, or an administrator.
+FAULT(killed) {
+  atLaunch(argument, []() -> Launch {
+    std::raise(SIGKILL);
     std::abort();
   });
 }

@@ -46,6 +46,20 @@ FAULT(one_process_at_a_time) {
        });
 }
 
+// The argument names a file to lock.
+FAULT(second_process_crash) {
+  HOOK(clCreateContext, [lock = open(argument.c_str(), O_RDONLY | O_CLOEXEC)](auto next, auto... arguments) {
+    if (flock(lock, LOCK_EX | LOCK_NB) != 0) std::abort();
+    return next(arguments...);
+  });
+}
+
+// As a driver that loads what it builds from its cache. The argument names a folder where it cannot.
+FAULT(unusable_cache) {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && cache == argument) HOOK(clBuildProgram, [](auto...) { return CL_BUILD_PROGRAM_FAILURE; });
+}
+
 // Takes a buffer of size 0, and dies at the next clCreateBuffer.
 FAULT(corrupted_by_bad_call) {
   HOOK(clCreateBuffer, [](auto next, cl_context context, auto flags, size_t size, auto... rest) {

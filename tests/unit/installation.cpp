@@ -51,6 +51,22 @@ TEST_F(InstalledDriver, ChangesWithItsLibraryEvenAtTheSameSizeAndTime) {
   expectChange("driver libnvidia-opencl.so.1 was");
 }
 
+TEST_F(InstalledDriver, IsTheSameDriverAfterAReinstallAndNotAfterAPatch) {
+  put("opt/libnvidia-opencl.so.580", "driver");
+  EXPECT_TRUE(holdsTheSameDrivers(before_, currentInstallation(root_)));
+  put("usr/lib64/libnvidia-nvvm.so.4", "COMPILER");
+  EXPECT_FALSE(holdsTheSameDrivers(before_, currentInstallation(root_)));
+}
+
+TEST_F(InstalledDriver, ChangesWithItsPlugIns) {
+  put("etc/OpenCL/vendors/pocl.icd", "libpocl.so.2\n");
+  put("usr/lib64/libpocl.so.2", "driver");
+  put("usr/lib64/pocl/libpocl-devices-pthread.so", "back end");
+  before_ = currentInstallation(root_);
+  fs::remove(root_ / "usr/lib64/pocl/libpocl-devices-pthread.so");
+  expectChange("folder pocl of libpocl.so.2 was");
+}
+
 TEST_F(InstalledDriver, ChangesWithItsCompiler) {
   fs::remove(root_ / "usr/lib64/libnvidia-nvvm.so.4");
   expectChange("library libnvidia-nvvm*");

@@ -1,5 +1,3 @@
-// Policies and known issues, as files.
-#include "gate/policy/known_issues.hpp"
 #include "tests/unit/runs.hpp"
 
 namespace clgate {
@@ -34,47 +32,13 @@ TEST(PolicyFile, ErrorsNameFileLineAndCause) {
       {"memory_tolerance = 25", R"(.toml:1: "memory_tolerance" must be a number from 0 to 1)"},
       {"\n\nx = ", ".toml:3: "},
       {std::string(5000, 'a') + " = 1", "longer than the limit"},
+      {"[[waiver]]\nsetup = '*'\ndevice = 'gpu'\nreason = 'x'", R"(.toml:2: "setup" is about the machine)"},
+      {"", "is empty"},
+      {"\xef\xbb\xbf\r\n# rendered from a template\r\n", "is empty"},
   };
   for (const auto& [text, error] : rows) EXPECT_THAT(errorOfPolicy(text), HasSubstr(error));
-  EXPECT_EQ(errorOfPolicy(""), "");
+  EXPECT_EQ(errorOfPolicy("block_slowdown = 2"), "");
 }
-
-KnownIssues issuesFor(const std::string& cases) {
-  return readKnownIssues(TomlTable::parse(R"([[issue]]
-      title = "Sums are wrong"
-      spec = "Operators"
-      drivers = [{ platform = "Vendor*", from = "3.1", to = "6.0" }]
-      outcomes = ["fail"]
-      signatures = ["wrong *"]
-      cases = )" + cases,
-                                          "issues.toml"));
-}
-
-bool excuses(const std::string& version, const CaseRecord& record) {
-  DeviceRecord device = sampleDevice();
-  device.driver_version = version;
-  return !matchKnownIssue(issuesFor("'*'"), device, record).empty();
-}
-
-TEST(KnownIssues, EndAtTheNewestVersionSeen) {
-  for (const char* version : {"3.1+debian", "3.10", "Name 5.0", "6", "6.0.0"}) {
-    EXPECT_TRUE(excuses(version, sampleCase(fail))) << version;
-  }
-  for (const char* version : {"3.0", "6.0.1", "6.1", "31.0", "", "unknown"}) {
-    EXPECT_FALSE(excuses(version, sampleCase(fail))) << version;
-  }
-}
-
-TEST(KnownIssues, MatchOnlyTheSameFailure) {
-  CaseRecord more = sampleCase(fail);
-  more.signatures.emplace_back("another check");
-  EXPECT_FALSE(excuses("5.0", more));
-  EXPECT_FALSE(excuses("5.0", sampleCase(crash)));
-  EXPECT_FALSE(excuses("5.0", sampleCase(fail, "wrong values", "health/queue/alone")));
-  EXPECT_THROW(issuesFor("'health/queue/*'"), std::runtime_error);
-}
-
-TEST(KnownIssues, TheShippedOnesAreValid) { EXPECT_NO_THROW(shippedKnownIssues()); }
 
 }  // namespace
 }  // namespace clgate

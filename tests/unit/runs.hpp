@@ -42,6 +42,25 @@ inline RunRecord runOn(std::vector<DeviceRecord> devices) {
 }
 inline RunRecord runWith(const std::vector<CaseRecord>& cases) { return runOn({sampleDevice("a", cases)}); }
 
+// Two runs that are given the same files have the same driver. Without any, it counts as changed.
+inline RunRecord installed(RunRecord run, const std::string& files = "as before") {
+  run.installation = {{"driver libvendor.so", files}};
+  return run;
+}
+
+// A failure in which that many of 4,096 values are wrong.
+inline CaseRecord sized(uint64_t wrong, const std::optional<ErrorSize>& error = std::nullopt) {
+  CaseRecord record = sampleCase(fail);
+  record.sizes = {{"wrong values", wrong, 4096, error}};
+  return record;
+}
+
+inline CaseRecord crashedIn(const std::vector<std::string>& calls) {
+  CaseRecord record = sampleCase(crash, "crash: SIGSEGV");
+  record.suspect_calls = calls;
+  return record;
+}
+
 // "blocked regressed": the verdict, and the kind of each finding.
 inline std::string ruled(const RunRecord* baseline, const RunRecord& now, const Policy& policy = {}) {
   const Judgement judgement = judge(baseline, now, policy);
@@ -52,6 +71,11 @@ inline std::string ruled(const RunRecord* baseline, const RunRecord& now, const 
 
 inline std::string ruled(const RunRecord& baseline, const RunRecord& now, const Policy& policy = {}) {
   return ruled(&baseline, now, policy);
+}
+
+inline std::string ruledOnOwnDriver(const std::vector<CaseRecord>& before, const std::vector<CaseRecord>& now,
+                                    const Policy& policy = {}) {
+  return ruled(installed(runWith(before)), installed(runWith(now)), policy);
 }
 
 }  // namespace clgate

@@ -53,6 +53,18 @@ TEST(LostCapability, ALittleLessMemoryMayHalveWhatIsRoundedFromIt) {
   EXPECT_EQ(ruled(before, now), "approved");
 }
 
+TEST(LostCapability, OnlyACpusMemoryFollowsWhatTheHostHasFree) {
+  for (const DeviceRecord& device : {cpu(), card("1")}) {
+    RunRecord before = runOn({device});
+    before.host.memory_bytes = before.host.free_memory_bytes = 8000;
+    RunRecord now = before;
+    now.devices[0].capabilities.memory["global_memory_bytes"] = 500;
+    EXPECT_EQ(ruled(before, now), "blocked lost");
+    now.host.free_memory_bytes = 4000;
+    EXPECT_EQ(ruled(before, now), device.type == "cpu" ? "approved" : "blocked lost");
+  }
+}
+
 TEST(DeviceMatching, OneTestedCardSpeaksForItsTwins) {
   RunRecord before = runOn({card("1", fail)});
   EXPECT_EQ(ruled(before, runOn({card("1", fail), card("2", fail)})), "approved unchanged unchanged");

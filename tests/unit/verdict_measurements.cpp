@@ -37,8 +37,9 @@ TEST(Slowdowns, BlockFromTwiceAsLong) {
   EXPECT_EQ(ruledOn(timed(kDoubledTimes), timed(kUsualTimes)), "approved");
 }
 
-TEST(Slowdowns, OfBuildsAreOnlyShown) {
+TEST(Slowdowns, OfBuildsBlockFromTenTimesAsLong) {
   EXPECT_EQ(ruledOn(timed(kUsualTimes, "build"), timed({90, 90, 90}, "build")), "approved slower");
+  EXPECT_EQ(ruledOn(timed(kUsualTimes, "build"), timed({100, 100, 100}, "build")), "blocked slower");
 }
 
 TEST(Slowdowns, FollowThePolicy) {
@@ -48,16 +49,39 @@ TEST(Slowdowns, FollowThePolicy) {
             "approved waived");
 }
 
-TEST(Slowdowns, ThatNoiseHidesAreSaidAndDoNotBlock) {
-  EXPECT_EQ(ruledOn(timed(kUsualTimes), timed(kDoubledTimes, "launch", 0.5)), "approved noisy");
-  EXPECT_EQ(ruledOn(timed(kUsualTimes), timed(kDoubledTimes, "launch", 1, 2)), "approved noisy");
-  EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({10, 11, 40, 60, 90})), "approved noisy");
-  EXPECT_EQ(ruledOn(timed(kDoubledTimes, "launch", 0.5), timed(kDoubledTimes)), "approved noisy");
+TEST(Slowdowns, ThatNoiseCouldExplainLeaveOnlyAChangedDriverWithoutAVerdict) {
+  const std::vector<std::pair<CaseRecord, CaseRecord>> rows{
+      {timed(kUsualTimes), timed(kDoubledTimes, "launch", 0.5)},
+      {timed(kUsualTimes), timed(kDoubledTimes, "launch", 1, 2)},
+      {timed(kUsualTimes), timed({10, 11, 40, 60, 90})},
+      {timed(kUsualTimes, "launch", 0.5), timed(kDoubledTimes)},
+  };
+  for (const auto& [before, now] : rows) {
+    EXPECT_EQ(ruledOn(before, now), "none noisy");
+    EXPECT_EQ(ruledOnOwnDriver({before}, {now}), "approved noisy");
+  }
+}
+
+TEST(Slowdowns, ThatABusyBaselineCouldHideGiveNoVerdict) {
+  const CaseRecord busy = timed(kDoubledTimes, "byte", 0.5);
+  EXPECT_EQ(ruledOn(busy, timed({22, 22, 22}, "byte")), "none noisy");
+  EXPECT_EQ(ruledOn(busy, timed(kUsualTimes, "byte")), "approved");
+  EXPECT_EQ(ruledOnOwnDriver({busy}, {timed({22, 22, 22}, "byte")}), "approved");
 }
 
 TEST(Slowdowns, BeyondWhatNoiseExplainsStillBlock) {
   EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({170, 170, 170}, "launch", 1, 1.5)), "blocked slower");
   EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({50, 50, 900, 900, 900})), "blocked slower");
+  EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({10, 10, 500, 500, 500})), "blocked slower");
+  EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({900, 900, 900}, "launch", 0.5)), "blocked slower");
+  EXPECT_EQ(ruledOn(timed(kUsualTimes, "launch", 0.5), timed({900, 900, 900})), "blocked slower");
+}
+
+TEST(Measurements, ThatTheBaselineLacksLeaveAChangedDriverWithoutAVerdict) {
+  EXPECT_EQ(ruled(runWith({}), runWith({timed(kUsualTimes)})), "none incomparable");
+  EXPECT_EQ(ruled(runWith({}), runWith({grown(kClimbing)})), "none incomparable");
+  EXPECT_EQ(ruled(runWith({}), runWith({grown(kLevel)})), "approved");
+  EXPECT_EQ(ruledOnOwnDriver({}, {timed(kUsualTimes)}), "approved warning");
 }
 
 CaseRecord withHandoffs(CaseRecord record, const Repeats& handoffs) {
@@ -71,8 +95,8 @@ TEST(Slowdowns, OfLaunchesAreNoiseAsFarAsDistantCoresExplainThem) {
     return ruledOn(withHandoffs(timed({4.9, 4.9, 4.9}, unit), {124, 131}),
                    withHandoffs(timed({time, time, time}, unit), handoffs));
   };
-  EXPECT_EQ(ruledAt(12.0, {453, 452}), "approved noisy");
-  EXPECT_EQ(ruledAt(16.7, {453, 146}), "approved noisy");
+  EXPECT_EQ(ruledAt(12.0, {453, 452}), "none noisy");
+  EXPECT_EQ(ruledAt(16.7, {453, 146}), "none noisy");
   EXPECT_EQ(ruledAt(12.0, {147, 170}), "blocked slower");
   EXPECT_EQ(ruledAt(30.0, {453, 452}), "blocked slower");
   EXPECT_EQ(ruledAt(12.0, {453, 452}, "operation"), "blocked slower");
@@ -81,7 +105,8 @@ TEST(Slowdowns, OfLaunchesAreNoiseAsFarAsDistantCoresExplainThem) {
 TEST(Slowdowns, AreNotJudgedAcrossKindsOfMachine) {
   RunRecord now = runWith({timed(kDoubledTimes)});
   now.host.processor = "another";
-  EXPECT_EQ(ruled(runWith({timed(kUsualTimes)}), now), "approved warning");
+  EXPECT_EQ(ruled(runWith({timed(kUsualTimes)}), now), "none incomparable");
+  EXPECT_EQ(ruled(installed(runWith({timed(kUsualTimes)})), installed(now)), "approved warning");
 }
 
 TEST(Leaks, BlockWhereTheyAreSteadyAndNew) {

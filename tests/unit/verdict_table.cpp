@@ -1,6 +1,7 @@
 // Each row of the table in docs/rollout.md.
 #include "gate/supervise/tries.hpp"
 #include "tests/unit/runs.hpp"
+#include "records/lack.hpp"
 
 namespace clgate {
 namespace {
@@ -69,6 +70,59 @@ TEST(VerdictTable, EachRow) {
   for (size_t i = 0; i < rows.size(); ++i) {
     EXPECT_EQ(ruled(runWith(rows[i].before), runWith(rows[i].now)), rows[i].expected) << "row " << i;
   }
+}
+
+TEST(VerdictTable, OnTheBaselinesOwnDriver) {
+  const CaseRecord passes = sampleCase(pass);
+  const CaseRecord fails = sampleCase(fail);
+  CaseRecord crowdedOut = sampleCase(unsupported);
+  crowdedOut.cause = kFreeHostMemory;
+  const std::vector<VerdictRow> rows{
+      {{passes}, {fails}, "blocked regressed"},
+      {{sampleCase(unsupported)}, {fails}, "blocked failed"},
+      {{}, {fails}, "approved failed"},
+      {{}, {sampleCase(fail, "wrong values", "user/mine/source")}, "none failed"},
+      {{passes}, {flaky(fails)}, "none intermittent"},
+      {{flaky(fails)}, {flaky(sampleCase(crash))}, "approved unchanged"},
+      {{passes}, {crowdedOut}, "approved not_run"},
+      {{crowdedOut}, {fails}, "approved failed"},
+  };
+  for (size_t i = 0; i < rows.size(); ++i)
+    EXPECT_EQ(ruledOnOwnDriver(rows[i].before, rows[i].now), rows[i].expected) << "row " << i;
+  EXPECT_EQ(ruledOnOwnDriver({}, {fails}, {.strict = true}), "blocked failed");
+  EXPECT_EQ(ruled(runWith({passes}), runWith({crowdedOut})), "none not_run");
+}
+
+TEST(VerdictTable, ADriverIsTheSameOnlyByItsVersionAndItsFiles) {
+  const RunRecord before = installed(runWith({}));
+  EXPECT_EQ(ruled(before, installed(runWith({sampleCase(fail)}), "patched")), "blocked failed");
+  RunRecord newer = installed(runWith({sampleCase(fail)}));
+  newer.devices[0].driver_version = "1.1";
+  EXPECT_EQ(ruled(before, newer), "blocked failed");
+}
+
+TEST(VerdictTable, ARunThatTestedNothingHasNoVerdict) {
+  RunRecord run = runWith({sampleCase(unsupported)});
+  EXPECT_EQ(ruled(nullptr, run), "approved");
+  run.devices[0].cases[1].outcome = unsupported;
+  EXPECT_EQ(judge(nullptr, run, {}).findings.at(0).cause, kNothingTested);
+  EXPECT_EQ(ruled(run, run), "none not_run");
+}
+
+TEST(VerdictTable, ASetUpThatKeepsADeviceAwayBlocksUnlessItIsWaived) {
+  RunRecord run = runWith({});
+  run.doctor = {{.severity = Severity::warning, .link = Link::device, .title = "no platform lists a GPU"}};
+  EXPECT_EQ(ruled(run, run), "approved");
+  run.doctor[0].severity = Severity::broken;
+  EXPECT_EQ(ruled(run, run), "blocked unhealthy");
+  EXPECT_EQ(ruled(run, run, {.waivers = {{.cases = {"*"}}}}), "blocked unhealthy warning");
+  EXPECT_EQ(ruled(run, run, {.waivers = {{.setUp = {"no platform*"}}}}), "approved waived");
+}
+
+TEST(VerdictTable, ASavedRunKeepsWhatItWasToldToExpect) {
+  RunRecord run = runWith({});
+  applyJudgement(run, judge(nullptr, run, {.expectations = {Expectation::parse("gpu:2")}}));
+  EXPECT_EQ(ruled(runWith({}), run), "blocked unexpected");
 }
 
 TEST(VerdictTable, OnlyAnIssueThatVariesJoinsTwoSignatures) {
@@ -145,18 +199,25 @@ TEST(Waivers, KeepToTheirDeviceAndDriver) {
             "blocked failed warning");
 }
 
-TEST(Tries, OnlyALoneTimeoutIsForgiven) {
+TEST(Tries, AFailureOnAnyTryIsTheOutcome) {
   const auto merged = [](const std::vector<Outcome>& outcomes) {
     std::vector<CaseRecord> tries(outcomes.size());
     std::ranges::transform(outcomes, tries.begin(),
                            [](Outcome outcome) { return sampleCase(outcome, name(outcome)); });
-    return mergeTries(tries, true);
+    return mergeTries(tries);
   };
-  EXPECT_EQ(merged({timeout, pass, pass}).outcome, pass);
+  EXPECT_EQ(merged({timeout, pass, pass}).outcome, timeout);
   EXPECT_EQ(merged({timeout, pass, timeout}).outcome, timeout);
   EXPECT_EQ(merged({timeout, fail, pass}).outcome, fail);
   EXPECT_EQ(merged({crash, pass, pass}).outcome, crash);
   EXPECT_THAT(merged({fail, crash, fail}).signatures, testing::ElementsAre("fail", "crash"));
+}
+
+TEST(Tries, KeepTheLargestFailureAndNoteThatItVaried) {
+  EXPECT_FALSE(mergeTries({sized(3), sized(3)}).unsteady);
+  const CaseRecord merged = mergeTries({sized(3), sized(9), sized(5)});
+  EXPECT_TRUE(merged.unsteady);
+  EXPECT_EQ(merged.sizes.at(0).wrong, 9);
 }
 
 }  // namespace
