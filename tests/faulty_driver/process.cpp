@@ -57,7 +57,8 @@ FAULT(second_process_crash) {
 // As a driver that loads what it builds from its cache. The argument names a folder where it cannot.
 FAULT(unusable_cache) {
   const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && cache == argument) HOOK(clBuildProgram, [](auto...) { return CL_BUILD_PROGRAM_FAILURE; });
+  if (cache != nullptr && cache == argument)
+    HOOK(clBuildProgram, [](auto...) { return CL_BUILD_PROGRAM_FAILURE; });
 }
 
 // Takes a buffer of size 0, and dies at the next clCreateBuffer.

@@ -1,7 +1,7 @@
 // Each row of the table in docs/rollout.md.
 #include "gate/supervise/tries.hpp"
-#include "tests/unit/runs.hpp"
 #include "records/lack.hpp"
+#include "tests/unit/runs.hpp"
 
 namespace clgate {
 namespace {
