@@ -87,11 +87,13 @@ ScratchFolder::ScratchFolder() {
 ScratchFolder::~ScratchFolder() {
   std::error_code ignored;
   if (!path_.empty()) fs::remove_all(path_, ignored);
+  // Only while it is empty.
+  if (!madeParent_.empty()) fs::remove(madeParent_, ignored);
 }
 
 bool ScratchFolder::createIn(const fs::path& parent, uintmax_t leastRoom) {
   std::error_code error;
-  fs::create_directories(parent, error);
+  if (fs::create_directories(parent, error)) madeParent_ = parent;
   std::string pattern = parent / fmt::format("{}XXXXXX", kScratchPrefix);
   if (!troubleWith(parent, true).empty() || fs::space(parent, error).available < leastRoom ||
       mkdtemp(pattern.data()) == nullptr)

@@ -27,6 +27,7 @@ class ScratchFolder {
   bool createIn(const fs::path& parent, uintmax_t leastRoom);
 
   fs::path path_;
+  fs::path madeParent_;
   Descriptor lock_;
 };
 

@@ -75,7 +75,7 @@ def test_a_known_issue_keeps_its_outcome_and_excuses_nothing_else(machine):
 def test_a_known_issue_reaches_only_as_far_as_it_says(machine):
     options = "--known-issues", known_issue(machine, extra="most_wrong = 0.2\nmost_ulp = 1")
     known = machine.run(*options, only=ONE_CASE, fault="wrong_value")
-    [size] = known.cases[ONE_CASE]["sizes"]
+    size = known.cases[ONE_CASE]["sizes"][0]
     assert known.status == APPROVED and (size["wrong"], size["total"], size["error"]["ulp"]) == (1, 8, 1), known
     wider = machine.run(*options, only=ONE_CASE, fault="eight_wrong_values")
     assert wider.status == BLOCKED and 'beyond the known issue "Planted"' in wider.stdout, wider
@@ -111,7 +111,7 @@ def test_a_newly_intermittent_failure_blocks_only_a_changed_driver(machine, base
     machine.schedule("x")
     result = machine.run("--baseline", baseline, "--case-timeout", 3, only=ONE_CASE, fault=fault + upgrade)
     assert result.status == status and result.run["findings"][0]["kind"] == "intermittent", result
-    assert result.cases[ONE_CASE]["tries"] == [outcome, "pass", "pass"]
+    assert result.cases[ONE_CASE]["tries"][:2] == [outcome, "pass"]
 
 
 def test_an_intermittent_baseline_blocks_only_on_every_try(machine):

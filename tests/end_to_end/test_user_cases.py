@@ -263,8 +263,9 @@ def test_one_new_recording_is_adopted_and_the_others_are_kept(machine, cases):
 
 def test_a_recording_notices_a_header_that_a_macro_names(machine, cases):
     (cases / "step.h").write_text("#define STEP 1\n")
-    (cases / "add_one.cl").write_text('#define HEADER "step.h"\n#include HEADER\n' + ADD_ONE.replace("more;", "STEP;"))
-    (cases / "a.toml").write_text(f"options = '-I .'\n{RECORDED}")
+    include = f'#define HEADER "{cases}/step.h"\n#ifndef STEP\n#include HEADER\n#endif\n'
+    (cases / "add_one.cl").write_text(include + ADD_ONE.replace("more;", "STEP;"))
+    (cases / "a.toml").write_text(RECORDED)
     baseline = machine.accepted("--cases", cases, "--record", only="user/a/source")
     assert machine.run("--cases", cases, "--baseline", baseline, only="user/a/source").status == APPROVED
     (cases / "step.h").write_text("#define STEP 2\n")
