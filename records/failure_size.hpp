@@ -20,6 +20,9 @@ struct ErrorSize {
   // 0 for integers.
   double ulp = 0;
 
+  // Such a value has nothing to do with the right one, and may be whatever the memory held.
+  bool isPlainlyWrong() const { return relative >= 0.9; }
+
   bool operator==(const ErrorSize&) const = default;
 };
 
@@ -40,6 +43,8 @@ struct FailureSize {
   std::optional<ErrorSize> error;
   // How many such checks failed; 0 where that is not known.
   uint64_t checks = 1;
+  // Of the wrong values. One such takes the largest error, which then says nothing of the others.
+  uint64_t plainly_wrong = 0;
 
   double share() const {
     return static_cast<double>(wrong) / static_cast<double>(std::max<uint64_t>(total, 1));
@@ -47,11 +52,13 @@ struct FailureSize {
 
   void addWrong(const std::optional<ErrorSize>& ofValue) {
     ++wrong;
+    if (ofValue && ofValue->isPlainlyWrong()) ++plainly_wrong;
     error = largerOf(error, ofValue);
   }
 
   void addCheck(const FailureSize& other) {
     wrong += other.wrong;
+    plainly_wrong += other.plainly_wrong;
     total += other.total;
     checks += other.checks;
     error = largerOf(error, other.error);

@@ -87,6 +87,7 @@ void fields(auto io, Is<FailureSize> auto& size) {
   io.required("wrong", size.wrong);
   io.required("total", size.total);
   io.usual("checks", size.checks);
+  io.usual("plainly_wrong", size.plainly_wrong);
   io.sparse("error", size.error);
 }
 

@@ -20,7 +20,9 @@ void keepLarger(std::vector<FailureSize>& all, const FailureSize& size) {
   const auto same = std::ranges::find(all, size.signature, &FailureSize::signature);
   if (same == all.end()) return all.push_back(size);
   const auto error = largerOf(same->error, size.error);
+  const uint64_t plainlyWrong = std::max(same->plainly_wrong, size.plainly_wrong);
   if (size.wrong > same->wrong) *same = size;
+  same->plainly_wrong = plainlyWrong;
   same->error = error;
 }
 

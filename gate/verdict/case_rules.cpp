@@ -24,11 +24,16 @@ bool mostlyFails(const CaseRecord& record) {
   return 2 * std::ranges::count_if(record.tries, isFailure) > std::ssize(record.tries);
 }
 
+bool hung(const CaseRecord* record) {
+  return record != nullptr &&
+         (record->outcome == Outcome::timeout || std::ranges::count(record->tries, Outcome::timeout) > 0);
+}
+
 Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, const Ruling& excused,
                            const Kinship& kinship) {
   using Change = FailureChange::Kind;
-  const auto [change, figures] = changeOf(now, before, kinship);
-  if (change != Change::none && kinship.sameDriver && varies(now, before)) return excused;
+  const auto [change, figures] =
+      kinship.sameDriver && varies(now, before) ? FailureChange{} : changeOf(now, before, kinship);
   if (change == Change::other) return blocks(changed, causeOf(now));
   if (change == Change::grown)
     return {changed, Verdict::blocked, "the failure has grown: " + causeOf(now), nullptr, figures};
@@ -37,7 +42,13 @@ Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, cons
             "a failure may have grown, and the baseline lacks its size: record it again with this clgate",
             nullptr, figures};
   }
-  if (!isIntermittent(before) || (kinship.sameDriver && mostlyFails(before))) return excused;
+  if (change == Change::perhapsChance) {
+    return {incomparable, Verdict::none,
+            "a failure that varies may have grown, and the baseline tried it only once: " + causeOf(now),
+            nullptr, figures};
+  }
+  if (!isIntermittent(before) || isIntermittent(now) || (kinship.sameDriver && mostlyFails(before)))
+    return excused;
   // Only a run that was made without this baseline leaves such a case with one try.
   if (now.tries.empty())
     return {intermittent, Verdict::none, "intermittent in the baseline, and tried only once now"};
@@ -77,8 +88,7 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
     }
   }
   // Release 0.1.0 stored a pass for a case that hung once.
-  if (std::ranges::count(now.tries, Outcome::timeout) > 0 &&
-      (bench.policy.strict || !bench.kinship.sameDriver))
+  if (hung(&now) && (bench.policy.strict || !bench.kinship.sameDriver))
     return blocks(intermittent, "a timeout");
   if (hasFailed(before) && !isIntermittent(*before))
     return Ruling{fixed, Verdict::approved, isUserCase(now.id) ? "your case" : causeOf(*before)};
@@ -112,6 +122,10 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
   std::optional<Ruling> ruling;
   if (isFailure(now.outcome)) {
     ruling = ruleOnFailure(now, before, bench);
+    // Another try's failure is the outcome, and its excuse does not reach to a hang.
+    if (ruling->effect != Verdict::blocked && now.outcome != Outcome::timeout && hung(&now) &&
+        !hung(before) && !bench.kinship.sameDriver)
+      ruling = blocks(intermittent, "a timeout");
   } else if (now.outcome == Outcome::pass) {
     ruling = ruleOnPass(now, before, bench);
   } else if (passed(before) && !now.cause.starts_with(kLackOf)) {

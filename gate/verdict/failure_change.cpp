@@ -15,8 +15,6 @@ struct GrowthLimit {
 constexpr GrowthLimit kSteadyGrowth{0.25, 2, 4};
 constexpr GrowthLimit kUnsteadyGrowth{0.5, 8, 16};
 constexpr double kErrorGrowth = 16;
-// Such a value has nothing to do with the right one, and may be whatever the memory held.
-constexpr double kPlainlyWrong = 0.9;
 
 bool moreAreWrong(const FailureSize& now, const FailureSize& before, const GrowthLimit& limit) {
   return now.share() - before.share() >= limit.moreOfAll ||
@@ -29,9 +27,17 @@ bool moreAreWrong(const FailureSize& now, const FailureSize& before, const Growt
 // In ULP, or for integers in units.
 double stepsOf(const ErrorSize& error) { return error.ulp > 0 ? error.ulp : error.absolute; }
 
-bool errorGrew(const FailureSize& now, const FailureSize& before) {
-  return now.error && before.error && before.error->relative < kPlainlyWrong &&
-         stepsOf(*now.error) / kErrorGrowth >= std::max(stepsOf(*before.error), 1.0);
+bool stepsGrew(const ErrorSize& now, const ErrorSize& before) {
+  return stepsOf(now) / kErrorGrowth >= std::max(stepsOf(before), 1.0);
+}
+
+// A value that should be 0 is off by countless steps, beside which no other's error shows.
+bool distanceGrew(const ErrorSize& now, const ErrorSize& before) {
+  return now.relative / kErrorGrowth > before.relative && now.absolute / kErrorGrowth > before.absolute;
+}
+
+FailureSize plainlyWrongOf(const FailureSize& size) {
+  return {.wrong = size.plainly_wrong, .total = size.total};
 }
 
 std::string errorText(const ErrorSize& error) {
@@ -41,14 +47,28 @@ std::string errorText(const ErrorSize& error) {
 
 // Empty where it has not clearly grown.
 std::string growthOf(const FailureSize& now, const FailureSize& before, bool isUnsteady) {
-  if (moreAreWrong(now, before, isUnsteady ? kUnsteadyGrowth : kSteadyGrowth)) {
+  const GrowthLimit& limit = isUnsteady ? kUnsteadyGrowth : kSteadyGrowth;
+  if (moreAreWrong(now, before, limit)) {
     return fmt::format("{} of {} are wrong, and {} of {} in the baseline", now.wrong, now.total, before.wrong,
                        before.total);
   }
-  if (isUnsteady || !errorGrew(now, before)) return "";
-  return fmt::format("the largest error is {}, and {} in the baseline", errorText(*now.error),
-                     errorText(*before.error));
+  if (!now.error || !before.error) return "";
+  if (!isUnsteady && !before.error->isPlainlyWrong()) {
+    if (stepsGrew(*now.error, *before.error)) {
+      return fmt::format("the largest error is {}, and {} in the baseline", errorText(*now.error),
+                         errorText(*before.error));
+    }
+    if (distanceGrew(*now.error, *before.error)) {
+      return fmt::format("the largest absolute error is {:.3g}, and {:.3g} in the baseline",
+                         now.error->absolute, before.error->absolute);
+    }
+  }
+  if (!moreAreWrong(plainlyWrongOf(now), plainlyWrongOf(before), limit)) return "";
+  return fmt::format("{} of {} are plainly wrong, and {} of {} in the baseline", now.plainly_wrong, now.total,
+                     before.plainly_wrong, before.total);
 }
+
+bool wasSeenToVary(const CaseRecord& record) { return record.unsteady || isIntermittent(record); }
 
 bool crashesInTheSameCall(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship) {
   std::vector<std::string> suspects = before.suspect_calls;
@@ -74,8 +94,7 @@ bool failsTheSameChecks(const CaseRecord& now, const CaseRecord& before, const K
 }  // namespace
 
 bool varies(const CaseRecord& now, const CaseRecord& before) {
-  return now.unsteady || before.unsteady || now.known_issue.varies || isIntermittent(now) ||
-         isIntermittent(before);
+  return wasSeenToVary(now) || wasSeenToVary(before) || now.known_issue.varies;
 }
 
 FailureChange changeOf(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship) {
@@ -83,6 +102,9 @@ FailureChange changeOf(const CaseRecord& now, const CaseRecord& before, const Ki
   if (!failsTheSameChecks(now, before, kinship)) return {other};
   // Release 0.1.0 has figures for a case's first few checks alone. Their widest stands in for the others.
   const bool isPartial = std::ranges::count(before.sizes, 0U, &FailureSize::checks) > 0;
+  // A new driver earns no room by varying where the old one did not.
+  const bool hasRoom = wasSeenToVary(before) || now.known_issue.varies;
+  const bool mayHaveVaried = before.tries.empty() && wasSeenToVary(now);
   FailureChange change;
   for (const FailureSize& size : now.sizes) {
     auto earlier = std::ranges::find(before.sizes, size.signature, &FailureSize::signature);
@@ -91,10 +113,11 @@ FailureChange changeOf(const CaseRecord& now, const CaseRecord& before, const Ki
       if (!isPartial || kinship.sameDriver || !now.known_issue.empty()) continue;
       earlier = std::ranges::max_element(before.sizes, {}, &FailureSize::share);
     }
-    const std::string growth = growthOf(size, *earlier, varies(now, before));
+    const std::string growth = growthOf(size, *earlier, hasRoom);
     if (growth.empty()) continue;
     change = {isComparable ? grown : perhapsGrown, size.signature + ": " + growth};
-    if (isComparable) break;
+    if (isComparable && mayHaveVaried && growthOf(size, *earlier, true).empty()) change.kind = perhapsChance;
+    if (change.kind == grown) break;
   }
   return change;
 }

@@ -13,6 +13,8 @@ struct FailureChange {
     grown,
     // The baseline is too sparing with figures to tell.
     perhapsGrown,
+    // It varies, and the baseline's only try may have been a lucky one.
+    perhapsChance,
   };
 
   Kind kind = Kind::none;

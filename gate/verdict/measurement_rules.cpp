@@ -45,9 +45,11 @@ MeasuredRuling uncompared(const std::string& why, const Kinship& kinship, const 
 // Why a slowdown that the medians do not show could be there all the same; empty where it could not.
 std::string unseenSlowdown(const CaseRecord& now, const CaseRecord& before, double limit) {
   const auto later = timesOf(now);
-  if (median(later) >= limit * quietTime(before))
-    return wasBusy(before) ? "the baseline's machine was busy; record it again on an idle one"
-                           : "the baseline's repeats differ too much";
+  if (median(later) >= limit * quietTime(before, now)) {
+    if (wasBusy(before)) return "the baseline's machine was busy; record it again on an idle one";
+    return hostWasSlower(before, now) ? "the baseline's host was slower, without the driver; record it again"
+                                      : "the baseline's repeats differ too much";
+  }
   return quantile(later, 0.75) >= kSpike * limit * quantile(timesOf(before), 0.75)
              ? "its repeats differ too much"
              : "";
@@ -122,6 +124,10 @@ std::optional<MeasuredRuling> ruleOnSpeed(const CaseRecord& now, const CaseRecor
   if (before == nullptr || before->cause == kFreeHostMemory)
     return uncompared("speed is not judged: the baseline has no times; record it with this tier",
                       bench.kinship);
+  if (isIntermittent(*before) && timesOf(*before).empty())
+    return uncompared("speed is not judged: the baseline has no times, as one try failed; record it again",
+                      bench.kinship);
+  // What the baseline's driver could not do has not become slower.
   if (timesOf(*before).empty()) return std::nullopt;
   if (!bench.kinship.sameKindOfMachine)
     return uncompared("speed is not judged: the baseline is from another kind of machine", bench.kinship);

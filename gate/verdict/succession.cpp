@@ -7,6 +7,7 @@
 
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
+#include "gate/verdict/timing_noise.hpp"
 #include "records/lack.hpp"
 #include "records/text.hpp"
 #include "records/user_cases.hpp"
@@ -18,14 +19,26 @@ constexpr size_t kNamedCases = 5;
 
 bool hasResult(const CaseRecord* record) { return record != nullptr && record->cause != kFreeHostMemory; }
 
+bool hasRecording(const CaseRecord& record) {
+  return std::ranges::any_of(
+      record.kept, [&](const auto& entry) { return entry.first.starts_with(user::outputKey(record.id)); });
+}
+
+// A pass without a recording has a reference in its place.
+bool isDropped(const CaseRecord& was, const CaseRecord* now) {
+  if (!hasResult(now)) return hasResult(&was);
+  return hasRecording(was) && !hasRecording(*now) && now->outcome != Outcome::pass;
+}
+
 // "9 cases of Card (3 in math, 6 in api), such as ...", or nothing.
 std::string droppedCases(const DeviceRecord& device, const DeviceRecord& before) {
   const CaseIndex current(&device);
   std::vector<std::string> ids;
   std::map<std::string, size_t> byArea;
   for (const CaseRecord& was : before.cases) {
-    if (!hasResult(&was) || hasResult(current.find(was.id))) continue;
-    ids.push_back(was.id);
+    const CaseRecord* now = current.find(was.id);
+    if (!isDropped(was, now)) continue;
+    ids.push_back(hasResult(now) ? was.id + " (its recorded output)" : was.id);
     ++byArea[areaOf(was.id)];
   }
   if (ids.empty()) return "";
@@ -37,7 +50,14 @@ std::string droppedCases(const DeviceRecord& device, const DeviceRecord& before)
   return text;
 }
 
-void checkCanBeAdopted(const CaseRecord& record) {
+void checkCanBeAdopted(const CaseRecord& record, const CaseRecord* was, const Kinship& kinship) {
+  if (was != nullptr && isDropped(*was, &record)) {
+    throw std::runtime_error(fmt::format("{} would lose its {} in the baseline, since the run has none: {}",
+                                         record.id, hasRecording(*was) ? "recorded output" : "result",
+                                         firstLine(record.message)));
+  }
+  if (!timesOf(record).empty() && !kinship.sameKindOfMachine)
+    throw std::runtime_error(record.id + " was timed on another kind of machine than the baseline");
   const auto differs = [](const std::string& signature) {
     return signature.ends_with(user::kDiffersSignature);
   };
@@ -97,10 +117,11 @@ size_t adoptCases(RunRecord& baseline, const RunRecord& run, const std::string& 
   for (DeviceRecord& device : baseline.devices) {
     const DeviceRecord* source = match.find(device);
     if (source == nullptr) continue;
+    const Kinship kinship = kinshipOf(&baseline, &device, run, *source);
     for (const CaseRecord& record : source->cases) {
       if (!globMatches(filter, record.id)) continue;
-      checkCanBeAdopted(record);
       const auto place = std::ranges::find(device.cases, record.id, &CaseRecord::id);
+      checkCanBeAdopted(record, place == device.cases.end() ? nullptr : &*place, kinship);
       (place == device.cases.end() ? device.cases.emplace_back() : *place) = record;
       adopted.insert(record.id);
     }

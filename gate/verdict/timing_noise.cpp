@@ -105,9 +105,14 @@ Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Kinshi
   return noise;
 }
 
-double quietTime(const CaseRecord& record) {
+bool hostWasSlower(const CaseRecord& record, const CaseRecord& than) {
+  return hostSlowdown(record, than) > kMostHostSlowdown;
+}
+
+double quietTime(const CaseRecord& record, const CaseRecord& later) {
   const auto times = timesOf(record);
-  if (!wasBusy(record)) return measured::quantile(times, 0.25);
+  if (!wasBusy(record))
+    return measured::quantile(times, 0.25) / (hostWasSlower(record, later) ? hostSlowdown(record, later) : 1);
   const double quickest = measured::quantile(times, 0);
   if (unitOf(record) == "launch") return kQuietOfQuickestLaunch * quickest;
   return std::min(quickest, measured::median(times) * coreShareOf(record));

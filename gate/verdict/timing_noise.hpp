@@ -26,7 +26,10 @@ struct Noise {
 Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship,
                    double blockingSlowdown);
 
-// The least that the case may have taken, had its machine been quiet.
-double quietTime(const CaseRecord& record);
+// Without the driver, as when it is throttled or shares its hardware with another virtual machine.
+bool hostWasSlower(const CaseRecord& record, const CaseRecord& than);
+
+// The least that the case may have taken, had its machine been quiet, and as quick as in the later run.
+double quietTime(const CaseRecord& record, const CaseRecord& later);
 
 }  // namespace clgate

@@ -11,7 +11,7 @@ namespace {
 bool mustSaturateNanToZero() { return device().version >= 310 || buildPath() == BuildPath::il; }
 
 Judge conversionJudge(const Scalar& from, const Scalar& to, std::optional<Rounding> mode, bool saturate) {
-  const Judge exact = realJudge(from, to, [=](const Tuple& in) {
+  Judge exact = realJudge(from, to, [=](const Tuple& in) {
     return converted(from, to, in[saturate ? 1 : 0], mode ? *mode : defaultRounding(to), saturate);
   });
   if (!saturate) return exact;

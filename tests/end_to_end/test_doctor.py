@@ -5,7 +5,7 @@ import os
 import resource
 
 import pytest
-from conftest import APPROVED, BLOCKED, BUILD, NO_VERDICT, REAL_DRIVER
+from conftest import APPROVED, BLOCKED, NO_VERDICT, REAL_DRIVER
 from prepared_host import BROKEN, HEALTHY, NVIDIA_NODES, Host, obey_permissions
 
 NVIDIA = "libnvidia-opencl.so.1"

@@ -261,6 +261,17 @@ def test_one_new_recording_is_adopted_and_the_others_are_kept(machine, cases):
     assert outcomes(after) == {"first/source": "pass", "second/source": "fail"}, after
 
 
+def test_a_recording_is_not_dropped_for_a_case_that_gave_no_output(machine, cases):
+    (cases / "a.toml").write_text(RECORDED)
+    baseline = machine.accepted("--cases", cases, "--record", only="user/a/source")
+    (cases / "a.toml").write_text('requires = ["cl_nv_device_attribute_query"]\n' + RECORDED)
+    run = machine.run("--cases", cases, "--record", only="user/a/source")
+    for how in [], ["--filter", "user/a/*"]:
+        result = machine.clgate("accept", run.out, "--out", baseline, *how)
+        assert result.status == NO_VERDICT and "recorded output" in result.last_line, result
+    assert list((baseline / "recorded-outputs").iterdir())
+
+
 def test_a_recording_notices_a_header_that_a_macro_names(machine, cases):
     (cases / "step.h").write_text("#define STEP 1\n")
     include = f'#define HEADER "{cases}/step.h"\n#ifndef STEP\n#include HEADER\n#endif\n'

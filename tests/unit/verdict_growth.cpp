@@ -28,6 +28,32 @@ TEST(Growth, OfTheErrorBlocksWhereItIsClear) {
             "approved unchanged");
 }
 
+CaseRecord withErrors(const ErrorSize& first, const ErrorSize& others) {
+  CaseRecord record = sized(0);
+  for (int i = 0; i < 4000; ++i) record.sizes[0].addWrong(i == 0 ? first : others);
+  return record;
+}
+
+TEST(Growth, IsNotHiddenByOneValueAtOrNearZero) {
+  const ErrorSize atZero{.absolute = 1e-7, .relative = 0, .ulp = 7e37};
+  const ErrorSize nearZero{.absolute = 2e-9, .relative = 2, .ulp = 2e7};
+  const ErrorSize nan{ErrorSize::kEndless, ErrorSize::kEndless, ErrorSize::kEndless};
+  EXPECT_EQ(ruledAfter(withErrors(atZero, offBy(1)), withErrors(atZero, offBy(1e4))), "blocked changed");
+  EXPECT_EQ(ruledAfter(withErrors(atZero, offBy(1)), withErrors(atZero, offBy(4))), "approved unchanged");
+  EXPECT_EQ(ruledAfter(withErrors(nearZero, offBy(1)), withErrors(nan, nan)), "blocked changed");
+  EXPECT_EQ(ruledAfter(withErrors(nearZero, offBy(1)), withErrors(nan, offBy(1))), "approved unchanged");
+}
+
+TEST(Growth, HasNoMoreRoomWhereOnlyTheNewDriverVaries) {
+  CaseRecord racy = sized(10, offBy(1e6));
+  racy.unsteady = true;
+  CaseRecord steady = sized(10, offBy(1));
+  EXPECT_EQ(ruledAfter(steady, racy), "none incomparable");
+  steady.tries = {fail, fail, fail};
+  EXPECT_EQ(ruledAfter(steady, racy), "blocked changed");
+  EXPECT_EQ(ruledOnOwnDriver({steady}, {racy}), "approved unchanged");
+}
+
 TEST(Growth, IsNotExcusedByAKnownIssue) {
   CaseRecord now = sized(4096);
   now.known_issue = {"title", "section"};

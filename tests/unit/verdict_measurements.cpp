@@ -69,6 +69,20 @@ TEST(Slowdowns, ThatABusyBaselineCouldHideGiveNoVerdict) {
   EXPECT_EQ(ruledOnOwnDriver({busy}, {timed({22, 22, 22}, "byte")}), "approved");
 }
 
+TEST(Slowdowns, ThatASlowHostCouldHideGiveNoVerdict) {
+  const CaseRecord throttled = timed({30, 30, 30}, "byte", 1, 3);
+  EXPECT_EQ(ruledOn(throttled, timed({50, 50, 50}, "byte")), "none noisy");
+  EXPECT_EQ(ruledOn(throttled, timed(kUsualTimes, "byte")), "approved");
+  EXPECT_EQ(ruledOnOwnDriver({throttled}, {timed({30, 30, 30}, "byte")}), "approved");
+}
+
+TEST(Slowdowns, AreNotApprovedWhereOneFailedTryCostTheBaselineItsTimes) {
+  CaseRecord hung = sampleCase(timeout, "timeout", "speed/launch_latency");
+  EXPECT_EQ(ruledOn(hung, timed(kUsualTimes)), "approved fixed");
+  hung.tries = {timeout, pass, pass};
+  EXPECT_EQ(ruledOn(hung, timed(kUsualTimes)), "none incomparable");
+}
+
 TEST(Slowdowns, BeyondWhatNoiseExplainsStillBlock) {
   EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({170, 170, 170}, "launch", 1, 1.5)), "blocked slower");
   EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({50, 50, 900, 900, 900})), "blocked slower");

@@ -93,6 +93,20 @@ TEST(VerdictTable, OnTheBaselinesOwnDriver) {
   EXPECT_EQ(ruled(runWith({passes}), runWith({crowdedOut})), "none not_run");
 }
 
+TEST(VerdictTable, AnExcusedFailureHidesNoHang) {
+  const CaseRecord fails = sampleCase(fail);
+  const CaseRecord hungFirst = mergeTries({sampleCase(timeout), fails, fails});
+  EXPECT_EQ(ruled(runWith({fails}), runWith({hungFirst})), "blocked intermittent");
+  EXPECT_EQ(ruled(nullptr, runWith({known(hungFirst)})), "blocked intermittent");
+  EXPECT_EQ(ruled(runWith({hungFirst}), runWith({hungFirst})), "approved unchanged");
+  EXPECT_EQ(ruledOnOwnDriver({fails}, {hungFirst}), "approved unchanged");
+}
+
+TEST(VerdictTable, ARareFailureExcusesNoCrashOnEveryTry) {
+  const CaseRecord always = mergeTries(std::vector(16, sampleCase(crash)));
+  EXPECT_EQ(ruledOnOwnDriver({flaky(sampleCase(fail))}, {always}), "blocked regressed");
+}
+
 TEST(VerdictTable, ADriverIsTheSameOnlyByItsVersionAndItsFiles) {
   const RunRecord before = installed(runWith({}));
   EXPECT_EQ(ruled(before, installed(runWith({sampleCase(fail)}), "patched")), "blocked failed");
