@@ -59,14 +59,14 @@ KnownIssue readIssue(const TomlTable& table) {
   return issue;
 }
 
-bool covers(const KnownIssue& issue, const DeviceRecord& device, const CaseRecord& record) {
+bool covers(const KnownIssue& issue, const DeviceRecord& device, const std::string& id, Outcome outcome) {
   const auto version = versionNumbers(device.driver_version);
   const auto holdsDevice = [&](const DriverRange& range) {
     return globMatchesAnyCase(range.platform, device.platform) &&
            globMatchesAnyCase(range.type, device.type) && range.oldest <= version && version <= range.newest;
   };
-  return std::ranges::any_of(issue.drivers, holdsDevice) && anyGlobMatches(issue.cases, record.id) &&
-         std::ranges::count(issue.outcomes, record.outcome) > 0;
+  return std::ranges::any_of(issue.drivers, holdsDevice) && anyGlobMatches(issue.cases, id) &&
+         std::ranges::count(issue.outcomes, outcome) > 0;
 }
 
 const FailureSize* sizeOf(const CaseRecord& record, const std::string& signature) {
@@ -119,7 +119,8 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
     std::string beyond;
     const auto found = std::ranges::find_if(issues, [&](const KnownIssue& issue) {
       const bool listed = std::ranges::count(issue.signatures, signature) > 0;
-      if (!(listed || anyGlobMatches(issue.signatures, signature)) || !covers(issue, device, record))
+      if (!(listed || anyGlobMatches(issue.signatures, signature)) ||
+          !covers(issue, device, record.id, record.outcome))
         return false;
       const std::string how = excess(issue, record, signature);
       if (!how.empty())
@@ -135,6 +136,12 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
                                  found->mark.title, key);
   }
   return match;
+}
+
+bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id) {
+  return std::ranges::any_of(issues, [&](const KnownIssue& issue) {
+    return (issue.mark.varies || issue.mark.intermittent) && covers(issue, device, id, Outcome::crash);
+  });
 }
 
 }  // namespace clgate

@@ -46,4 +46,7 @@ struct KnownIssueMatch {
 KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
                                 const CaseRecord& record);
 
+// Whether an issue says that the case crashes on some runs, or in several ways.
+bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id);
+
 }  // namespace clgate

@@ -76,6 +76,13 @@ bool CaseLedger::needsMeasuringAgain(const CaseRecord& record) const {
   return found && found->isWorthRepeating;
 }
 
+bool CaseLedger::mayDamageProcess(const std::string& id) const {
+  if (isHealthCase(id)) return false;
+  const CaseRecord* was = earlier_.find(id);
+  return (bench_.kinship.sameDriver && was != nullptr && was->outcome == Outcome::crash) ||
+         crashesByChance(settings_.knownIssues, device_, id);
+}
+
 void CaseLedger::settle(const PlannedCase& planned, const CaseRecord& first,
                         const std::function<CaseRecord(Seconds)>& tryInFreshWorker) {
   std::vector<CaseRecord> tries{first};

@@ -26,6 +26,8 @@ class CaseLedger {
   bool blocks(const CaseRecord& record) const;
   bool needsRetries(const CaseRecord& record);
   bool needsMeasuringAgain(const CaseRecord& record) const;
+  // A crash that does not strike this time may still have damaged the process's memory.
+  bool mayDamageProcess(const std::string& id) const;
   // Tries a failure again until its ruling is sure, and stores the result.
   void settle(const PlannedCase& planned, const CaseRecord& first,
               const std::function<CaseRecord(Seconds)>& tryInFreshWorker);

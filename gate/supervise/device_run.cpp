@@ -125,6 +125,7 @@ class DeviceRun {
       const std::scoped_lock lock(live_.mutex);
       for (const auto& [kind, names] : offers) device_.capabilities.offers[kind] = names;
     };
+    setup.mayDamageProcess = [this](const std::string& id) { return ledger_.mayDamageProcess(id); };
     return setup;
   }
 

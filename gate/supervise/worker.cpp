@@ -98,6 +98,10 @@ CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds lim
     lastRanSpoiled_ = spoiled_;
     spoiled_ = spoiled_ || (record && record->outcome == Outcome::fail && !planned.rule.empty());
     if (!record) record = recordOfEnding(planned, limit, Clock::now() - begun);
+    if (setup_.mayDamageProcess(planned.id)) {
+      process_.reset();
+      ordered = false;
+    }
     if (tries > 1)
       record->warnings.emplace_back("a worker was killed from outside, and its case was run again");
     return *record;

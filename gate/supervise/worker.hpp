@@ -19,6 +19,8 @@ struct WorkerSetup {
   std::optional<std::map<std::string, std::string>> kept;
   std::function<void(const std::string& id)> onBegin;
   std::function<void(const Offers&)> onOffers;
+  // After such a case the process is replaced, so that neither a later case nor the exit takes the blame.
+  std::function<bool(const std::string& id)> mayDamageProcess = [](const std::string&) { return false; };
 };
 
 // No worker can be started on the device any more.

@@ -72,6 +72,8 @@ Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Benc
       return {failed, Verdict::none, "the baseline's own driver fails a case that is new: " + causeOf(now)};
     if (neverRan)
       return {failed, Verdict::approved, "new to the baseline, on its own driver: " + causeOf(now)};
+    // The baseline was lucky.
+    if (passed(before) && now.known_issue.varies && bench.kinship.sameKindOfMachine) return excused;
     if (flakyNow || (isUserCase(now.id) && now.unsteady))
       return {intermittent, Verdict::none,
               "varies from run to run on the baseline's own driver: " + causeOf(now)};

@@ -87,6 +87,20 @@ def test_a_known_crash_names_its_call(machine, call, status):
     assert machine.run("--known-issues", issues, only=ONE_CASE, fault="crash").status == status
 
 
+def test_a_known_crash_that_does_not_strike_is_not_blamed_on_the_exit(machine):
+    assert "at process exit" in machine.run(only=ONE_CASE, fault="damages_heap").last_line
+    options = "--known-issues", known_issue(machine, "crash: SIGSEGV", "varies = true")
+    result = machine.run(*options, only="kernel/index3d/*", fault="damages_heap")
+    assert result.status == APPROVED and {ONE_CASE, "process/exit"} <= result.ids("pass"), result
+    assert machine.run(*options, only=ONE_CASE, fault="exit_crash").status == BLOCKED
+
+
+@pytest.mark.parametrize("upgrade, status", [("", APPROVED), (",driver_version=99.1", BLOCKED)])
+def test_a_baselines_crash_that_does_not_strike_is_not_blamed_on_the_exit(machine, upgrade, status):
+    baseline = machine.accepted(fault="crash")
+    assert machine.run("--baseline", baseline, only=ONE_CASE, fault="damages_heap" + upgrade).status == status
+
+
 def test_nothing_excuses_a_health_case(machine):
     policy = machine.write("policy.toml", '[[waiver]]\ncases = "*"\nreason = "everything"')
     options = "--policy", policy, "--known-issues", known_issue(machine, "*")

@@ -98,6 +98,14 @@ FAULT(crash) {
   });
 }
 
+// As a compiler that damages its heap: the launch goes well, and the process aborts at its exit.
+FAULT(damages_heap) {
+  atLaunch(argument, [] {
+    std::atexit(std::abort);
+    return Launch::proceed;
+  });
+}
+
 // As by the kernel's out-of-memory killer, or an administrator.
 FAULT(killed) {
   atLaunch(argument, []() -> Launch {

@@ -147,6 +147,19 @@ TEST(VerdictTable, OnlyAnIssueThatVariesJoinsTwoSignatures) {
   EXPECT_EQ(ruled(before, runWith({now})), "approved known");
 }
 
+TEST(VerdictTable, TheBaselineMayHaveBeenLuckyWithAnIssueThatVaries) {
+  const CaseRecord passes = sampleCase(pass);
+  CaseRecord crashes = known(sampleCase(crash));
+  EXPECT_EQ(ruledOnOwnDriver({passes}, {crashes}), "blocked regressed");
+  crashes.known_issue.varies = true;
+  EXPECT_EQ(ruledOnOwnDriver({passes}, {crashes}), "approved known");
+  EXPECT_EQ(ruledOnOwnDriver({passes}, {crashes}, {.strict = true}), "blocked regressed");
+  EXPECT_EQ(ruled(runWith({passes}), runWith({crashes})), "blocked regressed");
+  RunRecord elsewhere = installed(runWith({crashes}));
+  elsewhere.host.processor = "Another processor";
+  EXPECT_EQ(ruled(installed(runWith({passes})), elsewhere), "blocked regressed");
+}
+
 TEST(VerdictTable, StrictExcusesNothing) {
   const Policy strict{.strict = true};
   EXPECT_EQ(ruled(nullptr, runWith({known(sampleCase(fail))}), strict), "blocked known");
