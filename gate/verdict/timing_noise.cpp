@@ -91,7 +91,7 @@ Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Kinshi
     if (isLaunch) noise.seconds = kTimeSliceSeconds / coreShareOf(now);
   }
   // Squared, since a driver may feel a slow host more than our two jobs do.
-  if (const double host = hostSlowdown(now, before); host > kMostHostSlowdown)
+  if (const double host = hostSlowdown(now, before); hostWasSlower(now, before))
     add(host * host, "the host is slower too, without the driver");
   if (wasBusy(before)) {
     add(isLaunch ? kBusyBaselineLaunch : kBusyBaselineOther, "the baseline's machine was busy");

@@ -12,6 +12,8 @@
 
 #include <gtest/gtest.h>
 
+#include "fixtures/api/clock.hpp"
+
 namespace clgate {
 namespace {
 
@@ -49,8 +51,8 @@ class CrowdedCore : public testing::Test {
 };
 
 void workForAMillisecond() {
-  timespec used{};
-  while (used.tv_nsec < 1'000'000) clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+  while (readClock(CLOCK_THREAD_CPUTIME_ID) < std::chrono::milliseconds(1)) {
+  }
 }
 
 TEST_F(CrowdedCore, ADriversThreadStillGetsToMisbehave) {
