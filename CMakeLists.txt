@@ -21,24 +21,19 @@ endif()
 add_compile_options(-ffp-contract=off)
 # A driver may need a newer libstdc++ than the system's, and gets it only if we have not loaded the older one.
 add_link_options(-static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
-include_directories("${PROJECT_SOURCE_DIR}")
+# A failure names the file of its check by the path in the project.
+add_compile_options("-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=")
 
 include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Layers.cmake)
 
 add_library(clgate_warnings INTERFACE)
 target_compile_options(clgate_warnings INTERFACE -Wall -Wextra -Wshadow -Wno-missing-field-initializers
                                                  $<$<BOOL:${CLGATE_WERROR}>:-Werror>)
 
-# Every .cpp file below a folder belongs to its target, so that a new case needs no change here.
-function(clgate_sources target folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
-  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  target_sources(${target} PRIVATE ${sources})
-endfunction()
-
-add_subdirectory(records)
+add_subdirectory(core)
 add_subdirectory(fixtures)
 add_subdirectory(suites)
 add_subdirectory(probe)

@@ -13,6 +13,7 @@ function(clgate_embed target)
   set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${paths}" SKIP_UNITY_BUILD_INCLUSION ON
                                                      SKIP_PRECOMPILE_HEADERS ON)
   target_sources(${target} PRIVATE "${source}")
+  clgate_expose(${target} cmake/embedded.hpp)
   # A compiler cache does not see the embedded files change.
   set_target_properties(${target} PROPERTIES CXX_COMPILER_LAUNCHER "")
 endfunction()

@@ -1,8 +1,8 @@
 add_library(clgate_gate STATIC)
-clgate_sources(clgate_gate .)
+clgate_sources(clgate_gate gate)
 target_compile_definitions(clgate_gate PUBLIC SPDLOG_FMT_EXTERNAL CLGATE_VERSION="${PROJECT_VERSION}")
 target_include_directories(clgate_gate SYSTEM PRIVATE "${SPDLOG_INCLUDE_DIR}")
-target_link_libraries(clgate_gate PUBLIC clgate_records Threads::Threads
+target_link_libraries(clgate_gate PUBLIC clgate_core_casefile
                       PRIVATE clgate_gate_data clgate_warnings "${PUGIXML_LIBRARY}")
 target_precompile_headers(clgate_gate PRIVATE <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> <filesystem>
                           <fstream> <thread> <mutex> <set>)

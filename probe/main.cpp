@@ -1,12 +1,12 @@
-// clgate-probe: the doctor's child, which meets the loader and the drivers (records/probe_protocol.hpp).
+// clgate-probe: the doctor's child, which meets the loader and the drivers (core/records/probe_protocol.hpp).
 #include <dlfcn.h>
 #include <link.h>
 
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "core/records/probe_protocol.hpp"
 #include "probe/walk.hpp"
-#include "records/probe_protocol.hpp"
 
 namespace clgate::probe {
 namespace {

@@ -10,9 +10,9 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "fixtures/api/code_names.hpp"
-#include "records/probe_protocol.hpp"
-#include "records/protocol.hpp"
+#include "core/functions/code_names.hpp"
+#include "core/records/probe_protocol.hpp"
+#include "core/records/protocol.hpp"
 
 namespace clgate::probe {
 namespace {

@@ -1,10 +1,10 @@
-// Tells the doctor how far the probe has come (records/probe_protocol.hpp).
+// Tells the doctor how far the probe has come (core/records/probe_protocol.hpp).
 #pragma once
 
 #include <string>
 
-#include "records/diagnosis.hpp"
-#include "records/json.hpp"
+#include "core/records/diagnosis.hpp"
+#include "core/records/json.hpp"
 
 namespace clgate::probe {
 

@@ -1,7 +1,10 @@
-#include "fixtures/generated/table_source.hpp"
-#include "fixtures/worker/worker.hpp"
+#include "fixtures/case/worker.hpp"
+#include "fixtures/tables/table_source.hpp"
+#include "suites/process/exit.hpp"
+#include "suites/user/catalog.hpp"
 
 int main(int argc, char** argv) {
-  if (argc != 3 || std::string_view(argv[1]) != "--write-table-sources") return clgate::runSuite(argc, argv);
+  if (argc != 3 || std::string_view(argv[1]) != "--write-table-sources")
+    return clgate::runSuite(argc, argv, {clgate::user::loadCases, clgate::runExitCase});
   clgate::writeTableSources(argv[2]);
 }

@@ -2,6 +2,10 @@
 
 #include <iostream>
 
+#include "core/casefile/comparison.hpp"
+#include "core/casefile/data.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/privacy.hpp"
@@ -14,8 +18,6 @@
 #include "gate/verdict/succession.hpp"
 #include "gate/verdict/timing_noise.hpp"
 #include "gate/verdict/user_cases.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {
@@ -125,8 +127,9 @@ int compareCommand(const std::string& oldRun, const std::string& newRun, const P
   checkIsNotBaseline(out, oldRun);
   RunRecord run = loadRun(newRun);
   reviseUserCases(baseline, run, [&](const auto& check, const auto& now, const auto& before) {
-    return recordedDifference(check, recordingsOf(newRun) / user::recordedFile(now),
-                              recordingsOf(oldRun) / user::recordedFile(before));
+    return casefile::Comparison::parse(check).difference(
+        casefile::loadRecorded(recordingsOf(newRun) / user::recordedFile(now)),
+        casefile::loadRecorded(recordingsOf(oldRun) / user::recordedFile(before)));
   });
   std::optional<OutputFolder> folder;
   if (!out.empty()) placePrivateLog(folder.emplace(out, OutputFolder::Use::run).path() / kPrivateLogFile);

@@ -2,9 +2,9 @@
 
 #include <iostream>
 
+#include "core/system/text.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/store/output_folder.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 

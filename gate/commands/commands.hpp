@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/records/run_record.hpp"
 #include "gate/policy/policy.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate {
 

@@ -3,11 +3,11 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "core/functions/error_pairs.hpp"
+#include "core/records/json.hpp"
+#include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/store/run_file.hpp"
-#include "records/error_pairs.hpp"
-#include "records/json.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {
@@ -29,13 +29,13 @@ struct PairAnswers {
 
 struct PairCoverage {
   std::string rule;
-  Reach reach;
+  HowProvoked howProvoked;
   PairAnswers driver;
   PairAnswers loader;
 
   // The side that the pair is about. Only that one counts.
-  const PairAnswers& counted() const { return reach == Reach::loader ? loader : driver; }
-  const PairAnswers& aside() const { return reach == Reach::loader ? driver : loader; }
+  const PairAnswers& counted() const { return howProvoked == HowProvoked::loader ? loader : driver; }
+  const PairAnswers& aside() const { return howProvoked == HowProvoked::loader ? driver : loader; }
 };
 
 using StateCounts = std::array<size_t, namesOf(PairState{}).size()>;
@@ -66,15 +66,15 @@ std::vector<PairCoverage> pairsOf(const DeviceRecord& device) {
   std::vector<PairCoverage> pairs;
   for (const ListedFunction& function : listedFunctions()) {
     for (const ListedCode& code : function.codes) {
-      if (code.reach == Reach::noncore) continue;
-      PairCoverage& pair = pairs.emplace_back(
-          PairCoverage{.rule = fmt::format("{}:{}", function.name, code.name), .reach = code.reach});
+      if (code.howProvoked == HowProvoked::noncore) continue;
+      PairCoverage& pair = pairs.emplace_back(PairCoverage{
+          .rule = fmt::format("{}:{}", function.name, code.name), .howProvoked = code.howProvoked});
       for (const CaseRecord& record : device.cases) {
         if (record.rule == pair.rule) addCaseToPair(pair, record);
       }
     }
   }
-  std::ranges::stable_sort(pairs, {}, &PairCoverage::reach);
+  std::ranges::stable_sort(pairs, {}, &PairCoverage::howProvoked);
   return pairs;
 }
 
@@ -86,11 +86,11 @@ struct ReachTotal {
   size_t tried() const { return of(PairState::provoked) + of(PairState::wrong); }
 };
 
-std::map<Reach, ReachTotal> totalsOf(const std::vector<PairCoverage>& pairs) {
-  std::map<Reach, ReachTotal> totals;
+std::map<HowProvoked, ReachTotal> totalsOf(const std::vector<PairCoverage>& pairs) {
+  std::map<HowProvoked, ReachTotal> totals;
   for (const PairCoverage& pair : pairs) {
-    ++totals[pair.reach].counts.at(static_cast<size_t>(pair.counted().state));
-    ++totals[pair.reach].pairs;
+    ++totals[pair.howProvoked].counts.at(static_cast<size_t>(pair.counted().state));
+    ++totals[pair.howProvoked].pairs;
   }
   return totals;
 }
@@ -100,21 +100,21 @@ void printCoverage(const DeviceRecord& device) {
   std::cout << fmt::format("{}, driver {}\n", firstLine(device.name), firstLine(device.driver_version));
   for (const PairCoverage& pair : pairs) {
     std::string line =
-        fmt::format("  {:<10}  {:<12}  {}", name(pair.reach), name(pair.counted().state), pair.rule);
+        fmt::format("  {:<10}  {:<12}  {}", name(pair.howProvoked), name(pair.counted().state), pair.rule);
     if (!pair.aside().cases.empty()) {
-      line += fmt::format("  [{}: {}]", pair.reach == Reach::loader ? "driver" : "loader",
+      line += fmt::format("  [{}: {}]", pair.howProvoked == HowProvoked::loader ? "driver" : "loader",
                           name(pair.aside().state));
     }
     if (!pair.counted().reason.empty()) line += "  " + pair.counted().reason;
     std::cout << line << "\n";
   }
-  for (const auto& [reach, total] : totalsOf(pairs)) {
+  for (const auto& [howProvoked, total] : totalsOf(pairs)) {
     using enum PairState;
     std::cout << fmt::format(
         "{}: {} of {} tried ({} provoked, {} wrong), {} not possible on this device, {} not reached, {} "
         "without a case\n",
-        name(reach), total.tried(), total.pairs, total.of(provoked), total.of(wrong), total.of(not_possible),
-        total.of(not_reached), total.of(no_case));
+        name(howProvoked), total.tried(), total.pairs, total.of(provoked), total.of(wrong),
+        total.of(not_possible), total.of(not_reached), total.of(no_case));
   }
 }
 
@@ -131,15 +131,15 @@ Json answersJson(const PairAnswers& side) {
 Json coverageJson(const DeviceRecord& device) {
   const auto pairs = pairsOf(device);
   Json json{{"name", device.name}, {"driver_version", device.driver_version}};
-  for (const auto& [reach, total] : totalsOf(pairs)) {
-    Json& counts = json["totals"][name(reach)] = {{"pairs", total.pairs}, {"tried", total.tried()}};
+  for (const auto& [howProvoked, total] : totalsOf(pairs)) {
+    Json& counts = json["totals"][name(howProvoked)] = {{"pairs", total.pairs}, {"tried", total.tried()}};
     for (size_t state = 0; state < total.counts.size(); ++state) {
       counts[stateKey(static_cast<PairState>(state))] = total.counts.at(state);
     }
   }
   for (const PairCoverage& pair : pairs) {
     json["pairs"].push_back({{"rule", pair.rule},
-                             {"reach", name(pair.reach)},
+                             {"reach", name(pair.howProvoked)},
                              {"state", stateKey(pair.counted().state)},
                              {"driver", answersJson(pair.driver)},
                              {"loader", answersJson(pair.loader)}});

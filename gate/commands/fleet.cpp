@@ -4,12 +4,12 @@
 
 #include <iostream>
 
+#include "core/system/text.hpp"
 #include "gate/fleet/age.hpp"
 #include "gate/fleet/inputs.hpp"
 #include "gate/fleet/reports.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/store/run_file.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

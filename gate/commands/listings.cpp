@@ -4,15 +4,15 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "core/records/json.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
 #include "gate/verdict/expectations.hpp"
 #include "gate/verdict/judge.hpp"
-#include "records/json.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

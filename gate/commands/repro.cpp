@@ -7,14 +7,14 @@
 #include <iostream>
 
 #include <sys/stat.h>
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 #include "gate/repro/bug_report.hpp"
 #include "gate/repro/choice.hpp"
 #include "gate/repro/command_lines.hpp"
 #include "gate/repro/tracing.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/discovery.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace repro {

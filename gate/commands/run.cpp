@@ -5,6 +5,10 @@
 #include <future>
 #include <thread>
 
+#include "core/records/protocol.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/host.hpp"
+#include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/doctor/attendance.hpp"
 #include "gate/fleet/installation.hpp"
@@ -21,10 +25,6 @@
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/judge.hpp"
 #include "gate/verdict/user_cases.hpp"
-#include "records/host.hpp"
-#include "records/protocol.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

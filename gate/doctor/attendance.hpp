@@ -3,8 +3,8 @@
 
 #include <future>
 
+#include "core/records/run_record.hpp"
 #include "gate/supervise/deadline.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate::doctor {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "records/diagnosis.hpp"
+#include "core/records/diagnosis.hpp"
 
 namespace clgate::doctor {
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/system/text.hpp"
 #include "gate/doctor/linker_trace.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/records/probe_protocol.hpp"
+#include "core/system/text.hpp"
 #include "gate/doctor/gpus.hpp"
 #include "gate/doctor/linker_trace.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/probe_protocol.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

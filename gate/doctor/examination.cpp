@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/records/probe_protocol.hpp"
 #include "gate/doctor/coexistence.hpp"
 #include "gate/doctor/gpus.hpp"
 #include "gate/doctor/system.hpp"
 #include "gate/doctor/unlisted_gpus.hpp"
-#include "records/probe_protocol.hpp"
 
 namespace clgate::doctor {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/system/text.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

@@ -9,8 +9,8 @@
 #include <cstring>
 #include <sstream>
 
+#include "core/system/text.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

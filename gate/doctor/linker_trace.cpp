@@ -4,9 +4,9 @@
 
 #include <set>
 
+#include "core/records/probe_protocol.hpp"
+#include "core/system/text.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/probe_protocol.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/records/probe_protocol.hpp"
 #include "gate/doctor/clue.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/probe_protocol.hpp"
 
 namespace clgate::doctor {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/records/probe_protocol.hpp"
 #include "gate/supervise/interrupt.hpp"
-#include "records/probe_protocol.hpp"
 
 namespace clgate::doctor {
 namespace {

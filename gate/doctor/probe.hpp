@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/records/diagnosis.hpp"
 #include "gate/supervise/suite_process.hpp"
-#include "records/diagnosis.hpp"
 
 namespace clgate::doctor {
 
@@ -59,7 +59,7 @@ struct Probed {
   std::string output;
 };
 
-// See records/probe_protocol.hpp.
+// See core/records/probe_protocol.hpp.
 using Steps = std::vector<std::string>;
 
 Steps joined(std::initializer_list<Steps> parts);

@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "records/json.hpp"
-#include "records/text.hpp"
+#include "core/records/json.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate::doctor {
 

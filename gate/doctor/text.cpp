@@ -5,10 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/records/json.hpp"
+#include "core/system/text.hpp"
 #include "gate/doctor/examination.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/json.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/system/text.hpp"
 #include "gate/doctor/gpus.hpp"
 #include "gate/doctor/linker_trace.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

@@ -5,8 +5,8 @@
 
 #include <cstring>
 
+#include "core/system/text.hpp"
 #include "gate/doctor/system.hpp"
-#include "records/text.hpp"
 
 namespace clgate::doctor {
 namespace {

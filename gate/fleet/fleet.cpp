@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/system/text.hpp"
 #include "gate/fleet/age.hpp"
 #include "gate/fleet/hosts.hpp"
 #include "gate/fleet/reports.hpp"
-#include "records/text.hpp"
 
 namespace clgate::fleet {
 namespace {

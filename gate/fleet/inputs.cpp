@@ -7,10 +7,10 @@
 #include <future>
 #include <thread>
 
+#include "core/system/text.hpp"
 #include "gate/fleet/reports.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/interrupt.hpp"
-#include "records/text.hpp"
 
 namespace clgate::fleet {
 namespace {

@@ -10,7 +10,7 @@
 #include <sstream>
 
 #include <regex>
-#include "records/text.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate::fleet {
 namespace {

@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 
+#include "core/records/json.hpp"
 #include "gate/fleet/reports.hpp"
-#include "records/json.hpp"
 
 namespace clgate::fleet {
 namespace {

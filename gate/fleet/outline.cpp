@@ -6,9 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "core/records/json.hpp"
+#include "core/system/text.hpp"
 #include "gate/store/run_file.hpp"
-#include "records/json.hpp"
-#include "records/text.hpp"
 
 namespace clgate::fleet {
 namespace {

@@ -1,8 +1,8 @@
 // What `fleet` and `status` need of a run: everything but its cases, which are only counted.
 #pragma once
 
+#include "core/records/run_record.hpp"
 #include "gate/fleet/installation.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate::fleet {
 

@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/system/text.hpp"
 #include "gate/fleet/reports.hpp"
-#include "records/text.hpp"
 
 namespace clgate::fleet {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 #include "cmake/embedded.hpp"
+#include "core/system/text.hpp"
 #include "gate/policy/policy.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

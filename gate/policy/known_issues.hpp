@@ -5,8 +5,8 @@
 #include <vector>
 
 #include <optional>
-#include "records/device_record.hpp"
-#include "records/toml_table.hpp"
+#include "core/records/device_record.hpp"
+#include "core/system/toml_table.hpp"
 
 namespace clgate {
 

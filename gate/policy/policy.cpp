@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "records/text.hpp"
-#include "records/toml_table.hpp"
+#include "core/system/text.hpp"
+#include "core/system/toml_table.hpp"
 
 namespace clgate {
 namespace {

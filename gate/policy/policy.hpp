@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "core/records/device_record.hpp"
 #include "gate/store/files.hpp"
-#include "records/device_record.hpp"
 
 namespace clgate {
 

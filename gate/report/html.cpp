@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
 #include "cmake/embedded.hpp"
+#include "core/records/json.hpp"
+#include "core/system/text.hpp"
 #include "gate/report/reports.hpp"
-#include "records/json.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

@@ -4,8 +4,8 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "core/system/text.hpp"
 #include "gate/report/reports.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

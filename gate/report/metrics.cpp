@@ -1,9 +1,9 @@
 // Prometheus' text format. No label holds a case, a cause or a card, so a machine has about 20 series.
 #include <fmt/format.h>
 
+#include "core/system/text.hpp"
 #include "gate/fleet/age.hpp"
 #include "gate/report/reports.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

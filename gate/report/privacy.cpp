@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/records/user_cases.hpp"
 #include "gate/report/log.hpp"
 #include "gate/store/output_folder.hpp"
 #include "gate/verdict/reason.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

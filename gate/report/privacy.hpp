@@ -1,7 +1,7 @@
 // A user's source lines and build options stay out of all that a run publishes. They go to the private log.
 #pragma once
 
-#include "records/run_record.hpp"
+#include "core/records/run_record.hpp"
 
 namespace clgate {
 

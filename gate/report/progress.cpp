@@ -6,7 +6,7 @@
 
 #include <iostream>
 
-#include "records/text.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate {
 namespace {

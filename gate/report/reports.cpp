@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/system/text.hpp"
 #include "gate/store/output_folder.hpp"
 #include "gate/store/run_file.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 

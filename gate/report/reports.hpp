@@ -3,8 +3,8 @@
 
 #include <string>
 
+#include "core/records/run_record.hpp"
 #include "gate/store/files.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate {
 

@@ -3,10 +3,10 @@
 
 #include <sstream>
 
+#include "core/system/text.hpp"
 #include "gate/doctor/text.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/repro/command_lines.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "records/text.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate::repro {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <optional>
 
+#include "core/records/run_record.hpp"
 #include "gate/repro/reproducer.hpp"
 #include "gate/repro/trial.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate::repro {
 

@@ -5,9 +5,9 @@
 
 #include <optional>
 
+#include "core/system/edit_distance.hpp"
+#include "core/system/text.hpp"
 #include "gate/policy/policy.hpp"
-#include "records/edit_distance.hpp"
-#include "records/text.hpp"
 
 namespace clgate::repro {
 namespace {

@@ -1,7 +1,7 @@
 // Which of a run's records the user means.
 #pragma once
 
-#include "records/run_record.hpp"
+#include "core/records/run_record.hpp"
 
 namespace clgate::repro {
 

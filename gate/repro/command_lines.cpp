@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate::repro {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "records/case_record.hpp"
-#include "records/trace.hpp"
+#include "core/records/case_record.hpp"
+#include "core/records/trace.hpp"
 
 namespace clgate::repro {
 

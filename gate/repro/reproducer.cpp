@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "cmake/embedded.hpp"
-#include "records/text.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate::repro {
 namespace {

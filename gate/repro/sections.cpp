@@ -1,8 +1,8 @@
 // Where the specification says what a case checks.
 #include <span>
 
+#include "core/system/text.hpp"
 #include "gate/repro/bug_report.hpp"
-#include "records/text.hpp"
 
 namespace clgate::repro {
 namespace {

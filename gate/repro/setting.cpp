@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/records/user_cases.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/user_cases.hpp"
 #include "gate/verdict/device_match.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate::repro {
 

@@ -5,11 +5,11 @@
 
 #include <fstream>
 
+#include "core/system/text.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
 #include "gate/supervise/private_caches.hpp"
 #include "gate/supervise/worker.hpp"
-#include "records/text.hpp"
 
 namespace clgate::repro {
 namespace {

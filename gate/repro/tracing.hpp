@@ -3,11 +3,11 @@
 
 #include <optional>
 
+#include "core/records/run_record.hpp"
 #include "gate/repro/fault.hpp"
 #include "gate/repro/setting.hpp"
 #include "gate/repro/trial.hpp"
 #include "gate/store/scratch_folder.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate::repro {
 

@@ -1,7 +1,7 @@
 // What every stored run needs: whole files, and a time stamp.
 #pragma once
 
-#include "records/files.hpp"
+#include "core/system/files.hpp"
 
 namespace clgate {
 

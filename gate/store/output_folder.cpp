@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include <fmt/ranges.h>
+#include "core/system/text.hpp"
 #include "gate/store/recordings.hpp"
 #include "gate/store/run_file.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

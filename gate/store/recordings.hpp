@@ -2,8 +2,8 @@
 // run.json.
 #pragma once
 
+#include "core/records/run_record.hpp"
 #include "gate/store/files.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate {
 

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <unordered_set>
 
+#include "core/records/json.hpp"
+#include "core/system/text.hpp"
 #include "gate/store/sizes_in_messages.hpp"
-#include "records/json.hpp"
-#include "records/text.hpp"
 
 namespace clgate {
 namespace {

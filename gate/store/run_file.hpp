@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/records/json.hpp"
 #include "gate/store/files.hpp"
-#include "records/json.hpp"
 
 namespace clgate {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "records/case_record.hpp"
+#include "core/records/case_record.hpp"
 
 namespace clgate {
 

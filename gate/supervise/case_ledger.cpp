@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
+#include "core/system/host.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/privacy.hpp"
 #include "gate/supervise/interrupt.hpp"
-#include "records/host.hpp"
 
 namespace clgate {
 namespace {

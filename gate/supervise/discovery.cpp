@@ -3,10 +3,10 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "core/records/protocol.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 #include "gate/supervise/suite_process.hpp"
-#include "records/protocol.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 

@@ -3,8 +3,8 @@
 
 #include <vector>
 
+#include "core/records/device_record.hpp"
 #include "gate/supervise/deadline.hpp"
-#include "records/device_record.hpp"
 
 namespace clgate {
 

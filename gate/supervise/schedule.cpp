@@ -2,8 +2,8 @@
 
 #include <thread>
 
+#include "core/system/host.hpp"
 #include "gate/verdict/case_rules.hpp"
-#include "records/host.hpp"
 
 namespace clgate {
 namespace {

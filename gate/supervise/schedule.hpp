@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "records/device_record.hpp"
+#include "core/records/device_record.hpp"
 
 namespace clgate {
 

@@ -16,10 +16,10 @@
 
 #include <iterator>
 #include <sstream>
+#include "core/records/protocol.hpp"
 #include "gate/report/log.hpp"
 #include "gate/store/files.hpp"
 #include "gate/supervise/interrupt.hpp"
-#include "records/protocol.hpp"
 
 namespace clgate {
 namespace {

@@ -1,5 +1,5 @@
 // One child, clgate-suite or a probe, spawned in a process group of its own, and the supervisor's end of
-// records/protocol.hpp.
+// core/records/protocol.hpp.
 #pragma once
 
 #include <map>
@@ -10,9 +10,9 @@
 #include <vector>
 
 #include <stdexcept>
+#include "core/records/json.hpp"
 #include "gate/store/descriptor.hpp"
 #include "gate/supervise/deadline.hpp"
-#include "records/json.hpp"
 
 namespace clgate {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "records/case_record.hpp"
+#include "core/records/case_record.hpp"
 
 namespace clgate {
 

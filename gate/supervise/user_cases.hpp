@@ -9,7 +9,4 @@ namespace clgate {
 // `recordInto`, a run's folder, the worker also records.
 Environment userCaseEnvironment(const RunRecord& run, const fs::path& recordInto = {});
 
-// Compares two files of recorded output by a case's `check`. Empty where they agree.
-Difference recordedDifference(const std::string& check, const fs::path& actual, const fs::path& expected);
-
 }  // namespace clgate

@@ -5,12 +5,12 @@
 #include <nlohmann/json.hpp>
 
 #include <fstream>
+#include "core/records/protocol.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/files.hpp"
+#include "core/system/text.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
-#include "records/files.hpp"
-#include "records/protocol.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

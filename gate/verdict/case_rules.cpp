@@ -1,9 +1,9 @@
 #include "gate/verdict/case_rules.hpp"
 
+#include "core/records/lack.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 #include "gate/verdict/failure_change.hpp"
-#include "records/lack.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

@@ -4,9 +4,9 @@
 #include <optional>
 #include <unordered_map>
 
+#include "core/records/run_record.hpp"
 #include "gate/policy/policy.hpp"
 #include "gate/verdict/kinship.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "records/run_record.hpp"
+#include "core/records/run_record.hpp"
 
 namespace clgate {
 

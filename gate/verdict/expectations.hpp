@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "core/records/run_record.hpp"
 #include "gate/policy/policy.hpp"
 #include "gate/verdict/case_rules.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate {
 

@@ -5,6 +5,9 @@
 
 #include <set>
 
+#include "core/records/lack.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 #include "gate/verdict/capability_changes.hpp"
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
@@ -13,9 +16,6 @@
 #include "gate/verdict/reason.hpp"
 #include "gate/verdict/timing_noise.hpp"
 #include "gate/verdict/user_cases.hpp"
-#include "records/lack.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/records/run_record.hpp"
 #include "gate/policy/policy.hpp"
-#include "records/run_record.hpp"
 
 namespace clgate {
 

@@ -1,7 +1,7 @@
 // How a tested device stands to its match in the baseline.
 #pragma once
 
-#include "records/run_record.hpp"
+#include "core/records/run_record.hpp"
 
 namespace clgate {
 

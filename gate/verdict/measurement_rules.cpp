@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "core/records/lack.hpp"
+#include "core/records/measurements.hpp"
 #include "gate/verdict/timing_noise.hpp"
-#include "records/lack.hpp"
-#include "records/measurements.hpp"
 
 namespace clgate {
 namespace {

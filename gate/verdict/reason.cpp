@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "records/text.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate {
 namespace {

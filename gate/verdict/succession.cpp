@@ -5,12 +5,12 @@
 
 #include <span>
 
+#include "core/records/lack.hpp"
+#include "core/records/user_cases.hpp"
+#include "core/system/text.hpp"
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/timing_noise.hpp"
-#include "records/lack.hpp"
-#include "records/text.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

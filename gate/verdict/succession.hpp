@@ -1,7 +1,7 @@
 // What a new baseline takes over from the one that it follows.
 #pragma once
 
-#include "records/run_record.hpp"
+#include "core/records/run_record.hpp"
 
 namespace clgate {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "records/measurements.hpp"
+#include "core/records/measurements.hpp"
 
 namespace clgate {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "core/records/user_cases.hpp"
+#include "core/system/hex.hpp"
 #include "gate/verdict/case_rules.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/judge.hpp"
-#include "records/hex.hpp"
-#include "records/user_cases.hpp"
 
 namespace clgate {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "records/run_record.hpp"
+#include "core/records/run_record.hpp"
 
 namespace clgate {
 

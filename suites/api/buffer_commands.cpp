@@ -1,4 +1,4 @@
-#include "fixtures/errors/command.hpp"
+#include "suites/api/command_arguments.hpp"
 
 namespace clgate {
 namespace {
@@ -83,14 +83,14 @@ void sameBufferTwice(CommandArguments& a, size_t rowPitch, size_t slicePitch) {
   a.second.slicePitch = slicePitch;
 }
 
-const CommandBreaches kUnreadableBuffers{
+const CommandConditions kUnreadableBuffers{
     {"host_write_only", CL_INVALID_OPERATION,
      [](auto& a) { a.first.memory = a.buffer(CL_MEM_HOST_WRITE_ONLY); }},
     {"host_no_access", CL_INVALID_OPERATION,
      [](auto& a) { a.first.memory = a.buffer(CL_MEM_HOST_NO_ACCESS); }},
 };
 
-const CommandBreaches kUnwritableBuffers{
+const CommandConditions kUnwritableBuffers{
     {"host_read_only", CL_INVALID_OPERATION,
      [](auto& a) { a.first.memory = a.buffer(CL_MEM_HOST_READ_ONLY); }},
     {"host_no_access", CL_INVALID_OPERATION,
@@ -98,7 +98,7 @@ const CommandBreaches kUnwritableBuffers{
 };
 
 // Only the texts of 1.2 and 2.0 refuse it.
-const CommandBreaches kEmptyTransfer{
+const CommandConditions kEmptyTransfer{
     {"size_zero", CL_INVALID_VALUE,
      [](auto& a) {
        requireVersion(120);
@@ -108,7 +108,7 @@ const CommandBreaches kEmptyTransfer{
 };
 
 // Texts before 3.1 refuse a slice pitch only where it is both too small and no multiple of the row pitch.
-const CommandBreaches kPitchBreaches{
+const CommandConditions kPitchConditions{
     {"row_pitch_too_small", CL_INVALID_VALUE, [](auto& a) { a.chosen->rowPitch = 4; }},
     {"slice_pitch_small_and_uneven", CL_INVALID_VALUE, [](auto& a) { a.chosen->slicePitch = 40; }},
     {"slice_pitch_too_small", CL_INVALID_VALUE,
@@ -123,7 +123,7 @@ const CommandBreaches kPitchBreaches{
      }},
 };
 
-const CommandBreaches kRectangleBounds{
+const CommandConditions kRectangleBounds{
     {"region_past_end", CL_INVALID_VALUE,
      [](auto& a) {
        a.chosen->memory = a.innerBuffer();
@@ -131,7 +131,7 @@ const CommandBreaches kRectangleBounds{
      }},
 };
 
-const CommandBreaches kOverlappingBuffers{
+const CommandConditions kOverlappingBuffers{
     {"overlap", CL_MEM_COPY_OVERLAP,
      [](auto& a) {
        a.second.memory = a.first.memory;
@@ -140,36 +140,36 @@ const CommandBreaches kOverlappingBuffers{
     {"overlap_of_sub_buffers", CL_MEM_COPY_OVERLAP,
      [](auto& a) {
        cl_mem parent = a.first.memory;
-       a.first.memory = a.subBuffer(parent, 0, Scene::kBytes);
-       a.second.memory = a.subBuffer(parent, 0, Scene::kBytes / 2);
+       a.first.memory = a.subBuffer(parent, 0, ValidObjects::kBytes);
+       a.second.memory = a.subBuffer(parent, 0, ValidObjects::kBytes / 2);
      }},
 };
 
 void addBufferTransfer(ErrorRows& rows, const char* function, void (*call)(CommandArguments&),
-                       const CommandBreaches& barred) {
+                       const CommandConditions& barred) {
   rows.of(function, bufferAndHost, call)
-      .with(kCommandBreaches)
-      .with(kBlockingBreaches)
-      .with(kBufferBreaches)
-      .with(kBufferRangeBreaches)
-      .with(kPointerBreaches, "", chooseSecond)
+      .with(kCommandConditions)
+      .with(kBlockingConditions)
+      .with(kBufferConditions)
+      .with(kBufferRangeConditions)
+      .with(kPointerConditions, "", chooseSecond)
       .with(kEmptyTransfer)
       .with(barred);
 }
 
 void addRectangleTransfer(ErrorRows& rows, const char* function, void (*call)(CommandArguments&),
-                          const CommandBreaches& barred) {
+                          const CommandConditions& barred) {
   rows.of(function, asRectangles<bufferAndHost>, call)
-      .with(kCommandBreaches)
-      .with(kBlockingBreaches)
-      .with(kBufferBreaches)
+      .with(kCommandConditions)
+      .with(kBlockingConditions)
+      .with(kBufferConditions)
       .with(kRectangleBounds)
-      .with(kRegionBreaches)
-      .with(kOriginBreaches, "buffer_")
-      .with(kOriginBreaches, "host_", chooseSecond)
-      .with(kPitchBreaches, "buffer_")
-      .with(kPitchBreaches, "host_", chooseSecond)
-      .with(kPointerBreaches, "", chooseSecond)
+      .with(kRegionConditions)
+      .with(kOriginConditions, "buffer_")
+      .with(kOriginConditions, "host_", chooseSecond)
+      .with(kPitchConditions, "buffer_")
+      .with(kPitchConditions, "host_", chooseSecond)
+      .with(kPointerConditions, "", chooseSecond)
       .with(barred);
 }
 
@@ -184,25 +184,25 @@ void bufferTransfers(ErrorRows& rows) {
 
 void bufferCopies(ErrorRows& rows) {
   rows.of("clEnqueueCopyBuffer", twoBuffers, copyRange)
-      .with(kCommandBreaches)
+      .with(kCommandConditions)
       .with(kEmptyTransfer)
       .with(kOverlappingBuffers)
-      .with(kBufferBreaches, "src_")
-      .with(kBufferBreaches, "dst_", chooseSecond)
-      .with(kBufferRangeBreaches, "src_")
-      .with(kBufferRangeBreaches, "dst_", chooseSecond);
+      .with(kBufferConditions, "src_")
+      .with(kBufferConditions, "dst_", chooseSecond)
+      .with(kBufferRangeConditions, "src_")
+      .with(kBufferRangeConditions, "dst_", chooseSecond);
   rows.of("clEnqueueCopyBufferRect", asRectangles<twoBuffers>, copyRectangle)
-      .with(kCommandBreaches)
-      .with(kRegionBreaches)
+      .with(kCommandConditions)
+      .with(kRegionConditions)
       .with(kOverlappingBuffers)
-      .with(kBufferBreaches, "src_")
-      .with(kBufferBreaches, "dst_", chooseSecond)
+      .with(kBufferConditions, "src_")
+      .with(kBufferConditions, "dst_", chooseSecond)
       .with(kRectangleBounds, "src_")
       .with(kRectangleBounds, "dst_", chooseSecond)
-      .with(kOriginBreaches, "src_")
-      .with(kOriginBreaches, "dst_", chooseSecond)
-      .with(kPitchBreaches, "src_")
-      .with(kPitchBreaches, "dst_", chooseSecond)
+      .with(kOriginConditions, "src_")
+      .with(kOriginConditions, "dst_", chooseSecond)
+      .with(kPitchConditions, "src_")
+      .with(kPitchConditions, "dst_", chooseSecond)
       // Texts before 3.1 refuse a copy within one buffer only where both pitches differ.
       .with({
           {"one_buffer_pitches_differ", CL_INVALID_VALUE, [](auto& a) { sameBufferTwice(a, 32, 128); }},
@@ -218,20 +218,20 @@ void bufferCopies(ErrorRows& rows) {
            }},
       });
   rows.of("clEnqueueFillBuffer", bufferAndHost, fillRange)
-      .with(kCommandBreaches)
-      .with(kBufferBreaches)
-      .with(kBufferRangeBreaches)
-      .with(kPatternBreaches)
+      .with(kCommandConditions)
+      .with(kBufferConditions)
+      .with(kBufferRangeConditions)
+      .with(kPatternConditions)
       .with({{"offset_not_whole_patterns", CL_INVALID_VALUE, [](auto& a) { a.first.offset = 2; }}});
 }
 
 void bufferMappings(ErrorRows& rows) {
   rows.of("clEnqueueMapBuffer", bufferToMap, mapRange)
-      .with(kCommandBreaches)
-      .with(kBlockingBreaches)
-      .with(kBufferBreaches)
-      .with(kBufferRangeBreaches)
-      .with(kMapFlagBreaches)
+      .with(kCommandConditions)
+      .with(kBlockingConditions)
+      .with(kBufferConditions)
+      .with(kBufferRangeConditions)
+      .with(kMapFlagConditions)
       .with(kUnreadableBuffers, "read_")
       .with(kUnwritableBuffers, "write_", [](auto& a) { a.flags = CL_MAP_WRITE; })
       .with(kUnwritableBuffers, "invalidate_", [](auto& a) { a.flags = CL_MAP_WRITE_INVALIDATE_REGION; })
@@ -248,7 +248,7 @@ void bufferMappings(ErrorRows& rows) {
            }},
       });
   rows.of("clEnqueueUnmapMemObject", mappedBuffer, unmapObject)
-      .with(kCommandBreaches)
+      .with(kCommandConditions)
       .with({
           {"object_null", CL_INVALID_MEM_OBJECT, [](auto& a) { a.first.memory = nullptr; }},
           {"object_is_pipe",
@@ -259,7 +259,7 @@ void bufferMappings(ErrorRows& rows) {
           {"pointer_of_other_object", CL_INVALID_VALUE, [](auto& a) { a.first.memory = a.buffer(); }},
       });
   rows.of("clEnqueueMigrateMemObjects", bufferAndHost, migrateObject)
-      .with(kCommandBreaches)
+      .with(kCommandConditions)
       .with({
           {"object_null", CL_INVALID_MEM_OBJECT, [](auto& a) { a.first.memory = nullptr; }},
           {"object_other_context", CL_INVALID_CONTEXT,
@@ -273,7 +273,9 @@ void bufferMappings(ErrorRows& rows) {
       });
 }
 
-CLGATE_ERROR_CASES(BufferCommandErrors, bufferTransfers, bufferCopies, bufferMappings)
+CLGATE_SUITE(BufferCommandErrors, TableCase<ErrorRow>,
+             errorTable({bufferTransfers, bufferCopies, bufferMappings}));
+TEST_P(BufferCommandErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

@@ -1,4 +1,4 @@
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
@@ -7,8 +7,8 @@ constexpr const char* kSyntaxError = "kernel void broken( {";
 constexpr const char* kUndefinedCall =
     "int absent(void); kernel void calls(global int* out) { *out = absent(); }";
 
-struct BuildArguments : Scene {
-  using Scene::Scene;
+struct BuildArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_program subject = nullptr;
   cl_uint deviceCount = 1;
   const cl_device_id* devices = &device;
@@ -101,15 +101,15 @@ void useProgramFromBinary(BuildArguments& a) {
   a.replace(a.keep(loaded));
 }
 
-const Breaches<BuildArguments> kBuildStepBreaches{
+const ErrorConditions<BuildArguments> kBuildStepConditions{
     {"devices_null", CL_INVALID_VALUE, [](auto& a) { a.devices = nullptr; }},
     {"device_count_zero", CL_INVALID_VALUE, [](auto& a) { a.deviceCount = 0; }},
     {"device_null", CL_INVALID_DEVICE, [](auto& a) { a.device = nullptr; }},
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, Stage::apart},
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
     {"user_data_without_callback", CL_INVALID_VALUE, [](auto& a) { a.userData = &a; }},
 };
 
-const Breaches<BuildArguments> kSubjectBreaches{
+const ErrorConditions<BuildArguments> kSubjectConditions{
     {"program_null/loader", CL_INVALID_PROGRAM, [](auto& a) { a.subject = nullptr; }},
     {"kernel_attached", CL_INVALID_OPERATION, attachKernel},
     {"program_from_link", CL_INVALID_OPERATION, useLinkedProgram},
@@ -117,8 +117,8 @@ const Breaches<BuildArguments> kSubjectBreaches{
 
 void buildSteps(ErrorRows& rows) {
   rows.of("clBuildProgram", programToBuild, buildSubject)
-      .with(kBuildStepBreaches)
-      .with(kSubjectBreaches)
+      .with(kBuildStepConditions)
+      .with(kSubjectConditions)
       .without("compiler", CL_COMPILER_NOT_AVAILABLE, anyProgram)
       .with({
           {"option_unknown", CL_INVALID_BUILD_OPTIONS, useUnknownOption},
@@ -126,8 +126,8 @@ void buildSteps(ErrorRows& rows) {
           {"function_undefined", CL_BUILD_PROGRAM_FAILURE, [](auto& a) { a.useBadSource(kUndefinedCall); }},
       });
   rows.of("clCompileProgram", programWithHeader, compileSubject)
-      .with(kBuildStepBreaches)
-      .with(kSubjectBreaches)
+      .with(kBuildStepConditions)
+      .with(kSubjectConditions)
       .without("compiler", CL_COMPILER_NOT_AVAILABLE, anyProgram)
       .with({
           {"option_unknown", CL_INVALID_COMPILER_OPTIONS, useUnknownOption},
@@ -140,7 +140,7 @@ void buildSteps(ErrorRows& rows) {
            [](auto& a) { a.inputs[0] = a.other().unbuiltProgram("\n"); }},
       });
   rows.of("clLinkProgram", objectToLink, linkInputs)
-      .with(kBuildStepBreaches)
+      .with(kBuildStepConditions)
       .without("linker", {CL_LINKER_NOT_AVAILABLE, CL_INVALID_OPERATION},
                [](auto& a) { a.addInput(a.unbuiltProgram()); })
       .with({
@@ -161,7 +161,8 @@ void buildSteps(ErrorRows& rows) {
       });
 }
 
-CLGATE_ERROR_CASES(BuildErrors, buildSteps)
+CLGATE_SUITE(BuildErrors, TableCase<ErrorRow>, errorTable({buildSteps}));
+TEST_P(BuildErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

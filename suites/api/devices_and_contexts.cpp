@@ -1,5 +1,5 @@
 #include "fixtures/device/listing.hpp"
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
@@ -27,26 +27,28 @@ void deviceListing(ErrorRows& rows) {
       "clGetPlatformIDs",
       {
           {"capacity_zero/loader", CL_INVALID_VALUE,
-           [](Scene& s) { clGetPlatformIDs(0, static_cast<cl_platform_id*>(s.host()), nullptr); }},
-          {"no_output/loader", CL_INVALID_VALUE, [](Scene&) { clGetPlatformIDs(1, nullptr, nullptr); }},
+           [](ValidObjects& s) { clGetPlatformIDs(0, static_cast<cl_platform_id*>(s.host()), nullptr); }},
+          {"no_output/loader", CL_INVALID_VALUE,
+           [](ValidObjects&) { clGetPlatformIDs(1, nullptr, nullptr); }},
       });
-  rows.calls("clGetDeviceIDs",
-             {
-                 {"type_zero", kBadDeviceType, [](Scene&) { countDevices(0); }},
-                 {"type_unknown", kBadDeviceType, [](Scene&) { countDevices(kUnknownBit); }},
-                 {"type_absent", CL_DEVICE_NOT_FOUND, [](Scene&) { countDevices(typeThatPlatformLacks()); }},
-                 {"capacity_zero", CL_INVALID_VALUE,
-                  [](Scene& s) {
-                    clGetDeviceIDs(device().platform, CL_DEVICE_TYPE_ALL, 0,
-                                   static_cast<cl_device_id*>(s.host()), nullptr);
-                  }},
-                 {"no_output", CL_INVALID_VALUE,
-                  [](Scene&) { clGetDeviceIDs(device().platform, CL_DEVICE_TYPE_ALL, 1, nullptr, nullptr); }},
-             });
+  rows.calls(
+      "clGetDeviceIDs",
+      {
+          {"type_zero", kBadDeviceType, [](ValidObjects&) { countDevices(0); }},
+          {"type_unknown", kBadDeviceType, [](ValidObjects&) { countDevices(kUnknownBit); }},
+          {"type_absent", CL_DEVICE_NOT_FOUND, [](ValidObjects&) { countDevices(typeThatPlatformLacks()); }},
+          {"capacity_zero", CL_INVALID_VALUE,
+           [](ValidObjects& s) {
+             clGetDeviceIDs(device().platform, CL_DEVICE_TYPE_ALL, 0, static_cast<cl_device_id*>(s.host()),
+                            nullptr);
+           }},
+          {"no_output", CL_INVALID_VALUE,
+           [](ValidObjects&) { clGetDeviceIDs(device().platform, CL_DEVICE_TYPE_ALL, 1, nullptr, nullptr); }},
+      });
 }
 
-struct TimerArguments : Scene {
-  using Scene::Scene;
+struct TimerArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   std::array<cl_ulong, 2> times{};
   cl_ulong* hostTime = &times.front();
   cl_ulong* deviceTime = &times.back();
@@ -65,7 +67,7 @@ void withoutTimers() {
 }
 
 void timers(ErrorRows& rows) {
-  const Breaches<TimerArguments> shared{
+  const ErrorConditions<TimerArguments> shared{
       {"device_null/loader", CL_INVALID_DEVICE, [](auto& a) { a.device = nullptr; }},
       {"host_time_null", CL_INVALID_VALUE, [](auto& a) { a.hostTime = nullptr; }},
   };
@@ -75,20 +77,20 @@ void timers(ErrorRows& rows) {
                           [](auto& a) { clGetDeviceAndHostTimer(a.device, a.deviceTime, a.hostTime); })
       .with(shared)
       .with({{"device_time_null", CL_INVALID_VALUE, [](auto& a) { a.deviceTime = nullptr; }}});
-  rows.calls("clGetHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](Scene& s) {
+  rows.calls("clGetHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](ValidObjects& s) {
                                    withoutTimers();
                                    cl_ulong time = 0;
                                    clGetHostTimer(s.device, &time);
                                  }}});
-  rows.calls("clGetDeviceAndHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](Scene& s) {
+  rows.calls("clGetDeviceAndHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](ValidObjects& s) {
                                             withoutTimers();
                                             cl_ulong time = 0;
                                             clGetDeviceAndHostTimer(s.device, &time, &time);
                                           }}});
 }
 
-struct PartitionArguments : Scene {
-  using Scene::Scene;
+struct PartitionArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   // Without the zeros that end it.
   std::vector<cl_device_partition_property> scheme{CL_DEVICE_PARTITION_EQUALLY, 1};
   cl_uint units = clgate::device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS);
@@ -140,8 +142,8 @@ void partitions(ErrorRows& rows) {
       });
 }
 
-struct ContextArguments : Scene {
-  using Scene::Scene;
+struct ContextArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   std::array<cl_context_properties, 5> properties{CL_CONTEXT_PLATFORM, platformProperties()[1]};
   std::array<cl_device_id, 2> members{device};
   const cl_device_id* memberList = members.data();
@@ -155,7 +157,7 @@ struct ContextArguments : Scene {
   }
 };
 
-const Breaches<ContextArguments> kContextBreaches{
+const ErrorConditions<ContextArguments> kContextConditions{
     {"platform_null/loader",
      {CL_INVALID_PLATFORM, CL_INVALID_PROPERTY},
      [](auto& a) { a.properties[1] = 0; }},
@@ -171,7 +173,7 @@ void contextCreation(ErrorRows& rows) {
                                     clCreateContext(a.properties.data(), a.count, a.memberList, nullptr,
                                                     a.userData, nullptr);
                                   })
-      .with(kContextBreaches)
+      .with(kContextConditions)
       .with({
           {"devices_null/loader", CL_INVALID_VALUE, [](auto& a) { a.memberList = nullptr; }},
           {"count_zero/loader", CL_INVALID_VALUE, [](auto& a) { a.count = 0; }},
@@ -180,7 +182,7 @@ void contextCreation(ErrorRows& rows) {
   rows.ofBroken<ContextArguments>(
           "clCreateContextFromType", nullptr,
           [](auto& a) { clCreateContextFromType(a.properties.data(), a.type, nullptr, a.userData, nullptr); })
-      .with(kContextBreaches)
+      .with(kContextConditions)
       .with({
           {"type_unknown", kBadDeviceType, [](auto& a) { a.type = kUnknownBit; }},
           {"type_absent",
@@ -189,7 +191,9 @@ void contextCreation(ErrorRows& rows) {
       });
 }
 
-CLGATE_ERROR_CASES(DeviceAndContextErrors, deviceListing, timers, partitions, contextCreation)
+CLGATE_SUITE(DeviceAndContextErrors, TableCase<ErrorRow>,
+             errorTable({deviceListing, timers, partitions, contextCreation}));
+TEST_P(DeviceAndContextErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

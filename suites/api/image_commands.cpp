@@ -1,4 +1,4 @@
-#include "fixtures/errors/command.hpp"
+#include "suites/api/command_arguments.hpp"
 
 namespace clgate {
 namespace {
@@ -77,7 +77,7 @@ void moveOutOfImage(CommandArguments& a, size_t axis, size_t to) {
   a.neverRun();
 }
 
-const CommandBreaches kImageBreaches{
+const CommandConditions kImageConditions{
     {"image_null", CL_INVALID_MEM_OBJECT, [](auto& a) { a.chosen->memory = nullptr; }},
     {"image_other_context", CL_INVALID_CONTEXT,
      [](auto& a) {
@@ -90,16 +90,16 @@ const CommandBreaches kImageBreaches{
     {"region_past_depth", CL_INVALID_VALUE,
      [](auto& a) {
        a.chosen->memory = a.image(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE3D);
-       moveOutOfImage(a, 2, Scene::kImageSide);
+       moveOutOfImage(a, 2, ValidObjects::kImageSide);
      }},
     {"region_past_last_layer", CL_INVALID_VALUE,
      [](auto& a) {
        a.chosen->memory = a.image(CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D_ARRAY);
-       moveOutOfImage(a, 2, Scene::kImageSide);
+       moveOutOfImage(a, 2, ValidObjects::kImageSide);
      }},
 };
 
-const CommandBreaches kFlatRegion{
+const CommandConditions kFlatRegion{
     {"region_has_depth_in_2d", CL_INVALID_VALUE,
      [](auto& a) {
        a.region[2] = 2;
@@ -107,21 +107,21 @@ const CommandBreaches kFlatRegion{
      }},
 };
 
-const CommandBreaches kUnreadableImages{
+const CommandConditions kUnreadableImages{
     {"host_write_only", CL_INVALID_OPERATION,
      [](auto& a) { a.first.memory = a.image(CL_MEM_HOST_WRITE_ONLY); }},
     {"host_no_access", CL_INVALID_OPERATION,
      [](auto& a) { a.first.memory = a.image(CL_MEM_HOST_NO_ACCESS); }},
 };
 
-const CommandBreaches kUnwritableImages{
+const CommandConditions kUnwritableImages{
     {"host_read_only", CL_INVALID_OPERATION,
      [](auto& a) { a.first.memory = a.image(CL_MEM_HOST_READ_ONLY); }},
     {"host_no_access", CL_INVALID_OPERATION,
      [](auto& a) { a.first.memory = a.image(CL_MEM_HOST_NO_ACCESS); }},
 };
 
-const CommandBreaches kImageHostBreaches{
+const CommandConditions kImageHostConditions{
     {"slice_pitch_in_2d", CL_INVALID_VALUE,
      [](auto& a) {
        requireVersion(310);
@@ -129,11 +129,11 @@ const CommandBreaches kImageHostBreaches{
      }},
 };
 
-const CommandBreaches kImageOfItsBuffer{
+const CommandConditions kImageOfItsBuffer{
     {"image_made_from_the_buffer", CL_INVALID_MEM_OBJECT,
      [](auto& a) {
        a.first.memory =
-           a.image(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE1D_BUFFER, Scene::kFormat, a.second.memory);
+           a.image(CL_MEM_READ_WRITE, CL_MEM_OBJECT_IMAGE1D_BUFFER, ValidObjects::kFormat, a.second.memory);
        a.region[1] = 1;
        a.second.offset = 512;
      }},
@@ -143,31 +143,31 @@ FunctionCases<CommandArguments> imageCommand(ErrorRows& rows, const char* functi
                                              void (*setUp)(CommandArguments&),
                                              void (*call)(CommandArguments&), const char* prefix = "") {
   return rows.of(function, setUp, call)
-      .with(kCommandBreaches)
-      .with(kRegionBreaches)
+      .with(kCommandConditions)
+      .with(kRegionConditions)
       .with(kFlatRegion)
-      .with(kImageBreaches, prefix)
-      .with(kOriginBreaches, prefix)
+      .with(kImageConditions, prefix)
+      .with(kOriginConditions, prefix)
       // Such a device has no image to pass.
       .without("images", {CL_INVALID_OPERATION, CL_INVALID_MEM_OBJECT, CL_INVALID_VALUE});
 }
 
 void imageTransfers(ErrorRows& rows) {
   imageCommand(rows, "clEnqueueReadImage", imageAndHost, transferImage<clEnqueueReadImage>)
-      .with(kBlockingBreaches)
-      .with(kPointerBreaches, "", chooseSecond)
-      .with(kImageHostBreaches)
+      .with(kBlockingConditions)
+      .with(kPointerConditions, "", chooseSecond)
+      .with(kImageHostConditions)
       .with(kUnreadableImages);
   imageCommand(rows, "clEnqueueWriteImage", imageAndHost, transferImage<clEnqueueWriteImage>)
-      .with(kBlockingBreaches)
-      .with(kPointerBreaches, "", chooseSecond)
-      .with(kImageHostBreaches)
+      .with(kBlockingConditions)
+      .with(kPointerConditions, "", chooseSecond)
+      .with(kImageHostConditions)
       .with(kUnwritableImages);
   imageCommand(rows, "clEnqueueFillImage", imageAndHost, fillImage)
       .with({{"color_null", CL_INVALID_VALUE, [](auto& a) { a.second.pointer = nullptr; }}});
   imageCommand(rows, "clEnqueueMapImage", imageToMap, mapImage)
-      .with(kBlockingBreaches)
-      .with(kMapFlagBreaches)
+      .with(kBlockingConditions)
+      .with(kMapFlagConditions)
       .with(kUnreadableImages, "read_")
       .with(kUnwritableImages, "write_", [](auto& a) { a.flags = CL_MAP_WRITE; })
       .with(kUnwritableImages, "invalidate_", [](auto& a) { a.flags = CL_MAP_WRITE_INVALIDATE_REGION; })
@@ -188,8 +188,8 @@ void imageTransfers(ErrorRows& rows) {
 
 void imageCopies(ErrorRows& rows) {
   imageCommand(rows, "clEnqueueCopyImage", twoImages, copyImage, "src_")
-      .with(kImageBreaches, "dst_", chooseSecond)
-      .with(kOriginBreaches, "dst_", chooseSecond)
+      .with(kImageConditions, "dst_", chooseSecond)
+      .with(kOriginConditions, "dst_", chooseSecond)
       .with({
           {"formats_differ", CL_IMAGE_FORMAT_MISMATCH,
            [](auto& a) {
@@ -202,16 +202,17 @@ void imageCopies(ErrorRows& rows) {
            }},
       });
   imageCommand(rows, "clEnqueueCopyImageToBuffer", imageAndBuffer, copyImageToBuffer)
-      .with(kBufferBreaches, "", chooseSecond)
-      .with(kBufferRangeBreaches, "", chooseSecond)
+      .with(kBufferConditions, "", chooseSecond)
+      .with(kBufferRangeConditions, "", chooseSecond)
       .with(kImageOfItsBuffer);
   imageCommand(rows, "clEnqueueCopyBufferToImage", imageAndBuffer, copyBufferToImage)
-      .with(kBufferBreaches, "", chooseSecond)
-      .with(kBufferRangeBreaches, "", chooseSecond)
+      .with(kBufferConditions, "", chooseSecond)
+      .with(kBufferRangeConditions, "", chooseSecond)
       .with(kImageOfItsBuffer);
 }
 
-CLGATE_ERROR_CASES(ImageCommandErrors, imageTransfers, imageCopies)
+CLGATE_SUITE(ImageCommandErrors, TableCase<ErrorRow>, errorTable({imageTransfers, imageCopies}));
+TEST_P(ImageCommandErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

@@ -1,10 +1,10 @@
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
 
-struct KernelCreationArguments : Scene {
-  using Scene::Scene;
+struct KernelCreationArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_program owner = sharedProgram();
   const char* name = "mark";
   std::array<cl_kernel, 8> made{};
@@ -21,7 +21,7 @@ void createAllKernels(KernelCreationArguments& a) {
   }
 }
 
-const Breaches<KernelCreationArguments> kOwnerBreaches{
+const ErrorConditions<KernelCreationArguments> kOwnerConditions{
     {"program_null/loader", CL_INVALID_PROGRAM, [](auto& a) { a.owner = nullptr; }},
     {"program_not_built", CL_INVALID_PROGRAM_EXECUTABLE,
      [](auto& a) { a.owner = a.unbuiltProgram("kernel void mark() {}"); }},
@@ -32,21 +32,21 @@ const Breaches<KernelCreationArguments> kOwnerBreaches{
 void kernelCreation(ErrorRows& rows) {
   rows.of<KernelCreationArguments>("clCreateKernel", nullptr,
                                    [](auto& a) { clCreateKernel(a.owner, a.name, nullptr); })
-      .with(kOwnerBreaches)
+      .with(kOwnerConditions)
       .with({
           {"name_null", CL_INVALID_VALUE, [](auto& a) { a.name = nullptr; }},
           {"name_unknown", CL_INVALID_KERNEL_NAME, [](auto& a) { a.name = "absent"; }},
           {"name_cut_short", CL_INVALID_KERNEL_NAME, [](auto& a) { a.name = "mar"; }},
       });
   rows.of<KernelCreationArguments>("clCreateKernelsInProgram", nullptr, createAllKernels)
-      .with(kOwnerBreaches)
+      .with(kOwnerConditions)
       .with({{"capacity_too_small", CL_INVALID_VALUE, [](auto& a) { a.capacity = 2; }}});
-  rows.calls("clCloneKernel",
-             {{"kernel_null/loader", CL_INVALID_KERNEL, [](Scene&) { clCloneKernel(nullptr, nullptr); }}});
+  rows.calls("clCloneKernel", {{"kernel_null/loader", CL_INVALID_KERNEL,
+                                [](ValidObjects&) { clCloneKernel(nullptr, nullptr); }}});
 }
 
-struct KernelSetting : Scene {
-  using Scene::Scene;
+struct KernelSetting : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_kernel subject = nullptr;
   cl_uint index = 0;
   // Holds a handle, with room for a size that is too large.
@@ -108,12 +108,12 @@ void allowOlderCode(KernelSetting& a) {
   if (device().platformVersion < 310) a.alsoAccepted = {CL_INVALID_ARG_VALUE};
 }
 
-const Breaches<KernelSetting> kNullKernel{
+const ErrorConditions<KernelSetting> kNullKernel{
     {"kernel_null/loader", CL_INVALID_KERNEL, [](auto& a) { a.subject = nullptr; }}};
-const Breaches<KernelSetting> kIndexBreaches{
+const ErrorConditions<KernelSetting> kIndexConditions{
     {"index_past_last", CL_INVALID_ARG_INDEX, [](auto& a) { a.index = 2; }}};
 
-const Breaches<KernelSetting> kObjectArgumentBreaches{
+const ErrorConditions<KernelSetting> kObjectArgumentConditions{
     {"image_null", CL_INVALID_MEM_OBJECT, [](auto& a) { a.aimAtImages(0, nullptr); }},
     {"image_value_null", CL_INVALID_MEM_OBJECT,
      [](auto& a) {
@@ -129,8 +129,8 @@ void kernelArguments(ErrorRows& rows) {
   rows.of<KernelSetting>("clSetKernelArg", markWithAllArguments,
                          [](auto& a) { clSetKernelArg(a.subject, a.index, a.size, a.value); })
       .with(kNullKernel)
-      .with(kIndexBreaches)
-      .with(kObjectArgumentBreaches, "", allowOlderCode)
+      .with(kIndexConditions)
+      .with(kObjectArgumentConditions, "", allowOlderCode)
       .with({
           {"buffer_other_context", CL_INVALID_CONTEXT, [](auto& a) { a.held[0] = a.other().buffer(); }},
           {"buffer_size_wrong", CL_INVALID_ARG_SIZE, [](auto& a) { a.size *= 2; }},
@@ -177,7 +177,7 @@ void kernelArguments(ErrorRows& rows) {
   rows.of<KernelSetting>("clSetKernelArgSVMPointer", markWithSvm,
                          [](auto& a) { clSetKernelArgSVMPointer(a.subject, a.index, a.held[0]); })
       .with(kNullKernel)
-      .with(kIndexBreaches)
+      .with(kIndexConditions)
       .without("svm", CL_INVALID_OPERATION, markWithHostMemory);
 }
 
@@ -202,7 +202,8 @@ void executionInfo(ErrorRows& rows) {
       });
 }
 
-CLGATE_ERROR_CASES(KernelErrors, kernelCreation, kernelArguments, executionInfo)
+CLGATE_SUITE(KernelErrors, TableCase<ErrorRow>, errorTable({kernelCreation, kernelArguments, executionInfo}));
+TEST_P(KernelErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

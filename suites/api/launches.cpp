@@ -1,6 +1,6 @@
-#include "fixtures/api/dispatch.hpp"
-#include "fixtures/case/named_checks.hpp"
-#include "fixtures/errors/command.hpp"
+#include "fixtures/device/dispatch.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "suites/api/command_arguments.hpp"
 
 namespace clgate {
 namespace {
@@ -84,7 +84,7 @@ void passSystemPointer(LaunchArguments& a) {
   a.neverRun();
 }
 
-const Breaches<LaunchArguments> kKernelBreaches{
+const ErrorConditions<LaunchArguments> kKernelConditions{
     {"system_pointer_without_support", CL_INVALID_OPERATION, passSystemPointer},
     {"kernel_null", CL_INVALID_KERNEL, [](auto& a) { a.launched = nullptr; }},
     {"kernel_other_context", CL_INVALID_CONTEXT,
@@ -99,10 +99,10 @@ const Breaches<LaunchArguments> kKernelBreaches{
        // Both are then parts of one device, whose executables its sub-devices may share.
        a.maySucceed = a.device != device().id;
      },
-     Stage::together},
+     ContextKind::together},
 };
 
-const Breaches<LaunchArguments> kRangeBreaches{
+const ErrorConditions<LaunchArguments> kRangeConditions{
     {"dimensions_zero", CL_INVALID_WORK_DIMENSION, [](auto& a) { a.dimensions = 0; }},
     {"dimensions_too_many", CL_INVALID_WORK_DIMENSION,
      [](auto& a) { a.dimensions = limitOfDevice("work_item_dimensions") + 1; }},
@@ -114,12 +114,12 @@ const Breaches<LaunchArguments> kRangeBreaches{
      }},
 };
 
-const Breaches<LaunchArguments> kEmptyRanges{
+const ErrorConditions<LaunchArguments> kEmptyRanges{
     {"global_size_null", CL_INVALID_GLOBAL_WORK_SIZE, [](auto& a) { a.globalPointer = nullptr; }},
     {"global_size_zero", CL_INVALID_GLOBAL_WORK_SIZE, [](auto& a) { a.global[1] = 0; }},
 };
 
-const Breaches<LaunchArguments> kGroupBreaches{
+const ErrorConditions<LaunchArguments> kGroupConditions{
     {"global_size_past_32_bits",
      {CL_INVALID_GLOBAL_WORK_SIZE, CL_INVALID_GLOBAL_OFFSET},
      [](auto& a) {
@@ -151,19 +151,19 @@ const Breaches<LaunchArguments> kGroupBreaches{
 
 void kernelLaunches(ErrorRows& rows) {
   rows.of("clEnqueueNDRangeKernel", markKernel, launchRange)
-      .with(kCommandBreaches)
-      .with(kKernelBreaches)
-      .with(kRangeBreaches)
-      .with(kGroupBreaches)
+      .with(kCommandConditions)
+      .with(kKernelConditions)
+      .with(kRangeConditions)
+      .with(kGroupConditions)
       .with(kEmptyRanges, "", [](auto&) { requireAtMost(200); });
   rows.of("clEnqueueTask", markKernel, launchTask)
-      .with(kCommandBreaches)
-      .with(kKernelBreaches)
+      .with(kCommandConditions)
+      .with(kKernelConditions)
       .with({{"group_not_as_required", CL_INVALID_WORK_GROUP_SIZE, [](auto& a) { a.usePairs(); }}});
   rows.of("clGetKernelSuggestedLocalWorkSize", markKernel, suggestGroup)
-      .with(kQueueBreaches)
-      .with(kKernelBreaches)
-      .with(kRangeBreaches)
+      .with(kQueueConditions)
+      .with(kKernelConditions)
+      .with(kRangeConditions)
       .with(kEmptyRanges)
       .with({{"result_null", CL_INVALID_VALUE, [](auto& a) { a.localPointer = nullptr; }}});
 }
@@ -197,7 +197,7 @@ void launchNative(NativeArguments& a) {
 
 void nativeLaunches(ErrorRows& rows) {
   rows.of("clEnqueueNativeKernel", nativeWithBuffer, launchNative)
-      .with(kCommandBreaches)
+      .with(kCommandConditions)
       .without("native_kernels", CL_INVALID_OPERATION, [](auto& a) { a.dropObjects(); })
       .with({
           {"function_null", CL_INVALID_VALUE, [](auto& a) { a.function = nullptr; }},
@@ -233,7 +233,8 @@ void nativeLaunches(ErrorRows& rows) {
       });
 }
 
-CLGATE_ERROR_CASES(LaunchErrors, kernelLaunches, nativeLaunches)
+CLGATE_SUITE(LaunchErrors, TableCase<ErrorRow>, errorTable({kernelLaunches, nativeLaunches}));
+TEST_P(LaunchErrors, Call) { provoke(row()); }
 
 CLGATE_SUITE(SuggestedGroup, Case, Matrix("api/clGetKernelSuggestedLocalWorkSize/{case}"));
 
@@ -241,7 +242,7 @@ CLGATE_SUITE(SuggestedGroup, Case, Matrix("api/clGetKernelSuggestedLocalWorkSize
 TEST_P(SuggestedGroup, CanBeLaunched) {
   requireVersion(310);
   for (const SizeTriple& range : {SizeTriple{4096, 1, 1}, SizeTriple{1021, 1, 1}, SizeTriple{30, 21, 10}}) {
-    LaunchArguments a(Stage::shared);
+    LaunchArguments a(ContextKind::shared);
     a.useMark();
     std::ranges::copy(range, a.global.begin());
     a.local = {};
@@ -261,7 +262,7 @@ TEST_P(SuggestedGroup, CanBeLaunched) {
 
 TEST_P(SuggestedGroup, IsTheRequiredOne) {
   requireVersion(310);
-  LaunchArguments a(Stage::shared);
+  LaunchArguments a(ContextKind::shared);
   a.usePairs();
   a.global[0] = 64;
   suggestGroup(a);

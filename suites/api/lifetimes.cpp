@@ -1,10 +1,10 @@
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
 
 template <auto function>
-void passNullObject(Scene&) {
+void passNullObject(ValidObjects&) {
   function(nullptr);
 }
 
@@ -37,29 +37,31 @@ void destructorCallbacks(ErrorRows& rows) {
   rows.calls("clSetContextDestructorCallback",
              {
                  {"object_null/loader", CL_INVALID_CONTEXT,
-                  [](Scene&) { clSetContextDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
+                  [](ValidObjects&) { clSetContextDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
                  {"callback_null", CL_INVALID_VALUE,
-                  [](Scene& s) { clSetContextDestructorCallback(s.context, nullptr, nullptr); }},
+                  [](ValidObjects& s) { clSetContextDestructorCallback(s.context, nullptr, nullptr); }},
              });
-  rows.calls("clSetMemObjectDestructorCallback",
-             {
-                 {"object_null/loader", CL_INVALID_MEM_OBJECT,
-                  [](Scene&) { clSetMemObjectDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
-                 {"callback_null", CL_INVALID_VALUE,
-                  [](Scene& s) { clSetMemObjectDestructorCallback(s.buffer(), nullptr, nullptr); }},
-             });
+  rows.calls(
+      "clSetMemObjectDestructorCallback",
+      {
+          {"object_null/loader", CL_INVALID_MEM_OBJECT,
+           [](ValidObjects&) { clSetMemObjectDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
+          {"callback_null", CL_INVALID_VALUE,
+           [](ValidObjects& s) { clSetMemObjectDestructorCallback(s.buffer(), nullptr, nullptr); }},
+      });
   rows.calls("clSetProgramReleaseCallback",
              {
                  {"object_null/loader", CL_INVALID_PROGRAM,
-                  [](Scene&) { clSetProgramReleaseCallback(nullptr, ignoreDestruction, nullptr); }},
+                  [](ValidObjects&) { clSetProgramReleaseCallback(nullptr, ignoreDestruction, nullptr); }},
                  // No query tells whether a device has the destructors that the function needs.
                  {"callback_null",
                   {CL_INVALID_VALUE, CL_INVALID_OPERATION},
-                  [](Scene& s) { clSetProgramReleaseCallback(s.unbuiltProgram(), nullptr, nullptr); }},
+                  [](ValidObjects& s) { clSetProgramReleaseCallback(s.unbuiltProgram(), nullptr, nullptr); }},
              });
 }
 
-CLGATE_ERROR_CASES(LifetimeErrors, referenceCounts, destructorCallbacks)
+CLGATE_SUITE(LifetimeErrors, TableCase<ErrorRow>, errorTable({referenceCounts, destructorCallbacks}));
+TEST_P(LifetimeErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

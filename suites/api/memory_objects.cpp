@@ -1,11 +1,11 @@
 #include "fixtures/device/image_formats.hpp"
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
 
-struct MemoryArguments : Scene {
-  using Scene::Scene;
+struct MemoryArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
 
   cl_mem_flags flags = 0;
   void* hostPointer = nullptr;
@@ -45,7 +45,7 @@ struct MemoryArguments : Scene {
   }
 };
 
-using MemoryBreaches = Breaches<MemoryArguments>;
+using MemoryConditions = ErrorConditions<MemoryArguments>;
 
 void plainBuffer(MemoryArguments&) {}
 void parentBuffer(MemoryArguments& a) { a.parent = a.buffer(); }
@@ -73,7 +73,7 @@ void useUnlistedFormat(MemoryArguments& a) {
   unsupported("the lack of some image format");
 }
 
-const MemoryBreaches kFlagBreaches{
+const MemoryConditions kFlagConditions{
     {"flags_unknown", CL_INVALID_VALUE, [](auto& a) { a.flags |= kUnknownBit; }},
     {"read_only_and_write_only", CL_INVALID_VALUE,
      [](auto& a) { a.flags = CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY; }},
@@ -87,7 +87,7 @@ const MemoryBreaches kFlagBreaches{
      [](auto& a) { a.flags |= CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS; }},
 };
 
-const MemoryBreaches kAllocationBreaches{
+const MemoryConditions kAllocationConditions{
     {"context_null/loader", CL_INVALID_CONTEXT, [](auto& a) { a.context = nullptr; }},
     {"use_and_allocate_host_memory", CL_INVALID_VALUE,
      [](auto& a) { a.useHost(CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR); }},
@@ -98,7 +98,7 @@ const MemoryBreaches kAllocationBreaches{
     {"host_pointer_without_flag", CL_INVALID_HOST_PTR, [](auto& a) { a.useHost(a.flags); }},
 };
 
-const MemoryBreaches kBufferSizeBreaches{
+const MemoryConditions kBufferSizeConditions{
     {"size_zero", CL_INVALID_BUFFER_SIZE, [](auto& a) { a.size = 0; }},
     {"size_past_limit", CL_INVALID_BUFFER_SIZE,
      [](auto& a) {
@@ -115,14 +115,14 @@ const MemoryBreaches kBufferSizeBreaches{
      }},
 };
 
-const MemoryBreaches kPropertyBreaches{
+const MemoryConditions kPropertyConditions{
     {"property_unknown", CL_INVALID_PROPERTY,
      [](auto& a) {
        a.properties = {kUnknownName, 1};
      }},
 };
 
-const MemoryBreaches kInheritanceBreaches{
+const MemoryConditions kInheritanceConditions{
     {"reads_write_only_parent", CL_INVALID_VALUE,
      [](auto& a) { a.derive(CL_MEM_WRITE_ONLY, CL_MEM_READ_ONLY); }},
     {"writes_read_only_parent", CL_INVALID_VALUE,
@@ -141,7 +141,7 @@ const MemoryBreaches kInheritanceBreaches{
 constexpr Codes kBadFormat{CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_IMAGE_FORMAT_NOT_SUPPORTED};
 constexpr Codes kBadSides{CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR};
 
-const MemoryBreaches kImageCreationBreaches{
+const MemoryConditions kImageCreationConditions{
     {"format_null", CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, [](auto& a) { a.formatPointer = nullptr; }},
     {"channel_order_unknown", kBadFormat, [](auto& a) { a.format.image_channel_order = kUnknownName; }},
     {"channel_type_unknown", kBadFormat, [](auto& a) { a.format.image_channel_data_type = kUnknownName; }},
@@ -157,14 +157,14 @@ const MemoryBreaches kImageCreationBreaches{
     {"row_pitch_not_whole_pixels", kBadSides, [](auto& a) { a.usePitches(34, 0); }},
 };
 
-const MemoryBreaches kFlatImageBreaches{
+const MemoryConditions kFlatImageConditions{
     {"width_past_limit", kBadSides,
      [](auto& a) { a.exceed(&cl_image_desc::image_width, CL_DEVICE_IMAGE2D_MAX_WIDTH); }},
     {"height_past_limit", kBadSides,
      [](auto& a) { a.exceed(&cl_image_desc::image_height, CL_DEVICE_IMAGE2D_MAX_HEIGHT); }},
 };
 
-const MemoryBreaches kSolidImageBreaches{
+const MemoryConditions kSolidImageConditions{
     {"depth_zero", kBadSides, [](auto& a) { a.shape.image_depth = 0; }},
     {"width_past_limit", kBadSides,
      [](auto& a) { a.exceed(&cl_image_desc::image_width, CL_DEVICE_IMAGE3D_MAX_WIDTH); }},
@@ -174,7 +174,7 @@ const MemoryBreaches kSolidImageBreaches{
     {"slice_pitch_not_whole_rows", kBadSides, [](auto& a) { a.usePitches(32, 260); }},
 };
 
-const MemoryBreaches kDescriptorBreaches{
+const MemoryConditions kDescriptorConditions{
     {"descriptor_null", CL_INVALID_IMAGE_DESCRIPTOR, [](auto& a) { a.shapePointer = nullptr; }},
     {"type_unknown", CL_INVALID_IMAGE_DESCRIPTOR, [](auto& a) { a.shape.image_type = kUnknownName; }},
     {"layers_past_limit", kBadSides,
@@ -188,35 +188,35 @@ void bufferCreation(ErrorRows& rows) {
   rows.of<MemoryArguments>(
           "clCreateBuffer", plainBuffer,
           [](auto& a) { clCreateBuffer(a.context, a.flags, a.size, a.hostPointer, nullptr); })
-      .with(kFlagBreaches)
-      .with(kAllocationBreaches)
-      .with(kBufferSizeBreaches);
+      .with(kFlagConditions)
+      .with(kAllocationConditions)
+      .with(kBufferSizeConditions);
   rows.of<MemoryArguments>("clCreateBufferWithProperties", plainBuffer,
                            [](auto& a) {
                              clCreateBufferWithProperties(a.context, a.properties.data(), a.flags, a.size,
                                                           a.hostPointer, nullptr);
                            })
-      .with(kFlagBreaches)
-      .with(kAllocationBreaches)
-      .with(kBufferSizeBreaches)
-      .with(kPropertyBreaches);
+      .with(kFlagConditions)
+      .with(kAllocationConditions)
+      .with(kBufferSizeConditions)
+      .with(kPropertyConditions);
   rows.of<MemoryArguments>(
           "clCreateSubBuffer", parentBuffer,
           [](auto& a) { clCreateSubBuffer(a.parent, a.flags, a.regionType, a.regionPointer, nullptr); })
-      .with(kInheritanceBreaches)
+      .with(kInheritanceConditions)
       .with({
           {"parent_null/loader", CL_INVALID_MEM_OBJECT, [](auto& a) { a.parent = nullptr; }},
           {"parent_is_sub_buffer", CL_INVALID_MEM_OBJECT, [](auto& a) { a.parent = a.innerBuffer(); }},
           {"type_unknown", CL_INVALID_VALUE, [](auto& a) { a.regionType = kUnknownName; }},
           {"region_null", CL_INVALID_VALUE, [](auto& a) { a.regionPointer = nullptr; }},
-          {"region_past_end", CL_INVALID_VALUE, [](auto& a) { a.region.size = Scene::kBytes + 1; }},
+          {"region_past_end", CL_INVALID_VALUE, [](auto& a) { a.region.size = ValidObjects::kBytes + 1; }},
           {"region_wraps", CL_INVALID_VALUE,
            [](auto& a) {
              a.region = {0 - subBufferAlignment(), subBufferAlignment() + 4};
            }},
           {"size_zero", CL_INVALID_BUFFER_SIZE, [](auto& a) { a.region.size = 0; }},
           {"origin_misaligned", CL_MISALIGNED_SUB_BUFFER_OFFSET,
-           [](auto& a) { a.region.origin = std::min(subBufferAlignment(), Scene::kBytes) / 2; }},
+           [](auto& a) { a.region.origin = std::min(subBufferAlignment(), ValidObjects::kBytes) / 2; }},
       });
 }
 
@@ -246,27 +246,28 @@ void imageCreation(ErrorRows& rows) {
   using Step = void (*)(MemoryArguments&);
   const auto any = [&](const char* function, Step call, Step setUp = imageOfType<CL_MEM_OBJECT_IMAGE2D>) {
     return rows.of(function, setUp, call)
-        .with(kFlagBreaches)
-        .with(kAllocationBreaches)
-        .with(kImageCreationBreaches)
+        .with(kFlagConditions)
+        .with(kAllocationConditions)
+        .with(kImageCreationConditions)
         .without("images", {CL_INVALID_OPERATION, CL_IMAGE_FORMAT_NOT_SUPPORTED, CL_INVALID_IMAGE_SIZE});
   };
   const auto described = [&](const char* function, Step call) {
     return any(function, call)
-        .with(kFlatImageBreaches)
-        .with(kDescriptorBreaches)
-        .with(kSolidImageBreaches, "3d_", chooseSolid)
-        .with(kInheritanceBreaches, "of_buffer_", chooseImageOfBuffer);
+        .with(kFlatImageConditions)
+        .with(kDescriptorConditions)
+        .with(kSolidImageConditions, "3d_", chooseSolid)
+        .with(kInheritanceConditions, "of_buffer_", chooseImageOfBuffer);
   };
   described("clCreateImage", createDescribedImage);
-  described("clCreateImageWithProperties", createImageWithProperties).with(kPropertyBreaches);
-  any("clCreateImage2D", createFlatImage).with(kFlatImageBreaches);
+  described("clCreateImageWithProperties", createImageWithProperties).with(kPropertyConditions);
+  any("clCreateImage2D", createFlatImage).with(kFlatImageConditions);
   any("clCreateImage3D", createSolidImage, chooseSolid)
-      .with(kSolidImageBreaches)
+      .with(kSolidImageConditions)
       .with({{"depth_one", CL_INVALID_IMAGE_SIZE, [](auto& a) { a.shape.image_depth = 1; }}});
 }
 
-CLGATE_ERROR_CASES(MemoryObjectErrors, bufferCreation, imageCreation)
+CLGATE_SUITE(MemoryObjectErrors, TableCase<ErrorRow>, errorTable({bufferCreation, imageCreation}));
+TEST_P(MemoryObjectErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

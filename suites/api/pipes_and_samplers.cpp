@@ -1,10 +1,10 @@
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
 
-struct PipeArguments : Scene {
-  using Scene::Scene;
+struct PipeArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_mem_flags flags = 0;
   cl_uint packetSize = 4;
   cl_uint packets = 16;
@@ -35,8 +35,8 @@ void pipeCreation(ErrorRows& rows) {
       });
 }
 
-struct SamplerArguments : Scene {
-  using Scene::Scene;
+struct SamplerArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_addressing_mode addressing = CL_ADDRESS_CLAMP;
   cl_filter_mode filter = CL_FILTER_NEAREST;
   cl_sampler_properties lastName = CL_SAMPLER_NORMALIZED_COORDS;
@@ -49,7 +49,7 @@ void createSamplerFromList(SamplerArguments& a) {
   clCreateSamplerWithProperties(a.context, list.data(), nullptr);
 }
 
-const Breaches<SamplerArguments> kSamplerBreaches{
+const ErrorConditions<SamplerArguments> kSamplerConditions{
     {"context_null/loader", CL_INVALID_CONTEXT, [](auto& a) { a.context = nullptr; }},
     {"addressing_mode_unknown", CL_INVALID_VALUE, [](auto& a) { a.addressing = kUnknownName; }},
     {"filter_mode_unknown", CL_INVALID_VALUE, [](auto& a) { a.filter = kUnknownName; }},
@@ -60,10 +60,10 @@ void samplerCreation(ErrorRows& rows) {
   rows.of<SamplerArguments>(
           "clCreateSampler", withImages,
           [](auto& a) { clCreateSampler(a.context, CL_FALSE, a.addressing, a.filter, nullptr); })
-      .with(kSamplerBreaches)
+      .with(kSamplerConditions)
       .without("images", CL_INVALID_OPERATION);
   rows.of<SamplerArguments>("clCreateSamplerWithProperties", withImages, createSamplerFromList)
-      .with(kSamplerBreaches)
+      .with(kSamplerConditions)
       .without("images", CL_INVALID_OPERATION)
       .with({
           {"property_unknown", CL_INVALID_VALUE, [](auto& a) { a.lastName = kUnknownName; }},
@@ -75,8 +75,8 @@ void samplerCreation(ErrorRows& rows) {
       });
 }
 
-struct FormatListArguments : Scene {
-  using Scene::Scene;
+struct FormatListArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_mem_flags flags = CL_MEM_READ_ONLY;
   cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D;
   cl_uint capacity = 1;
@@ -98,7 +98,9 @@ void formatListing(ErrorRows& rows) {
       });
 }
 
-CLGATE_ERROR_CASES(PipeAndSamplerErrors, pipeCreation, samplerCreation, formatListing)
+CLGATE_SUITE(PipeAndSamplerErrors, TableCase<ErrorRow>,
+             errorTable({pipeCreation, samplerCreation, formatListing}));
+TEST_P(PipeAndSamplerErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

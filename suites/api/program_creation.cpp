@@ -1,11 +1,11 @@
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
 
 // Source, a binary, IL, or the names of built-in kernels.
-struct ProgramInput : Scene {
-  using Scene::Scene;
+struct ProgramInput : ValidObjects {
+  using ValidObjects::ValidObjects;
   std::string bytes;
   const char* start = nullptr;
   const char** starts = &start;
@@ -57,39 +57,39 @@ void requireNoIl() {
   if (!device().record.capabilities.offers.at("il_versions").empty()) unsupported("the lack of SPIR-V");
 }
 
-const Breaches<ProgramInput> kInputBreaches{
+const ErrorConditions<ProgramInput> kInputConditions{
     {"context_null/loader", CL_INVALID_CONTEXT, [](auto& a) { a.context = nullptr; }},
     {"input_null", CL_INVALID_VALUE, [](auto& a) { a.start = nullptr; }},
 };
 
-const Breaches<ProgramInput> kInputListBreaches{
+const ErrorConditions<ProgramInput> kInputListConditions{
     {"count_zero", CL_INVALID_VALUE, [](auto& a) { a.count = 0; }},
     {"input_list_null", CL_INVALID_VALUE, [](auto& a) { a.starts = nullptr; }},
 };
 
-const Breaches<ProgramInput> kInputDeviceBreaches{
+const ErrorConditions<ProgramInput> kInputDeviceConditions{
     {"devices_null", CL_INVALID_VALUE, [](auto& a) { a.devices = nullptr; }},
     {"device_null", CL_INVALID_DEVICE, [](auto& a) { a.device = nullptr; }},
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, Stage::apart},
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
 };
 
 void programCreation(ErrorRows& rows) {
   rows.of<ProgramInput>(
           "clCreateProgramWithSource", sourceInput,
           [](auto& a) { clCreateProgramWithSource(a.context, a.count, a.starts, a.lengths, nullptr); })
-      .with(kInputBreaches)
-      .with(kInputListBreaches);
+      .with(kInputConditions)
+      .with(kInputListConditions);
   rows.of("clCreateProgramWithBinary", binaryInput, createFromBinaryInput)
-      .with(kInputBreaches)
-      .with(kInputListBreaches)
-      .with(kInputDeviceBreaches)
+      .with(kInputConditions)
+      .with(kInputListConditions)
+      .with(kInputDeviceConditions)
       .with({
           {"lengths_null", CL_INVALID_VALUE, [](auto& a) { a.lengths = nullptr; }},
           {"length_zero", CL_INVALID_VALUE, [](auto& a) { a.length = 0; }},
           {"not_a_binary", CL_INVALID_BINARY, useTextAsBinary},
       });
   rows.of("clCreateProgramWithIL", ilInput, createFromIlInput)
-      .with(kInputBreaches)
+      .with(kInputConditions)
       .with({
           {"length_zero", CL_INVALID_VALUE, [](auto& a) { a.length = 0; }},
           {"not_il", CL_INVALID_VALUE, [](auto& a) { a.use(std::string(256, 'x')); }},
@@ -103,16 +103,16 @@ void programCreation(ErrorRows& rows) {
   rows.ofBroken<ProgramInput>(
           "clCreateProgramWithBuiltInKernels", builtInInput,
           [](auto& a) { clCreateProgramWithBuiltInKernels(a.context, a.count, a.devices, a.start, nullptr); })
-      .with(kInputBreaches)
-      .with(kInputDeviceBreaches)
+      .with(kInputConditions)
+      .with(kInputDeviceConditions)
       .with({
           {"count_zero", CL_INVALID_VALUE, [](auto& a) { a.count = 0; }},
           {"name_unknown", CL_INVALID_VALUE, [](auto& a) { a.use("absent"); }},
       });
 }
 
-struct ConstantArguments : Scene {
-  using Scene::Scene;
+struct ConstantArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_program owner = nullptr;
   cl_uint id = 7;
   size_t size = sizeof(cl_uint);
@@ -142,7 +142,9 @@ void specializationConstants(ErrorRows& rows) {
               }}});
 }
 
-CLGATE_ERROR_CASES(ProgramCreationErrors, programCreation, specializationConstants)
+CLGATE_SUITE(ProgramCreationErrors, TableCase<ErrorRow>,
+             errorTable({programCreation, specializationConstants}));
+TEST_P(ProgramCreationErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

@@ -1,10 +1,10 @@
-#include "fixtures/errors/table.hpp"
+#include "suites/api/error_table.hpp"
 
 namespace clgate {
 namespace {
 
-struct QueryArguments : Scene {
-  explicit QueryArguments(Stage stage) : Scene(stage) {
+struct QueryArguments : ValidObjects {
+  explicit QueryArguments(ContextKind contextKind) : ValidObjects(contextKind) {
     value.fill(kPoison);
     sideEffect = [this] {
       const bool intact =
@@ -33,7 +33,7 @@ struct QueryArguments : Scene {
   cl_kernel mark() { return kernelOf(sharedProgram(), "mark"); }
 };
 
-using QueryBreaches = Breaches<QueryArguments>;
+using QueryConditions = ErrorConditions<QueryArguments>;
 
 template <class Object, class Name>
 void callQuery(cl_int (*getInfo)(Object, Name, size_t, void*, size_t*), QueryArguments& a) {
@@ -64,20 +64,20 @@ void aboutSubGroups(QueryArguments& a) {
   a.size = sizeof(size_t);
 }
 
-const QueryBreaches kQueryBreaches{
+const QueryConditions kQueryConditions{
     {"name_unknown", CL_INVALID_VALUE, [](auto& a) { a.name = kUnknownName; }},
     {"size_too_small", CL_INVALID_VALUE, [](auto& a) { a.size = a.needed - 1; }},
 };
 
-const QueryBreaches kForeignDevice{
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, Stage::apart},
+const QueryConditions kForeignDevice{
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
 };
 
 // `invalid` is the function's code for an object that is not valid.
 FunctionCases<QueryArguments> infoQuery(ErrorRows& rows, const char* function, cl_int invalid,
                                         void (*call)(QueryArguments&), void (*setUp)(QueryArguments&)) {
   return rows.of(function, setUp, call)
-      .with(kQueryBreaches)
+      .with(kQueryConditions)
       .with({{"object_null/loader", invalid, [](auto& a) { a.object = nullptr; }}});
 }
 
@@ -87,7 +87,7 @@ void platformQueries(ErrorRows& rows) {
           "clGetPlatformInfo",
           [](auto& a) { a.ask(device().platform, CL_PLATFORM_PROFILE, sizeof "FULL_PROFILE"); },
           askWith<clGetPlatformInfo>)
-      .with(kQueryBreaches);
+      .with(kQueryConditions);
   infoQuery(rows, "clGetDeviceInfo", CL_INVALID_DEVICE, askWith<clGetDeviceInfo>,
             [](auto& a) { a.ask(a.device, CL_DEVICE_TYPE, 8); });
   infoQuery(rows, "clGetContextInfo", CL_INVALID_CONTEXT, askWith<clGetContextInfo>,
@@ -101,7 +101,7 @@ void platformQueries(ErrorRows& rows) {
 }
 
 void memoryQueries(ErrorRows& rows) {
-  const QueryBreaches ofBuffer{
+  const QueryConditions ofBuffer{
       {"object_is_buffer", CL_INVALID_MEM_OBJECT, [](auto& a) { a.object = a.buffer(); }}};
   infoQuery(rows, "clGetMemObjectInfo", CL_INVALID_MEM_OBJECT, askWith<clGetMemObjectInfo>,
             [](auto& a) { a.ask(a.buffer(), CL_MEM_FLAGS, 8); });
@@ -175,7 +175,9 @@ void eventQueries(ErrorRows& rows) {
       });
 }
 
-CLGATE_ERROR_CASES(QueryErrors, platformQueries, memoryQueries, programQueries, kernelQueries, eventQueries)
+CLGATE_SUITE(QueryErrors, TableCase<ErrorRow>,
+             errorTable({platformQueries, memoryQueries, programQueries, kernelQueries, eventQueries}));
+TEST_P(QueryErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

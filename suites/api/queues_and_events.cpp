@@ -1,10 +1,10 @@
-#include "fixtures/errors/command.hpp"
+#include "suites/api/command_arguments.hpp"
 
 namespace clgate {
 namespace {
 
-struct QueueArguments : Scene {
-  using Scene::Scene;
+struct QueueArguments : ValidObjects {
+  using ValidObjects::ValidObjects;
   cl_command_queue_properties properties = 0;
   // Behind CL_QUEUE_PROPERTIES in the list.
   std::array<cl_queue_properties, 2> more{};
@@ -21,22 +21,22 @@ void askForDeviceQueue(QueueArguments& a) {
   a.properties = CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 }
 
-const Breaches<Scene> kQueuePlaceBreaches{
+const ErrorConditions<ValidObjects> kQueuePlaceConditions{
     {"context_null/loader", CL_INVALID_CONTEXT, [](auto& a) { a.context = nullptr; }},
     {"device_null", CL_INVALID_DEVICE, [](auto& a) { a.device = nullptr; }},
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, Stage::apart},
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
 };
 
 void queueCreation(ErrorRows& rows) {
-  const Breaches<QueueArguments> unknownBit{
+  const ErrorConditions<QueueArguments> unknownBit{
       {"properties_unknown_bit", CL_INVALID_VALUE, [](auto& a) { a.properties = kUnknownBit; }}};
   rows.of<QueueArguments>("clCreateCommandQueue", nullptr,
                           [](auto& a) { clCreateCommandQueue(a.context, a.device, a.properties, nullptr); })
-      .with(kQueuePlaceBreaches)
+      .with(kQueuePlaceConditions)
       .with(unknownBit)
       .without("out_of_order_queues", CL_INVALID_QUEUE_PROPERTIES, askForOutOfOrder);
   rows.of<QueueArguments>("clCreateCommandQueueWithProperties", nullptr, createQueueFromList)
-      .with(kQueuePlaceBreaches)
+      .with(kQueuePlaceConditions)
       .with(unknownBit)
       .without("out_of_order_queues", CL_INVALID_QUEUE_PROPERTIES, askForOutOfOrder)
       .without("device_queues", CL_INVALID_QUEUE_PROPERTIES, askForDeviceQueue)
@@ -70,15 +70,15 @@ bool replacesDefaultQueue() {
           CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT) != 0;
 }
 
-void newDefaultQueue(Scene& s) {
+void newDefaultQueue(ValidObjects& s) {
   if (!replacesDefaultQueue()) unsupported("a replaceable default queue");
   s.queue = s.deviceQueue();
 }
 
-void setDefaultQueue(Scene& s) { clSetDefaultDeviceCommandQueue(s.context, s.device, s.queue); }
+void setDefaultQueue(ValidObjects& s) { clSetDefaultDeviceCommandQueue(s.context, s.device, s.queue); }
 
 // Since 1.1, a driver may refuse every change.
-void changeQueue(Scene& s, cl_command_queue_properties properties) {
+void changeQueue(ValidObjects& s, cl_command_queue_properties properties) {
   s.alsoAccepted = {CL_INVALID_OPERATION};
   clSetCommandQueueProperty(s.queue, properties, CL_TRUE, nullptr);
 }
@@ -86,26 +86,26 @@ void changeQueue(Scene& s, cl_command_queue_properties properties) {
 void queueChanges(ErrorRows& rows) {
   // An unbroken call would change the context for later cases.
   rows.ofBroken("clSetDefaultDeviceCommandQueue", newDefaultQueue, setDefaultQueue)
-      .with(kQueuePlaceBreaches)
+      .with(kQueuePlaceConditions)
       .without("device_queues", {CL_INVALID_OPERATION, CL_INVALID_COMMAND_QUEUE})
       .with({
           {"queue_null", CL_INVALID_COMMAND_QUEUE, [](auto& a) { a.queue = nullptr; }},
           {"host_queue", CL_INVALID_COMMAND_QUEUE, [](auto& a) { a.queue = a.hostQueue(a.device); }},
       });
-  rows.calls("clSetCommandQueueProperty",
-             {
-                 {"queue_null/loader", CL_INVALID_COMMAND_QUEUE,
-                  [](Scene& s) {
-                    s.queue = nullptr;
-                    changeQueue(s, CL_QUEUE_PROFILING_ENABLE);
-                  }},
-                 {"properties_unknown_bit", CL_INVALID_VALUE, [](Scene& s) { changeQueue(s, kUnknownBit); }},
-                 {"no_out_of_order_queues", CL_INVALID_QUEUE_PROPERTIES,
-                  [](Scene& s) {
-                    requireAbsent("out_of_order_queues");
-                    changeQueue(s, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-                  }},
-             });
+  rows.calls("clSetCommandQueueProperty", {
+                                              {"queue_null/loader", CL_INVALID_COMMAND_QUEUE,
+                                               [](ValidObjects& s) {
+                                                 s.queue = nullptr;
+                                                 changeQueue(s, CL_QUEUE_PROFILING_ENABLE);
+                                               }},
+                                              {"properties_unknown_bit", CL_INVALID_VALUE,
+                                               [](ValidObjects& s) { changeQueue(s, kUnknownBit); }},
+                                              {"no_out_of_order_queues", CL_INVALID_QUEUE_PROPERTIES,
+                                               [](ValidObjects& s) {
+                                                 requireAbsent("out_of_order_queues");
+                                                 changeQueue(s, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+                                               }},
+                                          });
 }
 
 void oneCompleteEvent(CommandArguments& a) { a.await(a.commandEvent(a.queue)); }
@@ -115,20 +115,20 @@ void orderingCommands(ErrorRows& rows) {
   using Arguments = CommandArguments;
   rows.of<Arguments>("clEnqueueMarkerWithWaitList", nullptr,
                      [](auto& a) { a.enqueue(clEnqueueMarkerWithWaitList); })
-      .with(kCommandBreaches);
+      .with(kCommandConditions);
   rows.of<Arguments>("clEnqueueBarrierWithWaitList", nullptr,
                      [](auto& a) { a.enqueue(clEnqueueBarrierWithWaitList); })
-      .with(kCommandBreaches);
+      .with(kCommandConditions);
   rows.of<Arguments>("clEnqueueBarrier", nullptr, [](auto& a) { clEnqueueBarrier(a.queue); })
-      .with(kQueueBreaches);
-  rows.of<Arguments>("clFlush", nullptr, [](auto& a) { clFlush(a.queue); }).with(kQueueBreaches);
-  rows.of<Arguments>("clFinish", nullptr, [](auto& a) { clFinish(a.queue); }).with(kQueueBreaches);
+      .with(kQueueConditions);
+  rows.of<Arguments>("clFlush", nullptr, [](auto& a) { clFlush(a.queue); }).with(kQueueConditions);
+  rows.of<Arguments>("clFinish", nullptr, [](auto& a) { clFinish(a.queue); }).with(kQueueConditions);
   rows.of<Arguments>("clEnqueueMarker", nullptr, [](auto& a) { clEnqueueMarker(a.queue, a.eventPointer); })
-      .with(kQueueBreaches)
+      .with(kQueueConditions)
       .with({{"event_null", CL_INVALID_VALUE, [](auto& a) { a.eventPointer = nullptr; }}});
   rows.of<Arguments>("clEnqueueWaitForEvents", oneCompleteEvent,
                      [](auto& a) { clEnqueueWaitForEvents(a.queue, a.awaitedCount, a.waitList); })
-      .with(kQueueBreaches)
+      .with(kQueueConditions)
       .with({
           {"count_zero", CL_INVALID_VALUE, [](auto& a) { a.awaitedCount = 0; }},
           {"list_null", CL_INVALID_VALUE, [](auto& a) { a.waitList = nullptr; }},
@@ -143,7 +143,7 @@ void orderingCommands(ErrorRows& rows) {
           {"second_event_null", CL_INVALID_EVENT, [](auto& a) { a.await(nullptr); }},
           {"event_other_context", CL_INVALID_CONTEXT, addForeignEvent},
           {"failed_event", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-           [](auto& a) { a.await(a.userEvent(-1)); }, Stage::failing},
+           [](auto& a) { a.await(a.userEvent(-1)); }, ContextKind::failing},
       });
 }
 
@@ -151,33 +151,37 @@ void ignoreEventStatus(cl_event, cl_int, void*) {}
 
 void userEvents(ErrorRows& rows) {
   rows.calls("clCreateUserEvent", {{"context_null/loader", CL_INVALID_CONTEXT,
-                                    [](Scene&) { clCreateUserEvent(nullptr, nullptr); }}});
-  rows.calls(
-      "clSetUserEventStatus",
-      {
-          {"event_null/loader", CL_INVALID_EVENT, [](Scene&) { clSetUserEventStatus(nullptr, CL_COMPLETE); }},
-          {"event_of_command", CL_INVALID_EVENT,
-           [](Scene& s) { clSetUserEventStatus(s.commandEvent(s.queue), CL_COMPLETE); }},
-          {"status_running", CL_INVALID_VALUE,
-           [](Scene& s) { clSetUserEventStatus(s.userEvent(CL_SUBMITTED), CL_RUNNING); }},
-          {"already_set", CL_INVALID_OPERATION,
-           [](Scene& s) { clSetUserEventStatus(s.userEvent(CL_COMPLETE), CL_COMPLETE); }},
-      });
+                                    [](ValidObjects&) { clCreateUserEvent(nullptr, nullptr); }}});
+  rows.calls("clSetUserEventStatus",
+             {
+                 {"event_null/loader", CL_INVALID_EVENT,
+                  [](ValidObjects&) { clSetUserEventStatus(nullptr, CL_COMPLETE); }},
+                 {"event_of_command", CL_INVALID_EVENT,
+                  [](ValidObjects& s) { clSetUserEventStatus(s.commandEvent(s.queue), CL_COMPLETE); }},
+                 {"status_running", CL_INVALID_VALUE,
+                  [](ValidObjects& s) { clSetUserEventStatus(s.userEvent(CL_SUBMITTED), CL_RUNNING); }},
+                 {"already_set", CL_INVALID_OPERATION,
+                  [](ValidObjects& s) { clSetUserEventStatus(s.userEvent(CL_COMPLETE), CL_COMPLETE); }},
+             });
   rows.calls(
       "clSetEventCallback",
       {
           {"event_null/loader", CL_INVALID_EVENT,
-           [](Scene&) { clSetEventCallback(nullptr, CL_COMPLETE, ignoreEventStatus, nullptr); }},
+           [](ValidObjects&) { clSetEventCallback(nullptr, CL_COMPLETE, ignoreEventStatus, nullptr); }},
           {"callback_null", CL_INVALID_VALUE,
-           [](Scene& s) { clSetEventCallback(s.commandEvent(s.queue), CL_COMPLETE, nullptr, nullptr); }},
+           [](ValidObjects& s) {
+             clSetEventCallback(s.commandEvent(s.queue), CL_COMPLETE, nullptr, nullptr);
+           }},
           {"status_queued", CL_INVALID_VALUE,
-           [](Scene& s) {
+           [](ValidObjects& s) {
              clSetEventCallback(s.commandEvent(s.queue), CL_QUEUED, ignoreEventStatus, nullptr);
            }},
       });
 }
 
-CLGATE_ERROR_CASES(QueueAndEventErrors, queueCreation, queueChanges, orderingCommands, userEvents)
+CLGATE_SUITE(QueueAndEventErrors, TableCase<ErrorRow>,
+             errorTable({queueCreation, queueChanges, orderingCommands, userEvents}));
+TEST_P(QueueAndEventErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

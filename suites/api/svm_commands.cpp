@@ -1,4 +1,4 @@
-#include "fixtures/errors/command.hpp"
+#include "suites/api/command_arguments.hpp"
 
 namespace clgate {
 namespace {
@@ -50,7 +50,7 @@ void migrateSvm(CommandArguments& a) {
   a.enqueue(clEnqueueSVMMigrateMem, a.count, a.listed ? &start : nullptr, &a.size, a.flags);
 }
 
-// With a callback the driver frees nothing, so the scene still owns the memory.
+// With a callback the driver frees nothing, so the objects still owns the memory.
 void leaveSvmAllocated(cl_command_queue, cl_uint, void**, void*) {}
 
 void freeSvm(CommandArguments& a) {
@@ -59,7 +59,7 @@ void freeSvm(CommandArguments& a) {
 
 void* bytesAfter(void* start, size_t bytes) { return static_cast<char*>(start) + bytes; }
 
-const CommandBreaches kSvmListBreaches{
+const CommandConditions kSvmListConditions{
     {"count_zero", CL_INVALID_VALUE, [](auto& a) { a.count = 0; }},
     {"list_null", CL_INVALID_VALUE, [](auto& a) { a.listed = false; }},
 };
@@ -72,30 +72,32 @@ FunctionCases<CommandArguments> svmCommand(ErrorRows& rows, const char* function
 
 void svmCommands(ErrorRows& rows) {
   svmCommand(rows, "clEnqueueSVMMemcpy", svmAndHost, copySvm)
-      .with(kCommandBreaches)
-      .with(kBlockingBreaches)
-      .with(kPointerBreaches, "dst_")
-      .with(kPointerBreaches, "src_", chooseSecond)
+      .with(kCommandConditions)
+      .with(kBlockingConditions)
+      .with(kPointerConditions, "dst_")
+      .with(kPointerConditions, "src_", chooseSecond)
       .with({{"overlap", CL_MEM_COPY_OVERLAP,
               [](auto& a) { a.second.pointer = bytesAfter(a.first.pointer, 60); }}});
   svmCommand(rows, "clEnqueueSVMMemFill", svmAndHost, fillSvm)
-      .with(kCommandBreaches)
-      .with(kPointerBreaches)
-      .with(kPatternBreaches)
+      .with(kCommandConditions)
+      .with(kPointerConditions)
+      .with(kPatternConditions)
       .with({{"pointer_misaligned", CL_INVALID_VALUE, [](auto& a) {
                 a.first.pointer = bytesAfter(a.first.pointer, 2);
                 a.neverRun();
               }}});
   svmCommand(rows, "clEnqueueSVMMap", svmToMap, mapSvm)
-      .with(kCommandBreaches)
-      .with(kBlockingBreaches)
-      .with(kPointerBreaches)
-      .with(kMapFlagBreaches)
+      .with(kCommandConditions)
+      .with(kBlockingConditions)
+      .with(kPointerConditions)
+      .with(kMapFlagConditions)
       .with({{"size_zero", CL_INVALID_VALUE, [](auto& a) { a.size = 0; }}});
-  svmCommand(rows, "clEnqueueSVMUnmap", mappedSvm, unmapSvm).with(kCommandBreaches).with(kPointerBreaches);
+  svmCommand(rows, "clEnqueueSVMUnmap", mappedSvm, unmapSvm)
+      .with(kCommandConditions)
+      .with(kPointerConditions);
   svmCommand(rows, "clEnqueueSVMMigrateMem", svmAndHost, migrateSvm)
-      .with(kCommandBreaches)
-      .with(kSvmListBreaches)
+      .with(kCommandConditions)
+      .with(kSvmListConditions)
       .with({
           {"flags_unknown", CL_INVALID_VALUE,
            [](auto& a) {
@@ -104,18 +106,19 @@ void svmCommands(ErrorRows& rows) {
            }},
           {"range_past_end", CL_INVALID_VALUE,
            [](auto& a) {
-             a.size = 2 * Scene::kBytes;
+             a.size = 2 * ValidObjects::kBytes;
              a.neverRun();
            }},
       });
   // It lists no code for an event of another context.
   svmCommand(rows, "clEnqueueSVMFree", svmAndHost, freeSvm)
-      .with(kQueueBreaches)
-      .with(kWaitListBreaches)
-      .with(kSvmListBreaches);
+      .with(kQueueConditions)
+      .with(kWaitListConditions)
+      .with(kSvmListConditions);
 }
 
-CLGATE_ERROR_CASES(SvmCommandErrors, svmCommands)
+CLGATE_SUITE(SvmCommandErrors, TableCase<ErrorRow>, errorTable({svmCommands}));
+TEST_P(SvmCommandErrors, Call) { provoke(row()); }
 
 }  // namespace
 }  // namespace clgate

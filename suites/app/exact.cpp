@@ -1,9 +1,9 @@
 // Small applications on integers and images, whose results are exact.
-#include "fixtures/app/montgomery.hpp"
-#include "fixtures/app/philox.hpp"
-#include "fixtures/app/sha256.hpp"
 #include "fixtures/device/image_formats.hpp"
-#include "fixtures/suite.hpp"
+#include "suites/app/montgomery.hpp"
+#include "suites/app/philox.hpp"
+#include "suites/app/sha256.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::app {
 namespace {

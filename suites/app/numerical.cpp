@@ -2,8 +2,8 @@
 #include <complex>
 #include <numbers>
 
-#include "fixtures/suite.hpp"
 #include "fixtures/trace/judges.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::app {
 namespace {

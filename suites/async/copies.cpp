@@ -1,7 +1,7 @@
 // Asynchronous copies in both directions, and prefetch, at every type and width.
-#include "fixtures/parallel/tables.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/tables/batches.hpp"
 #include "fixtures/trace/judges.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -123,20 +123,20 @@ void expectCopied(const std::string& what, const Scalar& type, const std::vector
   }
 }
 
-void checkCopies(const Scalar& type, bool strided, const Trial& trial) {
+void checkCopies(const Scalar& type, bool strided, const BuiltKernel& builtKernel) {
   const auto in = ordinaryValues(type, kCopyGroups * kBlock, 1);
   const auto firstOut = ordinaryValues(type, kCopyGroups * kBlock, 2);
   const auto firstTiles = ordinaryValues(type, 2 * kTile, 3);
   const auto inBytes = packed(type, in);
   const auto tileBytes = packed(type, firstTiles);
   std::vector<CopyShape> shapes{{21, 3}, {5, 2}};
-  if (trial.thorough) shapes.insert(shapes.end(), {{1, 3}, {kCopyGroupItems, 1}, {23, 3}});
+  if (builtKernel.thorough) shapes.insert(shapes.end(), {{1, 3}, {kCopyGroupItems, 1}, {23, 3}});
   for (CopyShape shape : shapes) {
     if (!strided) shape.stride = 1;
     auto arrived = poisoned<std::byte>(kCopyGroups * kTile * type.bytes());
     auto out = packed(type, firstOut);
     NdRange::ofGroups(kCopyGroups, {kCopyGroupItems})
-        .launch(trial)
+        .launch(builtKernel)
         .run(arrived, out, inBytes, tileBytes, static_cast<cl_uint>(shape.count),
              static_cast<cl_uint>(shape.stride));
     const std::string function = copyFunction(strided);
@@ -157,11 +157,11 @@ KernelText prefetchText(const Scalar& type) {
 }
 
 // All that a prefetch promises is to change nothing.
-void checkPrefetch(const Scalar& type, const Trial& trial) {
+void checkPrefetch(const Scalar& type, const BuiltKernel& builtKernel) {
   constexpr size_t kItems = 64;
   const auto in = packed(type, ordinaryValues(type, kItems + 16, 1));
   auto out = poisoned<uint8_t>(kItems * type.bytes());
-  trial.launch().global(kItems).run(out, in);
+  builtKernel.launch().global(kItems).run(out, in);
   expectEach(
       out, [&](size_t i) { return in[i]; },
       fmt::format("the bytes that are read after a prefetch of {}", type.name));
@@ -175,16 +175,17 @@ KernelTable asyncTable() {
     for (const bool strided : {false, true}) {
       addKernel(table, "copies", dialect, type,
                 {(strided ? "strided_copy/" : "copy/") + name, [=] { return copyText(type, strided); },
-                 [=](const Trial& trial) { checkCopies(type, strided, trial); }});
+                 [=](const BuiltKernel& builtKernel) { checkCopies(type, strided, builtKernel); }});
     }
     addKernel(table, "copies", dialect, type,
               {"prefetch/" + name, [=] { return prefetchText(type); },
-               [=](const Trial& trial) { checkPrefetch(type, trial); }});
+               [=](const BuiltKernel& builtKernel) { checkPrefetch(type, builtKernel); }});
   }
   return table;
 }
 
-CLGATE_KERNEL_TABLE(AsyncCopies, "async", asyncTable());
+CLGATE_SUITE(AsyncCopies, KernelTableCase, kernelTable("async", asyncTable()));
+TEST_P(AsyncCopies, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::parallel

@@ -1,6 +1,6 @@
 // The atomics in C11's style. Each function has a case for each type with the order and scope that every
 // device has. Each other order, scope and spelling has a case for a type, which calls all the functions.
-#include "fixtures/parallel/atomics.hpp"
+#include "suites/atomic/kernels.hpp"
 #include "suites/atomic/tables.hpp"
 
 namespace clgate::parallel {

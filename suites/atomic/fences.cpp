@@ -1,7 +1,7 @@
 // Fences and ordered accesses: whoever sees a work-item's flag also sees the message that it wrote before.
 // Also the initializers of atomics at program scope.
-#include "fixtures/suite.hpp"
 #include "suites/atomic/tables.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -114,13 +114,13 @@ KernelText handoverText(const Handover& handover) {
                      {"$A", flagType}})};
 }
 
-void checkHandover(const Handover& handover, const Trial& trial) {
-  const size_t items = (trial.thorough ? 1024 : 32) * kFenceGroupItems;
+void checkHandover(const Handover& handover, const BuiltKernel& builtKernel) {
+  const size_t items = (builtKernel.thorough ? 1024 : 32) * kFenceGroupItems;
   const auto in = iota<cl_uint>(items, 1000);
   auto out = poisoned<cl_uint>(3 * items);
   std::vector<cl_uint> flags(items);
   std::vector<cl_uint> messages(items);
-  trial.launch().global(items).local(kFenceGroupItems).run(out, flags, messages, in);
+  builtKernel.launch().global(items).local(kFenceGroupItems).run(out, flags, messages, in);
   const auto expected = [&](size_t i) {
     const size_t row = i / items;
     const size_t item = i % items;
@@ -141,9 +141,9 @@ KernelBatch initializerBatch() {
   atomic_flag_clear_explicit(&guard, memory_order_relaxed, memory_scope_work_group);
 )"};
   };
-  const auto check = [](const Trial& trial) {
+  const auto check = [](const BuiltKernel& builtKernel) {
     auto out = poisoned<cl_int>(3);
-    trial.launch().run(out);
+    builtKernel.launch().run(out);
     expectValues(out, {-42, 0, 1}, "ATOMIC_VAR_INIT and ATOMIC_FLAG_INIT");
   };
   return {"initializers",
@@ -160,7 +160,7 @@ void addFences(KernelTable& table) {
   table.push_back(initializerBatch());
   for (const Handover& handover : handovers()) {
     const TableKernel entry{handover.name, [=] { return handoverText(handover); },
-                            [=](const Trial& trial) { checkHandover(handover, trial); }};
+                            [=](const BuiltKernel& builtKernel) { checkHandover(handover, builtKernel); }};
     if (handover.legacy) {
       addKernel(table, "core", {}, entry);
     } else {

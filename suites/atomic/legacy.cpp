@@ -1,5 +1,5 @@
 // The atomics of OpenCL C 1.x: atomic_add and its like, and atom_add from the 32- and 64-bit extensions.
-#include "fixtures/parallel/atomics.hpp"
+#include "suites/atomic/kernels.hpp"
 #include "suites/atomic/tables.hpp"
 
 namespace clgate::parallel {

@@ -11,7 +11,8 @@ KernelTable atomicTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(Atomics, "atomic", atomicTable());
+CLGATE_SUITE(Atomics, KernelTableCase, kernelTable("atomic", atomicTable()));
+TEST_P(Atomics, Kernel) { runKernel(); }
 
 }  // namespace
 

@@ -1,7 +1,7 @@
 // The files of this area fill one table, so that kernels with the same needs share a program.
 #pragma once
 
-#include "fixtures/parallel/tables.hpp"
+#include "fixtures/tables/batches.hpp"
 
 namespace clgate::parallel {
 

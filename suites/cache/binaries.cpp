@@ -1,5 +1,5 @@
 // Applications cache program binaries, and offer them to whichever driver is installed next.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,4 +1,4 @@
-#include "fixtures/math/kernels.hpp"
+#include "fixtures/tables/math_kernels.hpp"
 
 namespace clgate::math {
 namespace {
@@ -9,7 +9,8 @@ KernelTable commonTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(CommonFunctions, "common", commonTable());
+CLGATE_SUITE(CommonFunctions, KernelTableCase, kernelTable("common", commonTable()));
+TEST_P(CommonFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::math

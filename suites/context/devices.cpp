@@ -1,9 +1,9 @@
 // Sub-devices, contexts with several devices, and queues on the device.
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/runtime/partition.hpp"
-#include "fixtures/runtime/stirred.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/hashed_buffer.hpp"
+#include "fixtures/objects/info.hpp"
+#include "fixtures/objects/partition.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -101,11 +101,12 @@ TEST_P(SeveralDevices, Queries) {
 
 TEST_P(SeveralDevices, PassBufferToAndFro) {
   const TwoDevices two;
-  Stirred data(two.shared, builtForAll(unbuiltProgram(embeddedSource("event/work.cl").text, two.shared)));
+  HashedBuffer data(two.shared,
+                    builtForAll(unbuiltProgram(embeddedSource("event/work.cl").text, two.shared)));
   std::vector<cl::Event> last;
   for (size_t turn = 0; turn < 20; ++turn) {
     const FinishingQueue& target = turn % 2 == 0 ? two.first : two.second;
-    last = {data.stir(target, last)};
+    last = {data.enqueueHash(target, last)};
     target.flush();
   }
   expectCompletes(last[0], "the last launch");
@@ -196,7 +197,7 @@ TEST_P(Queues, SetDefaultOnDevice) {
 }
 
 TEST_P(Queues, SetProperty) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue changed;
   cl_command_queue_properties before = CL_QUEUE_PROFILING_ENABLE;
   clSetCommandQueueProperty(changed(), CL_QUEUE_PROFILING_ENABLE, CL_TRUE, &before);
@@ -205,7 +206,7 @@ TEST_P(Queues, SetProperty) {
   expectRule(before == 0, "clSetCommandQueueProperty gives the wrong old properties");
   Info(clGetCommandQueueInfo, changed())
       .expect<cl_bitfield>(CLGATE_INFO(CL_QUEUE_PROPERTIES), CL_QUEUE_PROFILING_ENABLE);
-  const cl::Event launched = data.stir(changed);
+  const cl::Event launched = data.enqueueHash(changed);
   launched.wait();
   Info(clGetEventProfilingInfo, launched()).value<cl_ulong>(CLGATE_INFO(CL_PROFILING_COMMAND_END));
 }

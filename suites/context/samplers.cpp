@@ -1,6 +1,6 @@
 // Every valid sampler, from both functions, tells its state and samples by it.
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,9 +1,9 @@
 // Event callbacks, whenever they are set, and events that fail.
 #include <atomic>
 
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/runtime/stirred.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/hashed_buffer.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -41,9 +41,9 @@ CLGATE_SUITE(StatusCallback, TableCase<Trigger>, Matrix("event/callback/{row}/{c
 TEST_P(StatusCallback, SetBefore) {
   requireVersion(row().firstVersion);
   auto& log = CallbackLog::create();
-  Stirred data;
+  HashedBuffer data;
   Latch latch;
-  const cl::Event command = data.stir(queue(), {latch.event()});
+  const cl::Event command = data.enqueueHash(queue(), {latch.event()});
   logCallback(command, row().status, log);
   latch.flush(queue());
   expectHeld(command, "the command");
@@ -56,8 +56,8 @@ TEST_P(StatusCallback, SetBefore) {
 TEST_P(StatusCallback, SetAfter) {
   requireVersion(row().firstVersion);
   auto& log = CallbackLog::create();
-  Stirred data;
-  const cl::Event command = data.stir(queue());
+  HashedBuffer data;
+  const cl::Event command = data.enqueueHash(queue());
   queue().finish();
   logCallback(command, row().status, log);
   expectOneCall(log, command(), row().status);
@@ -78,9 +78,9 @@ TEST_P(EventCallback, SeveralOnUserEvent) {
 
 TEST_P(EventCallback, OnReleasedEvent) {
   auto& log = CallbackLog::create();
-  Stirred data;
+  HashedBuffer data;
   Latch latch;
-  cl::Event command = data.stir(queue(), {latch.event()});
+  cl::Event command = data.enqueueHash(queue(), {latch.event()});
   const void* handle = command();
   logCallback(command, CL_COMPLETE, log);
   command = cl::Event();
@@ -91,7 +91,7 @@ TEST_P(EventCallback, OnReleasedEvent) {
 
 // As applications chain work: the callback lets another queue go on.
 TEST_P(EventCallback, SetsUserEvent) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue other;
   // Outlives the case, and whoever clears the flag sets the event.
   struct Relay {
@@ -104,8 +104,8 @@ TEST_P(EventCallback, SetsUserEvent) {
   auto* relay = new Relay;
   const std::unique_ptr<Relay, void (*)(Relay*)> passAtLast(relay, [](Relay* left) { left->pass(); });
   Latch latch;
-  const cl::Event first = data.stir(queue(), {latch.event()});
-  data.stir(other, {relay->event});
+  const cl::Event first = data.enqueueHash(queue(), {latch.event()});
+  data.enqueueHash(other, {relay->event});
   latch.flush(queue());
   latch.flush(other);
   const auto onComplete = [](cl_event, cl_int, void* given) { static_cast<Relay*>(given)->pass(); };

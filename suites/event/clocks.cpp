@@ -2,9 +2,9 @@
 // host measured inside it and one around it, so a busy machine only widens the bounds.
 #include <chrono>
 
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/runtime/stirred.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/hashed_buffer.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -40,12 +40,12 @@ cl_ulong timeOf(const cl::Event& event, cl_profiling_info step) {
 CLGATE_SUITE(Profiling, Case, Matrix("event/clock/{case}"));
 
 TEST_P(Profiling, TimeInQueue) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
-  data.stir(target).wait();
+  data.enqueueHash(target).wait();
   Latch latch;
   const int64_t start = hostNanoseconds();
-  const cl::Event command = data.stir(target, {latch.event()});
+  const cl::Event command = data.enqueueHash(target, {latch.event()});
   latch.flush(target);
   const int64_t held = pauseHost();
   latch.open();
@@ -55,25 +55,25 @@ TEST_P(Profiling, TimeInQueue) {
 }
 
 TEST_P(Profiling, TimeBetweenCommands) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
-  data.stir(target).wait();
+  data.enqueueHash(target).wait();
   const int64_t start = hostNanoseconds();
-  const cl::Event first = data.stir(target);
+  const cl::Event first = data.enqueueHash(target);
   target.finish();
   const int64_t paused = pauseHost();
-  const cl::Event second = data.stir(target);
+  const cl::Event second = data.enqueueHash(target);
   target.finish();
   expectInterval("the time between two launches", timeOf(first, CL_PROFILING_COMMAND_END),
                  timeOf(second, CL_PROFILING_COMMAND_START), paused, hostNanoseconds() - start);
 }
 
 TEST_P(Profiling, TimeOfLongLaunches) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
   const int64_t start = hostNanoseconds();
-  const cl::Event first = data.stir(target, {}, Stirred::kLong);
-  const cl::Event second = data.stir(target, {}, Stirred::kLong);
+  const cl::Event first = data.enqueueHash(target, {}, HashedBuffer::kLong);
+  const cl::Event second = data.enqueueHash(target, {}, HashedBuffer::kLong);
   target.finish();
   const int64_t elapsed = hostNanoseconds() - start;
   const cl_ulong began = timeOf(first, CL_PROFILING_COMMAND_START);
@@ -81,7 +81,7 @@ TEST_P(Profiling, TimeOfLongLaunches) {
   expectInterval("the time from START to END", began, ended, 0, elapsed);
   // A million rounds that depend on each other take no processor less than 0.1 ms.
   const size_t resolution = device().info<size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
-  expectRule(ended + resolution >= began + Stirred::kLong / 10, "a long launch took no time",
+  expectRule(ended + resolution >= began + HashedBuffer::kLong / 10, "a long launch took no time",
              fmt::format("from {} to {} ns", began, ended));
   expectRule(timeOf(second, CL_PROFILING_COMMAND_START) >= ended, "launches of an in-order queue overlap");
   data.expectResult(target, "two launches");
@@ -119,9 +119,9 @@ TEST_P(Profiling, DeviceAndHostTimers) {
 TEST_P(Profiling, EventsUseTheDeviceTimer) {
   const int64_t start = hostNanoseconds();
   const Timestamps before = readTimers();
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
-  const cl::Event command = data.stir(target);
+  const cl::Event command = data.enqueueHash(target);
   target.finish();
   expectInterval("the time from the device timer to END", before.device,
                  timeOf(command, CL_PROFILING_COMMAND_END), 0, hostNanoseconds() - start);

@@ -1,7 +1,7 @@
 // Markers, barriers, user events and the host's ways to wait.
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/runtime/stirred.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/hashed_buffer.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -32,16 +32,16 @@ const std::vector<Separator> kSeparators{
 };
 
 void expectSeparates(const Separator& separator, cl_command_queue_properties properties) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue other;
   const FinishingQueue target(properties);
   Latch latch;
-  const cl::Event earlier = data.stir(separator.takesList ? other : target, {latch.event()});
+  const cl::Event earlier = data.enqueueHash(separator.takesList ? other : target, {latch.event()});
   latch.flush(other);
   cl::Event marked;
   must(separator.enqueue(target(), &earlier(), &marked()));
   const cl::Event later =
-      data.stir(target, marked() == nullptr ? std::vector<cl::Event>{} : std::vector{marked});
+      data.enqueueHash(target, marked() == nullptr ? std::vector<cl::Event>{} : std::vector{marked});
   latch.flush(target);
   if (marked() != nullptr) expectHeld(marked, "the marker");
   expectHeld(later, "the later command");
@@ -64,10 +64,10 @@ TEST_P(Separators, OutOfOrder) { expectSeparates(row(), kOutOfOrder); }
 CLGATE_SUITE(Ordering, Case, Matrix("event/order/{case}"));
 
 TEST_P(Ordering, InOrderQueueHoldsLaterCommands) {
-  Stirred data;
+  HashedBuffer data;
   Latch latch;
-  data.stir(queue(), {latch.event()});
-  const cl::Event later = data.stir(queue());
+  data.enqueueHash(queue(), {latch.event()});
+  const cl::Event later = data.enqueueHash(queue());
   latch.flush(queue());
   expectHeld(later, "the later command");
   latch.open();
@@ -75,11 +75,11 @@ TEST_P(Ordering, InOrderQueueHoldsLaterCommands) {
 }
 
 TEST_P(Ordering, ChainOverQueues) {
-  Stirred data;
+  HashedBuffer data;
   const std::array<FinishingQueue, 3> queues;
   std::vector<cl::Event> last;
   for (size_t link = 0; link < 300; ++link) {
-    last = {data.stir(queues[link % 3], last)};
+    last = {data.enqueueHash(queues[link % 3], last)};
     queues[link % 3].flush();
   }
   expectCompletes(last[0], "the last launch");
@@ -87,22 +87,22 @@ TEST_P(Ordering, ChainOverQueues) {
 }
 
 TEST_P(Ordering, ChainOutOfOrder) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue target(kOutOfOrder);
   std::vector<cl::Event> last;
-  for (size_t link = 0; link < 300; ++link) last = {data.stir(target, last)};
+  for (size_t link = 0; link < 300; ++link) last = {data.enqueueHash(target, last)};
   target.finish();
   expectStatus(last[0], CL_COMPLETE, "after clFinish the last launch");
   data.expectResult(target, "a chain of launches");
 }
 
 TEST_P(Ordering, LongWaitList) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue target;
   std::array<Latch, 100> latches;
   std::vector<cl::Event> waits(latches.size());
   std::ranges::transform(latches, waits.begin(), &Latch::event);
-  const cl::Event command = data.stir(target, waits);
+  const cl::Event command = data.enqueueHash(target, waits);
   latches.back().flush(target);
   for (size_t i = 0; i + 1 < latches.size(); ++i) latches[i].open();
   expectHeld(command, "the command");
@@ -111,10 +111,10 @@ TEST_P(Ordering, LongWaitList) {
 }
 
 TEST_P(Ordering, FlushStartsCommands) {
-  Stirred data;
+  HashedBuffer data;
   // A first launch may have to compile.
-  data.stir(queue()).wait();
-  const cl::Event command = data.stir(queue());
+  data.enqueueHash(queue()).wait();
+  const cl::Event command = data.enqueueHash(queue());
   queue().flush();
   expectRule(eventually([&] { return executionStatus(command) != CL_QUEUED; }),
              "a flushed command is never submitted");
@@ -129,21 +129,22 @@ TEST_P(Ordering, FlushReturnsWhileHeld) {
 }
 
 TEST_P(Ordering, FinishWaitsForLongWork) {
-  Stirred data;
-  const cl::Event command = data.stir(queue(), {}, Stirred::kLong);
+  HashedBuffer data;
+  const cl::Event command = data.enqueueHash(queue(), {}, HashedBuffer::kLong);
   queue().finish();
   expectStatus(command, CL_COMPLETE, "after clFinish the launch");
   data.expectResult(queue(), "the launch");
 }
 
 TEST_P(Ordering, HostWaitsForEveryEvent) {
-  std::array<Stirred, 3> data;
+  std::array<HashedBuffer, 3> data;
   const std::array<FinishingQueue, 3> queues;
-  const std::vector events{data[0].stir(queues[0]), data[1].stir(queues[1], {}, Stirred::kLong),
-                           data[2].stir(queues[2])};
+  const std::vector events{data[0].enqueueHash(queues[0]),
+                           data[1].enqueueHash(queues[1], {}, HashedBuffer::kLong),
+                           data[2].enqueueHash(queues[2])};
   cl::Event::waitForEvents(events);
   for (const cl::Event& event : events) expectStatus(event, CL_COMPLETE, "after clWaitForEvents a launch");
-  for (const Stirred& each : data) each.expectResult(queue(), "the launch");
+  for (const HashedBuffer& each : data) each.expectResult(queue(), "the launch");
 }
 
 CLGATE_SUITE(UserEvent, Case, Matrix("event/user/{case}"));
@@ -160,11 +161,11 @@ TEST_P(UserEvent, Info) {
 }
 
 TEST_P(UserEvent, HoldsSeveralQueues) {
-  std::array<Stirred, 2> data;
+  std::array<HashedBuffer, 2> data;
   const std::array<FinishingQueue, 2> queues;
   Latch latch;
-  const std::array commands{data[0].stir(queues[0], {latch.event()}),
-                            data[1].stir(queues[1], {latch.event()})};
+  const std::array commands{data[0].enqueueHash(queues[0], {latch.event()}),
+                            data[1].enqueueHash(queues[1], {latch.event()})};
   for (const auto& each : queues) latch.flush(each);
   for (const auto& command : commands) expectHeld(command, "the command");
   latch.open();

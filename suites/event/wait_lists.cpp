@@ -1,7 +1,7 @@
 // Every kind of command waits for its whole wait list, and its event describes it.
-#include "fixtures/runtime/commands.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/event/commands.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -13,7 +13,7 @@ cl::Event completedEvent() {
 }
 
 // The event that matters stands in the middle, as drivers have looked at only the first or the last.
-void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandStage& stage,
+void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandMemory& stage,
                     const cl::CommandQueue& target) {
   const cl::Event first = completedEvent();
   const cl::Event last = completedEvent();
@@ -27,7 +27,7 @@ void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandStage& stage,
 CLGATE_SUITE(WaitList, TableCase<CommandKind>, Matrix("event/wait_list/{row}/{case}").rows(commandKinds()));
 
 TEST_P(WaitList, InOrder) {
-  CommandStage stage(row());
+  CommandMemory stage(row());
   const FinishingQueue target;
   Latch latch;
   stage.enqueueEarlierWrite(target, {});
@@ -37,7 +37,7 @@ TEST_P(WaitList, InOrder) {
 }
 
 TEST_P(WaitList, OutOfOrder) {
-  CommandStage stage(row());
+  CommandMemory stage(row());
   const FinishingQueue target(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   Latch latch;
   expectWaitsFor(stage.enqueueEarlierWrite(target, {latch.event()()}), latch, stage, target);
@@ -46,7 +46,7 @@ TEST_P(WaitList, OutOfOrder) {
 }
 
 TEST_P(WaitList, AcrossQueues) {
-  CommandStage stage(row());
+  CommandMemory stage(row());
   const FinishingQueue writer;
   const FinishingQueue target;
   Latch latch;
@@ -60,7 +60,7 @@ TEST_P(WaitList, AcrossQueues) {
 CLGATE_SUITE(CommandEvent, TableCase<CommandKind>, Matrix("event/{case}/{row}").rows(commandKinds()));
 
 TEST_P(CommandEvent, Info) {
-  CommandStage stage(row());
+  CommandMemory stage(row());
   const FinishingQueue target;
   stage.enqueueEarlierWrite(target, {});
   const cl::Event command = stage.enqueueCommand(target, {});
@@ -78,7 +78,7 @@ TEST_P(CommandEvent, Info) {
 }
 
 TEST_P(CommandEvent, Profile) {
-  CommandStage stage(row());
+  CommandMemory stage(row());
   const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
   stage.enqueueEarlierWrite(target, {});
   const cl::Event command = stage.enqueueCommand(target, {});

@@ -1,10 +1,10 @@
 // One kernel for each geometric function and type, which calls it at every width.
 #include <map>
 
-#include "fixtures/launch/compare.hpp"
-#include "fixtures/launch/data.hpp"
-#include "fixtures/math/geometric.hpp"
-#include "fixtures/math/kernels.hpp"
+#include "core/values/host_data.hpp"
+#include "fixtures/kernel/compare.hpp"
+#include "fixtures/reference/math/geometric.hpp"
+#include "fixtures/tables/math_kernels.hpp"
 #include "fixtures/trace/judges.hpp"
 
 namespace clgate::math {
@@ -76,9 +76,9 @@ void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const s
   for (const auto& entry : byKind) entry.second.report();
 }
 
-void checkGeometric(const Geometric& function, const Scalar& type, const Trial& trial) {
+void checkGeometric(const Geometric& function, const Scalar& type, const BuiltKernel& builtKernel) {
   const Arithmetic arithmetic = deviceArithmetic(type);
-  const auto pairs = vectorPairs(arithmetic, function.reach, trial.thorough ? 8192 : 256);
+  const auto pairs = vectorPairs(arithmetic, function.reach, builtKernel.thorough ? 8192 : 256);
   std::vector<Bits> components;
   for (const VectorPair& pair : pairs) {
     for (const Vector* vector : {&pair.p, &pair.q}) {
@@ -87,7 +87,7 @@ void checkGeometric(const Geometric& function, const Scalar& type, const Trial& 
   }
   const auto operands = packed(type, components);
   auto out = poisoned<std::byte>(resultIndex(pairs.size(), 1) * type.bytes());
-  trial.launch().global(pairs.size()).run(out, operands);
+  builtKernel.launch().global(pairs.size()).run(out, operands);
   for (int width = function.narrowest; width <= 4; ++width)
     checkWidth(function, arithmetic, pairs, out, width);
 }
@@ -98,15 +98,16 @@ KernelTable geometricTable() {
     table.push_back({fmt::format("functions_{}", type.name), {.needs = {type.needs}}});
     for (const Geometric& function : geometricFunctions()) {
       if (function.floatOnly && type != kFloat) continue;
-      table.back().kernels.push_back({fmt::format("{}/{}", function.name, type.name),
-                                      [=] { return geometricText(function, type); },
-                                      [=](const Trial& trial) { checkGeometric(function, type, trial); }});
+      table.back().kernels.push_back(
+          {fmt::format("{}/{}", function.name, type.name), [=] { return geometricText(function, type); },
+           [=](const BuiltKernel& builtKernel) { checkGeometric(function, type, builtKernel); }});
     }
   }
   return table;
 }
 
-CLGATE_KERNEL_TABLE(GeometricFunctions, "geometric", geometricTable());
+CLGATE_SUITE(GeometricFunctions, KernelTableCase, kernelTable("geometric", geometricTable()));
+TEST_P(GeometricFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::math

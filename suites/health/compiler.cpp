@@ -1,6 +1,6 @@
 // A listed device builds and runs a kernel that no cache has seen.
-#include "fixtures/case/named_checks.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,8 +1,8 @@
 // A listed device answers the queries that its record is made from.
-#include "fixtures/case/named_checks.hpp"
 #include "fixtures/device/image_formats.hpp"
 #include "fixtures/device/listing.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,6 +1,6 @@
 // A listed device gets a context, and a working queue with each set of properties that it advertises.
 #include "fixtures/device/listing.hpp"
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,5 +1,5 @@
 // Image and sampler arguments.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,5 +1,5 @@
 // An everyday image filter.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

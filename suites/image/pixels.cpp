@@ -1,8 +1,8 @@
 // Pixels of every listed format, read without a sampler, written, and both in one kernel.
 #include <bit>
 
-#include "fixtures/suite.hpp"
 #include "suites/image/tables.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::texture {
 namespace {
@@ -113,7 +113,9 @@ std::vector<ImageLaunch> pixelLaunches(const TestImage& image) {
 void addPixelKernels(KernelTable& table, const Dialect& common) {
   const auto add = [&](const std::string& name, Access access, int language) {
     for (const Subject& subject : subjects(access)) {
-      const auto check = [=](const Trial& trial) { launchOnImages(subject, {}, trial, pixelLaunches); };
+      const auto check = [=](const BuiltKernel& builtKernel) {
+        launchOnImages(subject, {}, builtKernel, pixelLaunches);
+      };
       subject.addTo(table, "common", {.language = language, .preamble = common.preamble},
                     {name + "/" + subject.name(), [=] { return pixelText(subject); }, check});
     }

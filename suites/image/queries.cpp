@@ -1,8 +1,8 @@
 // The image query functions, for every image type, access qualifier and listed format.
 #include "fixtures/device/image_formats.hpp"
-#include "fixtures/suite.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/image/tables.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::texture {
 namespace {
@@ -67,11 +67,11 @@ void expectImageAnswers(const TestImage& image, const std::vector<ImageQuery>& q
   }
 }
 
-void checkQueries(const Subject& subject, const Trial& trial) {
+void checkQueries(const Subject& subject, const BuiltKernel& builtKernel) {
   const auto queries = queriesOf(subject.shape);
   // The gate tier asks about every format once.
-  const bool everyFormat = trial.thorough || subject.shape.depth || subject.name() == "2d/read_only";
-  launchOnImages(subject, {.oneFormatIn = everyFormat ? 1U : 16U}, trial, [&](const TestImage& image) {
+  const bool everyFormat = builtKernel.thorough || subject.shape.depth || subject.name() == "2d/read_only";
+  launchOnImages(subject, {.oneFormatIn = everyFormat ? 1U : 16U}, builtKernel, [&](const TestImage& image) {
     const auto check = [&](std::span<const RawColour> out, const auto&) {
       expectImageAnswers(image, queries, out);
     };
@@ -92,7 +92,7 @@ void addQueryKernels(KernelTable& table, const Dialect& common) {
       const Subject subject{shape, Values::any, access};
       subject.addTo(table, "common", common,
                     {"query/" + subject.name(), [=] { return queryKernelText(subject); },
-                     [=](const Trial& trial) { checkQueries(subject, trial); }});
+                     [=](const BuiltKernel& builtKernel) { checkQueries(subject, builtKernel); }});
     }
   }
 }

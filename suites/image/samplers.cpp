@@ -1,16 +1,16 @@
 // Reads through every defined sampler mode, with samplers from the host and from the source.
 #include <bit>
 
-#include "fixtures/suite.hpp"
 #include "suites/image/tables.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::texture {
 namespace {
 
 // The points of each mode in turn.
 ImageLaunch samplingLaunch(const TestImage& image, const std::shared_ptr<const Texture>& contents,
-                           const std::vector<SamplerMode>& modes, const Trial& trial) {
-  const size_t count = trial.thorough ? 128 : 32;
+                           const std::vector<SamplerMode>& modes, const BuiltKernel& builtKernel) {
+  const size_t count = builtKernel.thorough ? 128 : 32;
   std::vector<RawColour> in;
   for (const SamplerMode& mode : modes) {
     for (const Point& point : samplingPoints(*contents, mode, count))
@@ -52,19 +52,20 @@ bool gateTries(const PixelFormat& pixel, const SamplerMode& mode, size_t number)
   return (number + format.image_channel_order + 3 * format.image_channel_data_type) % 9 == 0;
 }
 
-void checkHostSamplers(const Subject& subject, const Trial& trial) {
+void checkHostSamplers(const Subject& subject, const BuiltKernel& builtKernel) {
   const auto modes = definedModes(subject.isInteger());
   std::vector<cl::Sampler> samplers;
   for (const SamplerMode& mode : modes) {
     samplers.push_back(
         sampler(mode.addressing, mode.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, mode.normalized));
   }
-  launchOnImages(subject, {.filterable = true}, trial, [&](const TestImage& image) {
+  launchOnImages(subject, {.filterable = true}, builtKernel, [&](const TestImage& image) {
     const auto contents = std::make_shared<const Texture>(image.textureOf(image.bytes));
     std::vector<ImageLaunch> launches;
     for (size_t number = 0; number < modes.size(); ++number) {
-      if (!trial.thorough && !gateTries(image.made.pixel, modes[number], number)) continue;
-      ImageLaunch& launch = launches.emplace_back(samplingLaunch(image, contents, {modes[number]}, trial));
+      if (!builtKernel.thorough && !gateTries(image.made.pixel, modes[number], number)) continue;
+      ImageLaunch& launch =
+          launches.emplace_back(samplingLaunch(image, contents, {modes[number]}, builtKernel));
       launch.sampler = samplers[number];
       launch.whole = modes[number].integerCoordinates ? 1 : 0;
     }
@@ -106,14 +107,15 @@ KernelText sourceSamplerText(const Subject& subject, bool normalized) {
   return imageKernelText(subject, body);
 }
 
-void checkSourceSamplers(const Subject& subject, bool normalized, const Trial& trial) {
+void checkSourceSamplers(const Subject& subject, bool normalized, const BuiltKernel& builtKernel) {
   const auto modes = sourceModes(subject, normalized);
   // The samplers from the host meet every format.
-  launchOnImages(subject, {.filterable = true, .oneFormatIn = trial.thorough ? 1U : 5U}, trial,
-                 [&](const TestImage& image) {
-                   return std::vector{samplingLaunch(
-                       image, std::make_shared<const Texture>(image.textureOf(image.bytes)), modes, trial)};
-                 });
+  launchOnImages(
+      subject, {.filterable = true, .oneFormatIn = builtKernel.thorough ? 1U : 5U}, builtKernel,
+      [&](const TestImage& image) {
+        return std::vector{samplingLaunch(
+            image, std::make_shared<const Texture>(image.textureOf(image.bytes)), modes, builtKernel)};
+      });
 }
 
 }  // namespace
@@ -125,7 +127,7 @@ void addSamplerKernels(KernelTable& table, const Dialect& common) {
     if (!subject.shape.takesSampler()) continue;
     subject.addTo(table, "common", common,
                   {"host_sampler/" + subject.name(), [=] { return hostSamplerText(subject); },
-                   [=](const Trial& trial) { checkHostSamplers(subject, trial); }});
+                   [=](const BuiltKernel& builtKernel) { checkHostSamplers(subject, builtKernel); }});
     // Each of these has many calls to compile, so floats stand for the shapes, and 2D for the other values.
     if (subject.values != Values::real && subject.shape.name != "2d") continue;
     for (const bool normalized : {false, true}) {
@@ -133,7 +135,7 @@ void addSamplerKernels(KernelTable& table, const Dialect& common) {
           table, "source_sampler", withSamplers,
           {fmt::format("source_sampler/{}/{}", subject.name(), normalized ? "normalized" : "unnormalized"),
            [=] { return sourceSamplerText(subject, normalized); },
-           [=](const Trial& trial) { checkSourceSamplers(subject, normalized, trial); }});
+           [=](const BuiltKernel& builtKernel) { checkSourceSamplers(subject, normalized, builtKernel); }});
     }
   }
 }

@@ -12,7 +12,8 @@ KernelTable imageTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(ImageFunctions, "image", imageTable());
+CLGATE_SUITE(ImageFunctions, KernelTableCase, kernelTable("image", imageTable()));
+TEST_P(ImageFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::texture

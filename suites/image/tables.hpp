@@ -1,7 +1,7 @@
 // These files fill one table, so that kernels with the same needs share a program.
 #pragma once
 
-#include "fixtures/texture/launches.hpp"
+#include "suites/image/launches.hpp"
 
 namespace clgate::texture {
 

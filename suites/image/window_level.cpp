@@ -1,5 +1,5 @@
 // Drivers have renamed this kernel when it came as SPIR-V, and then refused its arguments.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,6 +1,6 @@
 // The integer functions, with those of cl_khr_extended_bit_ops and cl_khr_integer_dot_product.
-#include "fixtures/integer/forms.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/tables/forms.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::integer {
 namespace {
@@ -119,7 +119,7 @@ TableKernel functionKernel(const IntegerFunction& function, const Scalar& type) 
         {type},
         {{function.name, fmt::format("r = {}({});", function.name, kLists[function.arity - 1])}}};
     if (function.amend != nullptr) function.amend(call);
-    for (Form& form : call.forms) form.judge = integerJudge(call.inputs, call.outputs[0], function.reference);
+    for (Form& form : call.forms) form.judge = integerCheck(call.inputs, call.outputs[0], function.reference);
     return call;
   });
 }
@@ -142,7 +142,7 @@ void addDotProduct(KernelTable& table, const Scalar& left, const Scalar& right, 
     std::vector<Scalar> inputs{kUint, kUint};
     if (accumulates) inputs.push_back(result);
     const auto factors = isPacked ? "a, b" : unpackedText(left, 'a') + ", " + unpackedText(right, 'b');
-    const Judge judge = exactly(result, [=](const Tuple& in) {
+    const LaneCheck judge = exactly(result, [=](const Tuple& in) {
       const Arguments x = argumentsOf(inputs, in);
       return result.wrapped(saturated(result, packedDot(left, right, x) + x.c));
     });
@@ -190,7 +190,8 @@ KernelTable functionTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(IntegerFunctions, "integer", functionTable());
+CLGATE_SUITE(IntegerFunctions, KernelTableCase, kernelTable("integer", functionTable()));
+TEST_P(IntegerFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::integer

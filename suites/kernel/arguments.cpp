@@ -1,5 +1,5 @@
 // Buffer, scalar and local arguments, each by itself, so that a failure names the kind.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,5 +1,5 @@
 // Everyday integer kernels.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,5 +1,5 @@
 // Everyday floating-point kernels. The inputs are small whole numbers, so every result is exact.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,5 +1,5 @@
 // A source build of this kernel has given CL_INVALID_BINARY with fp64 on.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,7 +1,7 @@
 // Private arrays, structs and unions.
-#include "fixtures/language/facts.hpp"
-#include "fixtures/language/twin.hpp"
-#include "fixtures/suite.hpp"
+#include "suites/language/facts.hpp"
+#include "suites/language/twin.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::language {
 namespace {
@@ -178,7 +178,8 @@ KernelTable aggregateTable() {
            structKernels("unoptimized")}};
 }
 
-CLGATE_KERNEL_TABLE(Aggregates, "language", aggregateTable());
+CLGATE_SUITE(Aggregates, KernelTableCase, kernelTable("language", aggregateTable()));
+TEST_P(Aggregates, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::language

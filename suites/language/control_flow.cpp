@@ -1,7 +1,7 @@
 // Branches and loops that differ between work-items. No loop can be entered in its middle, as irreducible
 // control flow is implementation-defined.
-#include "fixtures/language/twin.hpp"
-#include "fixtures/suite.hpp"
+#include "suites/language/twin.hpp"
+#include "suites/suite.hpp"
 
 // OpenCL C has no way to mark it.
 #pragma GCC diagnostic ignored "-Wimplicit-fallthrough"
@@ -138,8 +138,10 @@ std::vector<TableKernel> controlKernels() {
 }
 // clang-format on
 
-CLGATE_KERNEL_TABLE(ControlFlow, "language",
-                    KernelTable({{"control", {.preamble = kControlHelpers}, controlKernels()}}));
+CLGATE_SUITE(ControlFlow, KernelTableCase,
+             kernelTable("language",
+                         KernelTable({{"control", {.preamble = kControlHelpers}, controlKernels()}})));
+TEST_P(ControlFlow, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::language

@@ -1,5 +1,5 @@
 // Source as front ends and code generators write it.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::language {
 namespace {

@@ -3,8 +3,8 @@
 #include <climits>
 #include <numbers>
 
-#include "fixtures/language/facts.hpp"
-#include "fixtures/suite.hpp"
+#include "suites/language/facts.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::language {
 namespace {
@@ -165,8 +165,10 @@ KernelBatch halfLiterals() {
            realConstants(kHalf, "HALF", "_H")}};
 }
 
-CLGATE_KERNEL_TABLE(Literals, "language",
-                    KernelTable({narrowLiterals(), longLiterals(), doubleLiterals(), halfLiterals()}));
+CLGATE_SUITE(Literals, KernelTableCase,
+             kernelTable("language",
+                         KernelTable({narrowLiterals(), longLiterals(), doubleLiterals(), halfLiterals()})));
+TEST_P(Literals, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::language

@@ -1,6 +1,6 @@
 // The compiler's predefined macros agree with the device's queries.
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::language {
 namespace {

@@ -1,9 +1,9 @@
 // An optimization or math option takes only the liberties that it names, and only in its own build.
-#include "fixtures/generated/operands.hpp"
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "core/values/operands.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/info.hpp"
 #include "fixtures/trace/judges.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::language {
 namespace {

@@ -1,8 +1,8 @@
 // Every kind and size of argument reaches the kernel.
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/events.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/events.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

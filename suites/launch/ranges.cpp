@@ -1,7 +1,7 @@
 // Every work-item of a range runs once, and knows where it is. Also the other ways to launch.
-#include "fixtures/runtime/events.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/events.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,9 +1,9 @@
 // Reference counts, callbacks at destruction, and objects that are released while in use.
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/runtime/partition.hpp"
-#include "fixtures/runtime/stirred.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/hashed_buffer.hpp"
+#include "fixtures/objects/info.hpp"
+#include "fixtures/objects/partition.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -51,8 +51,8 @@ TEST_P(Counts, Program) {
 }
 
 TEST_P(Counts, Kernel) {
-  expectCounts(Stirred().entry()(), clGetKernelInfo, CLGATE_INFO(CL_KERNEL_REFERENCE_COUNT), clRetainKernel,
-               clReleaseKernel);
+  expectCounts(HashedBuffer().entry()(), clGetKernelInfo, CLGATE_INFO(CL_KERNEL_REFERENCE_COUNT),
+               clRetainKernel, clReleaseKernel);
 }
 
 TEST_P(Counts, Event) {
@@ -123,29 +123,29 @@ cl::Program ownWork(const cl::Context& owner) {
 CLGATE_SUITE(InUse, Case, Matrix("lifetime/release_in_use/{case}"));
 
 TEST_P(InUse, KernelAndProgram) {
-  Stirred data(context(), ownWork(context()));
-  data.stir(queue(), {}, Stirred::kLong);
-  data.stir(queue());
+  HashedBuffer data(context(), ownWork(context()));
+  data.enqueueHash(queue(), {}, HashedBuffer::kLong);
+  data.enqueueHash(queue());
   data.entry() = cl::Kernel();
   data.expectResult(queue(), "launches of a released kernel");
 }
 
 TEST_P(InUse, Queue) {
-  Stirred data;
+  HashedBuffer data;
   cl::CommandQueue doomed(must(clCreateCommandQueue(context()(), device().id, 0, nullptr)));
-  data.stir(doomed, {}, Stirred::kLong);
-  const cl::Event last = data.stir(doomed);
+  data.enqueueHash(doomed, {}, HashedBuffer::kLong);
+  const cl::Event last = data.enqueueHash(doomed);
   // The release flushes.
   doomed = cl::CommandQueue();
-  data.stir(queue(), {last});
+  data.enqueueHash(queue(), {last});
   data.expectResult(queue(), "launches on a released queue");
 }
 
 TEST_P(InUse, Event) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue other;
   Latch latch;
-  data.stir(other, {data.stir(queue(), {latch.event()})});
+  data.enqueueHash(other, {data.enqueueHash(queue(), {latch.event()})});
   latch.flush(queue());
   latch.flush(other);
   latch.open();
@@ -155,10 +155,10 @@ TEST_P(InUse, Event) {
 TEST_P(InUse, Context) {
   cl::Context own = newContext();
   const FinishingQueue target(0, own);
-  Stirred data(own, ownWork(own));
-  data.stir(target, {}, Stirred::kLong);
+  HashedBuffer data(own, ownWork(own));
+  data.enqueueHash(target, {}, HashedBuffer::kLong);
   own = cl::Context();
-  data.stir(target);
+  data.enqueueHash(target);
   data.expectResult(target, "launches in a released context");
 }
 

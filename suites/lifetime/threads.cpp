@@ -2,10 +2,10 @@
 #include <future>
 #include <latch>
 
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/runtime/stirred.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/hashed_buffer.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -41,19 +41,19 @@ TEST_P(Threads, OwnQueues) {
   onThreads([&](size_t) {
     const FinishingQueue own;
     for (int round = 0; round < 10; ++round) {
-      Stirred data(context(), work);
-      for (int launch = 0; launch < 20; ++launch) data.stir(own);
+      HashedBuffer data(context(), work);
+      for (int launch = 0; launch < 20; ++launch) data.enqueueHash(own);
       data.expectResult(own, "a thread's launches");
     }
   });
 }
 
 TEST_P(Threads, SharedQueue) {
-  std::array<Stirred, kThreads> data;
+  std::array<HashedBuffer, kThreads> data;
   const FinishingQueue shared;
   onThreads([&](size_t thread) {
     for (int launch = 1; launch <= 200; ++launch) {
-      const cl::Event launched = data[thread].stir(shared);
+      const cl::Event launched = data[thread].enqueueHash(shared);
       if (launch % 50 == 0) expectCompletes(launched, "a thread's launch");
     }
     data[thread].expectResult(shared, "a thread's launches");
@@ -61,10 +61,10 @@ TEST_P(Threads, SharedQueue) {
 }
 
 TEST_P(Threads, WokenByUserEvent) {
-  Stirred data;
+  HashedBuffer data;
   const FinishingQueue shared;
   Latch latch;
-  const cl::Event command = data.stir(shared, {latch.event()});
+  const cl::Event command = data.enqueueHash(shared, {latch.event()});
   onThreads([&](size_t thread) {
     if (thread == 0) {
       std::this_thread::sleep_for(std::chrono::milliseconds(20));

@@ -1,9 +1,9 @@
 // "Floating-point Macros and Pragmas": the value and type of each limit and mathematical constant.
 #include <numbers>
 
-#include "fixtures/case/journal.hpp"
-#include "fixtures/launch/data.hpp"
-#include "fixtures/math/kernels.hpp"
+#include "core/values/host_data.hpp"
+#include "fixtures/journal/journal.hpp"
+#include "fixtures/tables/math_kernels.hpp"
 #include "fixtures/trace/judges.hpp"
 
 namespace clgate::math {
@@ -80,10 +80,10 @@ KernelText constantsText(const Scalar& type) {
   return text;
 }
 
-void checkConstants(const Scalar& type, const Trial& trial) {
+void checkConstants(const Scalar& type, const BuiltKernel& builtKernel) {
   const auto constants = constantsOf(type);
   auto out = poisoned<std::byte>(constants.size() * type.bytes());
-  trial.launch().global(1).run(out);
+  builtKernel.launch().global(1).run(out);
   const Arithmetic arithmetic = deviceArithmetic(type);
   for (size_t i = 0; i < constants.size(); ++i) {
     const Constant& constant = constants[i];
@@ -104,12 +104,13 @@ KernelTable constantTable() {
     table.push_back({fmt::format("constants_{}", type.name),
                      {.needs = {type.needs}},
                      {{fmt::format("constants/{}", type.name), [type] { return constantsText(type); },
-                       [type](const Trial& trial) { checkConstants(type, trial); }}}});
+                       [type](const BuiltKernel& builtKernel) { checkConstants(type, builtKernel); }}}});
   }
   return table;
 }
 
-CLGATE_KERNEL_TABLE(MathConstants, "math", constantTable());
+CLGATE_SUITE(MathConstants, KernelTableCase, kernelTable("math", constantTable()));
+TEST_P(MathConstants, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::math

@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "fixtures/math/kernels.hpp"
+#include "fixtures/tables/math_kernels.hpp"
 
 namespace clgate::math {
 namespace {
@@ -66,7 +66,8 @@ KernelTable mathTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(MathFunctions, "math", mathTable());
+CLGATE_SUITE(MathFunctions, KernelTableCase, kernelTable("math", mathTable()));
+TEST_P(MathFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::math

@@ -1,7 +1,7 @@
 // Each buffer command, on buffers and sub-buffers of each host-pointer mode.
-#include "fixtures/memory/buffers.hpp"
+#include "fixtures/objects/buffers.hpp"
 
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

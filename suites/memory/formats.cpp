@@ -1,8 +1,8 @@
 // The image formats that a device must list (Minimum List of Supported Image Formats).
-#include "fixtures/case/named_checks.hpp"
 #include "fixtures/device/image_formats.hpp"
-#include "fixtures/memory/images.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "fixtures/objects/images.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

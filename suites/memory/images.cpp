@@ -1,9 +1,9 @@
 // Each image command, on each type of image in each format that the device lists.
-#include "fixtures/memory/images.hpp"
+#include "fixtures/objects/images.hpp"
 
-#include "fixtures/case/named_checks.hpp"
 #include "fixtures/device/image_formats.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

@@ -1,9 +1,9 @@
 // Transfers that a driver splits into pieces, and offsets that do not fit 32 bits.
-#include "fixtures/case/named_checks.hpp"
-#include "fixtures/memory/budget.hpp"
-#include "fixtures/memory/images.hpp"
-#include "fixtures/memory/svm.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/device/memory_budget.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "fixtures/objects/images.hpp"
+#include "suites/memory/svm_model.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

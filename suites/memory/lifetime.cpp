@@ -1,9 +1,9 @@
 // How long memory objects live.
-#include "fixtures/memory/answers.hpp"
-#include "fixtures/memory/deletion.hpp"
-#include "fixtures/memory/images.hpp"
-#include "fixtures/memory/mix.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/images.hpp"
+#include "fixtures/objects/mix.hpp"
+#include "suites/memory/answers.hpp"
+#include "suites/memory/deletion.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

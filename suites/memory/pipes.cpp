@@ -1,7 +1,7 @@
 // Pipes: what one kernel writes, a later one reads.
-#include "fixtures/case/named_checks.hpp"
-#include "fixtures/memory/answers.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "suites/memory/answers.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

@@ -1,7 +1,7 @@
 // What buffers and images say of themselves.
-#include "fixtures/memory/answers.hpp"
-#include "fixtures/memory/images.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/images.hpp"
+#include "suites/memory/answers.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

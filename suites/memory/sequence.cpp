@@ -1,7 +1,7 @@
 // Seeded random commands against the host model.
-#include "fixtures/memory/sequence.hpp"
+#include "suites/memory/random_sequence.hpp"
 
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

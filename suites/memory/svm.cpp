@@ -1,11 +1,11 @@
 // Shared virtual memory, in each grain that the device offers.
-#include "fixtures/memory/svm.hpp"
+#include "suites/memory/svm_model.hpp"
 
 #include <atomic>
 
-#include "fixtures/case/named_checks.hpp"
-#include "fixtures/memory/answers.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/journal/named_checks.hpp"
+#include "suites/memory/answers.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::memory {
 namespace {

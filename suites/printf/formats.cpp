@@ -1,10 +1,10 @@
 // printf, judged by what reaches the worker's standard output.
 #include <fnmatch.h>
 
-#include "fixtures/parallel/tables.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/tables/batches.hpp"
 #include "fixtures/trace/judges.hpp"
-#include "fixtures/worker/captured_output.hpp"
+#include "suites/printf/captured_output.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -79,8 +79,9 @@ KernelText printText(const std::string& inputType, const std::vector<Print>& pri
   return {{"global const " + inputType + "* in"}, body};
 }
 
-void checkPrints(const std::vector<Print>& prints, const std::vector<std::byte>& in, const Trial& trial) {
-  const std::string output = "\n" + capturedOutput([&] { trial.launch().run(in); });
+void checkPrints(const std::vector<Print>& prints, const std::vector<std::byte>& in,
+                 const BuiltKernel& builtKernel) {
+  const std::string output = "\n" + capturedOutput([&] { builtKernel.launch().run(in); });
   for (size_t i = 0; i < prints.size(); ++i) {
     const Print& print = prints[i];
     const std::string number = fmt::format("\n{}<", i);
@@ -100,7 +101,9 @@ void checkPrints(const std::vector<Print>& prints, const std::vector<std::byte>&
 
 TableKernel printKernel(const std::string& name, const std::vector<Print>& prints) {
   return {name, [=] { return printText("int", prints); },
-          [=](const Trial& trial) { checkPrints(prints, std::vector<std::byte>(sizeof(cl_int)), trial); }};
+          [=](const BuiltKernel& builtKernel) {
+            checkPrints(prints, std::vector<std::byte>(sizeof(cl_int)), builtKernel);
+          }};
 }
 
 // Sixteen values from a buffer. Each real one has an exact text, and a double's needs more than a float's
@@ -144,19 +147,19 @@ std::vector<Print> vectorsFirst(const Scalar& type) {
   return prints;
 }
 
-void checkReturnValue(const Trial& trial) {
+void checkReturnValue(const BuiltKernel& builtKernel) {
   auto out = poisoned<cl_int>(2);
-  capturedOutput([&] { trial.launch().run(out); });
+  capturedOutput([&] { builtKernel.launch().run(out); });
   expectValues(out, {0, 0}, "the value that printf returns");
 }
 
 // The items' texts may be mixed in any way, so only the characters are counted.
-void checkManyItems(const Trial& trial) {
+void checkManyItems(const BuiltKernel& builtKernel) {
   constexpr size_t kItems = 96;
   const auto in = iota<cl_int>(kItems, 950);
   std::string expected;
   for (const cl_int value : in) expected += fmt::format("{};\n", value);
-  const std::string output = capturedOutput([&] { trial.launch().global(kItems).local(32).run(in); });
+  const std::string output = capturedOutput([&] { builtKernel.launch().global(kItems).local(32).run(in); });
   if (std::ranges::is_permutation(output, expected)) return;
   trace::rejectPrintedLetters(expected);
   journal::fail({.message = fmt::format("printf in {} work-items printed {} characters, which are not the {} "
@@ -174,13 +177,13 @@ KernelTable printfTable() {
     for (const Scalar& type : kScalarTypes) {
       addKernel(table, batch, dialect, type,
                 {folder + type.name, [=] { return printText(type.name, printsOf(type)); },
-                 [=](const Trial& trial) {
-                   checkPrints(printsOf(type), packed(type, printedValues(type)), trial);
+                 [=](const BuiltKernel& builtKernel) {
+                   checkPrints(printsOf(type), packed(type, printedValues(type)), builtKernel);
                  }});
     }
   };
   addTyped("formats", "type/", printsAtEachWidth);
-  const auto addText = [&](const char* name, const KernelText& text, void (*check)(const Trial&)) {
+  const auto addText = [&](const char* name, const KernelText& text, void (*check)(const BuiltKernel&)) {
     addKernel(table, "formats", dialect, {name, [=] { return text; }, check});
   };
   addText("return_value",
@@ -197,7 +200,8 @@ KernelTable printfTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(Printf, "printf", printfTable());
+CLGATE_SUITE(Printf, KernelTableCase, kernelTable("printf", printfTable()));
+TEST_P(Printf, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::parallel

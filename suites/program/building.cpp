@@ -1,8 +1,8 @@
 // Source in pieces, headers, libraries, binaries, callbacks, and builds that fail.
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/events.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/events.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {
@@ -115,7 +115,7 @@ TEST_P(Binaries, TextIsRefused) {
   const std::vector<unsigned char> text(256, 'x');
   const unsigned char* start = text.data();
   const size_t size = text.size();
-  const Probe probe;
+  const UncheckedCalls unchecked;
   const cl::Program loaded(
       clCreateProgramWithBinary(context()(), 1, &device().id, &size, &start, nullptr, nullptr));
   expectRule(

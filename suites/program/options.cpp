@@ -1,7 +1,7 @@
 // Build options as applications write them, and builds of one program with other options.
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,6 +1,6 @@
 // Each device parameter has its size, and at least the value that the device's version and profile demand.
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,7 +1,7 @@
 // Kernels tell what their source declares.
-#include "fixtures/runtime/answer.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/answer_program.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

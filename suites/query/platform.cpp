@@ -1,10 +1,10 @@
 // The platform's queries, and the device's agreement with them and with itself.
 #include <bit>
 
-#include "fixtures/api/dispatch.hpp"
+#include "fixtures/device/dispatch.hpp"
 #include "fixtures/device/listing.hpp"
-#include "fixtures/runtime/info.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/objects/info.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -2,8 +2,8 @@
 // for each result, and then the uints a and b.
 #include <bit>
 
-#include "fixtures/suite.hpp"
 #include "fixtures/trace/judges.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::spirv_forms {
 namespace {
@@ -112,7 +112,7 @@ TEST_P(ModuleForms, Computes) {
   size_t launched = 0;
   for (const cl_uint a : kFormOperands) {
     for (const cl_uint b : kFormOperands) {
-      const trace::Aside aside;
+      const HelperCalls helperCalls;
       const Words expected = row().expected(a, b);
       std::vector<Words> results(expected.size(), poisoned<cl_uint>(1));
       for (Words& result : results) launch.with(result);

@@ -1,5 +1,5 @@
 // The sub-group functions of the core, and of the extensions that OpenCL 3.1 requires.
-#include "fixtures/parallel/folds.hpp"
+#include "fixtures/tables/folds.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -73,7 +73,8 @@ KernelTable subGroupTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(SubGroupFunctions, "sub_group", subGroupTable());
+CLGATE_SUITE(SubGroupFunctions, KernelTableCase, kernelTable("sub_group", subGroupTable()));
+TEST_P(SubGroupFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::parallel

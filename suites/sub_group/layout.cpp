@@ -1,8 +1,8 @@
 // How work-groups are divided into sub-groups, and the sub-group barrier. The division is the driver's
 // choice, so its answers are held against one another.
-#include "fixtures/parallel/tables.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/tables/batches.hpp"
 #include "fixtures/trace/judges.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -22,9 +22,9 @@ struct Seat {
   cl_uint group, team, lane, size, largest, teams, enqueuedTeams;
 };
 
-void checkLayout(const NdRange& range, const Trial& trial) {
+void checkLayout(const NdRange& range, const BuiltKernel& builtKernel) {
   auto seats = poisoned<Seat>(range.items());
-  range.launch(trial).run(seats);
+  range.launch(builtKernel).run(seats);
   std::map<cl_uint, std::map<cl_uint, std::multiset<cl_uint>>> groups;
   for (const Seat& seat : seats) groups[seat.group][seat.team].insert(seat.lane);
 
@@ -68,10 +68,10 @@ TableKernel layoutKernel(const std::string& name, const std::vector<NdRange>& ra
           [] {
             return KernelText{{"global uint* out"}, kSeatBody};
           },
-          [=](const Trial& trial) {
+          [=](const BuiltKernel& builtKernel) {
             for (const NdRange& range : ranges) {
               if (range.global[0] % range.local[0] != 0) require("non_uniform_groups");
-              checkLayout(range, trial);
+              checkLayout(range, builtKernel);
             }
           }};
 }
@@ -97,12 +97,12 @@ TableKernel barrierKernel(const std::string& name, bool inLocal, const std::stri
                                          {"$SHARED", inLocal ? "tile" : "scratch + 512 * get_group_id(0)"},
                                          {"$BARRIER", call}})};
   };
-  const auto check = [=](const Trial& trial) {
+  const auto check = [=](const BuiltKernel& builtKernel) {
     const NdRange range = NdRange::ofGroups(3, {77});
     auto out = poisoned<cl_uint>(range.items());
     std::vector<cl_uint> expected(range.items());
     auto scratch = poisoned<cl_uint>(3 * 512);
-    range.launch(trial).run(out, expected, scratch);
+    range.launch(builtKernel).run(out, expected, scratch);
     expectValues(out, expected, call);
   };
   return {"barrier/" + name, text, check};
@@ -120,7 +120,8 @@ KernelTable layoutTable() {
                           "sub_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group)")}}};
 }
 
-CLGATE_KERNEL_TABLE(SubGroupLayout, "sub_group", layoutTable());
+CLGATE_SUITE(SubGroupLayout, KernelTableCase, kernelTable("sub_group", layoutTable()));
+TEST_P(SubGroupLayout, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::parallel

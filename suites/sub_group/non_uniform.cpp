@@ -1,5 +1,5 @@
 // The extensions whose functions only some of a sub-group call: votes, ballots, arithmetic and clusters.
-#include "fixtures/parallel/folds.hpp"
+#include "fixtures/tables/folds.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -140,15 +140,16 @@ KernelTable nonUniformTable() {
     add("non_uniform_vote", {Team::subGroup, "all_equal", type, {kAgreement}});
     add("ballot", {Team::subGroup, "broadcast", type, broadcastCalls()});
     add("clustered_reduce", foldingCollective(Team::subGroup, "sub_group_", kCluster, type, true));
-    for (const Reach& reach : kReaches) {
+    for (const FoldKind& foldKind : kReaches) {
       add("non_uniform_arithmetic",
-          foldingCollective(Team::subGroup, "sub_group_non_uniform_", reach, type, true));
+          foldingCollective(Team::subGroup, "sub_group_non_uniform_", foldKind, type, true));
     }
   }
   return table;
 }
 
-CLGATE_KERNEL_TABLE(NonUniformSubGroups, "sub_group", nonUniformTable());
+CLGATE_SUITE(NonUniformSubGroups, KernelTableCase, kernelTable("sub_group", nonUniformTable()));
+TEST_P(NonUniformSubGroups, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::parallel

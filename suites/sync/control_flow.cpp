@@ -1,8 +1,8 @@
 // Barriers among branches, loops and exits. With these arguments, a whole group reaches each or none does.
 #include <bit>
 
-#include "fixtures/generated/kernel_table.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/tables/kernel_table.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::barriers {
 namespace {
@@ -244,13 +244,13 @@ KernelText flowText(const Flow& flow) {
                       me, flow.body)};
 }
 
-void checkFlow(const Flow& flow, const Trial& trial) {
-  for (uint64_t seed = 1; seed <= (trial.thorough ? 16U : 1U) && journal::entries().failures.empty();
+void checkFlow(const Flow& flow, const BuiltKernel& builtKernel) {
+  for (uint64_t seed = 1; seed <= (builtKernel.thorough ? 16U : 1U) && journal::entries().failures.empty();
        ++seed) {
     const auto in = seeded<cl_uint>(kItems * kGroups, 0, UINT32_MAX, seed);
     auto out = poisoned<cl_uint>(in.size());
     const auto [x, y, z] = flow.local;
-    trial.launch().global(x * kGroups, y, z).local(x, y, z).run(out, in, kTurns, kItems);
+    builtKernel.launch().global(x * kGroups, y, z).local(x, y, z).run(out, in, kTurns, kItems);
     expectEach(
         out,
         [&](cl_uint at) {
@@ -264,12 +264,13 @@ KernelTable flowTable() {
   KernelBatch batch{"flow", {.preamble = kFlowPreamble}};
   for (const Flow& flow : kFlows) {
     batch.kernels.push_back({fmt::format("flow/{}", flow.name), [&flow] { return flowText(flow); },
-                             [&flow](const Trial& trial) { checkFlow(flow, trial); }});
+                             [&flow](const BuiltKernel& builtKernel) { checkFlow(flow, builtKernel); }});
   }
   return {batch};
 }
 
-CLGATE_KERNEL_TABLE(BarrierFlow, "sync", flowTable());
+CLGATE_SUITE(BarrierFlow, KernelTableCase, kernelTable("sync", flowTable()));
+TEST_P(BarrierFlow, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::barriers

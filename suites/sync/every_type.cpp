@@ -1,9 +1,9 @@
 // Values of each type, at every width at once, that work-items hold across barriers.
 #include <sstream>
 
-#include "fixtures/parallel/tables.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/tables/batches.hpp"
 #include "fixtures/trace/judges.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::barriers {
 namespace {
@@ -150,13 +150,13 @@ class HeldValues {
   std::vector<int64_t> inputs_;
 };
 
-void checkHolding(const Held& held, const Trial& trial) {
+void checkHolding(const Held& held, const BuiltKernel& builtKernel) {
   requireLimit("local_memory_bytes", 8192);
-  for (uint64_t round = 0; round < (trial.thorough ? 8U : 1U); ++round) {
+  for (uint64_t round = 0; round < (builtKernel.thorough ? 8U : 1U); ++round) {
     for (const Route& route : kRoutes) {
       std::vector<HeldValues> widths;
       for (const int width : held.widths) widths.emplace_back(held.type, width, 100 * round);
-      Launch launch = trial.launch();
+      Launch launch = builtKernel.launch();
       for (HeldValues& values : widths) launch.with(values.buffer);
       launch.global(kAllHolders).local(kHolders).run(route.branchingGroups, route.turns, route.calls);
       for (const HeldValues& values : widths) values.check(route);
@@ -187,7 +187,7 @@ KernelBatch holdingBatch(const std::string& suffix, const std::vector<Scalar>& t
     if (tier != Tier::gate && type.bits == 8) std::erase(held.widths, 3);
     batch.dialect.preamble += tradeFunction(held);
     batch.kernels.push_back({group + "/" + type.name, [held] { return holdingText(held); },
-                             [held](const Trial& trial) { checkHolding(held, trial); }});
+                             [held](const BuiltKernel& builtKernel) { checkHolding(held, builtKernel); }});
   }
   return batch;
 }
@@ -202,7 +202,8 @@ KernelTable holdingTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(HeldAcrossBarriers, "sync", holdingTable());
+CLGATE_SUITE(HeldAcrossBarriers, KernelTableCase, kernelTable("sync", holdingTable()));
+TEST_P(HeldAcrossBarriers, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::barriers

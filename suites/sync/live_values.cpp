@@ -1,5 +1,5 @@
 // Values that a work-item holds across barriers.
-#include "fixtures/suite.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate {
 namespace {

@@ -1,5 +1,5 @@
 // The work-group collective functions.
-#include "fixtures/parallel/folds.hpp"
+#include "fixtures/tables/folds.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -30,7 +30,8 @@ KernelTable workGroupTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(WorkGroupFunctions, "work_group", workGroupTable());
+CLGATE_SUITE(WorkGroupFunctions, KernelTableCase, kernelTable("work_group", workGroupTable()));
+TEST_P(WorkGroupFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::parallel

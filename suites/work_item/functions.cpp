@@ -1,8 +1,8 @@
 // Each work-item function, for every kind of argument: the range's axes, those that it does not use, and
 // those that no range has. launch/range covers the kinds of range.
-#include "fixtures/parallel/tables.hpp"
-#include "fixtures/suite.hpp"
+#include "fixtures/tables/batches.hpp"
 #include "fixtures/trace/judges.hpp"
+#include "suites/suite.hpp"
 
 namespace clgate::parallel {
 namespace {
@@ -75,11 +75,11 @@ constexpr const char* kItemBody = R"(
   if (item >= items) return;
 )";
 
-void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const Trial& trial) {
-  const trace::Aside aside;
+void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const BuiltKernel& builtKernel) {
+  const HelperCalls helperCalls;
   const size_t items = range.items();
   auto out = poisoned<cl_uint>(calls.size() * items);
-  range.launch(trial).run(out, kAxisArguments, static_cast<cl_uint>(items));
+  range.launch(builtKernel).run(out, kAxisArguments, static_cast<cl_uint>(items));
   for (size_t row = 0; row < calls.size(); ++row) {
     Mismatches mismatches(fmt::format("{} over {}", calls[row].label, range.text()), items);
     for (size_t index = 0; index < items; ++index) {
@@ -104,9 +104,9 @@ void addItemKernel(KernelTable& table, const std::string& name, int language,
     }
     return KernelText{{"global uint* out", "global const uint* axes", "uint items"}, body};
   };
-  const auto check = [=](const Trial& trial) {
-    for (const NdRange& range : ranges) checkItems(calls, range, trial);
-    if (language == 200 && device().has("non_uniform_groups")) checkItems(calls, kUnevenRange, trial);
+  const auto check = [=](const BuiltKernel& builtKernel) {
+    for (const NdRange& range : ranges) checkItems(calls, range, builtKernel);
+    if (language == 200 && device().has("non_uniform_groups")) checkItems(calls, kUnevenRange, builtKernel);
   };
   // SPIR-V has a vector of three values for each function.
   const auto batch =
@@ -144,7 +144,8 @@ KernelTable workItemTable() {
   return table;
 }
 
-CLGATE_KERNEL_TABLE(WorkItemFunctions, "work_item", workItemTable());
+CLGATE_SUITE(WorkItemFunctions, KernelTableCase, kernelTable("work_item", workItemTable()));
+TEST_P(WorkItemFunctions, Kernel) { runKernel(); }
 
 }  // namespace
 }  // namespace clgate::parallel

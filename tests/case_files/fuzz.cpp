@@ -3,11 +3,11 @@
 #include <random>
 #include <sstream>
 
-#include "fixtures/casefile/npy.hpp"
-#include "fixtures/casefile/source_text.hpp"
+#include "core/casefile/npy.hpp"
+#include "core/casefile/source_text.hpp"
 #include "tests/case_files/scratch.hpp"
 
-namespace clgate::user {
+namespace clgate::casefile {
 namespace {
 
 using Texts = std::vector<std::string>;
@@ -176,14 +176,14 @@ TEST_F(Fuzz, CaseFiles) {
                      "build_only=true\n"};
   fuzz(1000, seeds, tokens, [&](const std::string& text) {
     write("c.toml", text);
-    const CaseFolder read = readCaseFolder(folder_);
+    const LoadedCases read = readCaseFolder(folder_);
     EXPECT_FALSE(read.cases.empty() && read.problems.empty());
     for (const std::string& problem : read.problems)
       EXPECT_THAT(problem, testing::ContainsRegex("c\\.toml:[1-9][0-9]*: "));
-    for (const UserCase& subject : read.cases) std::ranges::for_each(subject.arguments, expectLoadable);
+    for (const KernelCase& subject : read.cases) std::ranges::for_each(subject.arguments, expectLoadable);
     return read.problems.empty();
   });
 }
 
 }  // namespace
-}  // namespace clgate::user
+}  // namespace clgate::casefile

@@ -4,9 +4,9 @@
 
 #include <fstream>
 
-#include "fixtures/casefile/user_case.hpp"
+#include "core/casefile/kernel_case.hpp"
 
-namespace clgate::user {
+namespace clgate::casefile {
 
 // A test with a folder of its own.
 class Scratch : public testing::Test {
@@ -27,4 +27,4 @@ class Scratch : public testing::Test {
   fs::path folder_;
 };
 
-}  // namespace clgate::user
+}  // namespace clgate::casefile

@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "fixtures/casefile/source_text.hpp"
+#include "core/casefile/source_text.hpp"
 #include "tests/case_files/scratch.hpp"
 
-namespace clgate::user {
+namespace clgate::casefile {
 namespace {
 
 using testing::HasSubstr;
@@ -95,4 +95,4 @@ TEST_F(Headers, ThatMultiplyAreRefused) {
 }
 
 }  // namespace
-}  // namespace clgate::user
+}  // namespace clgate::casefile

@@ -98,7 +98,7 @@ def test_an_error_case_that_no_longer_applies_is_no_loss(machine):
 
 
 def test_every_listed_function_is_checked_and_has_cases(machine):
-    table = (PROJECT / "records/error_pairs.cpp").read_text()
+    table = (PROJECT / "core/functions/error_pairs.cpp").read_text()
     api = PROJECT / "fixtures/api"
     wrapped = set(re.findall(r"ENTRY_POINT\((cl\w+)", (api / "entry_points.cpp").read_text()))
     wrapped |= set(re.findall(r'rulesOf\("(cl\w+)', (api / "dispatch.cpp").read_text()))

@@ -1,5 +1,5 @@
 // The ULP measure and the rounding of references, against values worked out by hand and the host's hardware.
-#include "fixtures/math/accuracy.hpp"
+#include "fixtures/reference/math/accuracy.hpp"
 
 #include <gtest/gtest.h>
 

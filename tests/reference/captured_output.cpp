@@ -1,4 +1,4 @@
-#include "fixtures/worker/captured_output.hpp"
+#include "suites/printf/captured_output.hpp"
 
 #include <unistd.h>
 

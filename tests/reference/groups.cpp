@@ -1,8 +1,8 @@
 // The references for atomics and images, against values that were worked out by hand.
 #include <gtest/gtest.h>
 
-#include "fixtures/parallel/serial_order.hpp"
-#include "fixtures/texture/sampling.hpp"
+#include "fixtures/reference/texture/sampling.hpp"
+#include "suites/atomic/serial_order.hpp"
 
 namespace clgate {
 namespace {

@@ -7,9 +7,9 @@
 #include <cfenv>
 #include <cmath>
 
-#include "fixtures/generated/operands.hpp"
-#include "fixtures/integer/conversion.hpp"
-#include "fixtures/integer/forms.hpp"
+#include "core/values/operands.hpp"
+#include "fixtures/reference/integer/conversion.hpp"
+#include "fixtures/tables/forms.hpp"
 
 namespace clgate::integer {
 namespace {

@@ -8,8 +8,8 @@
 #include <cmath>
 #include <map>
 
-#include "fixtures/math/geometric.hpp"
-#include "fixtures/math/inputs.hpp"
+#include "fixtures/reference/math/geometric.hpp"
+#include "fixtures/reference/math/inputs.hpp"
 
 namespace clgate::math {
 namespace {

@@ -1,4 +1,4 @@
-#include "fixtures/runtime/pause.hpp"
+#include "core/system/pause.hpp"
 
 #include <sched.h>
 #include <sys/wait.h>
@@ -12,7 +12,7 @@
 
 #include <gtest/gtest.h>
 
-#include "fixtures/api/clock.hpp"
+#include "core/system/clock.hpp"
 
 namespace clgate {
 namespace {

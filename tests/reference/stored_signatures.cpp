@@ -1,7 +1,7 @@
 // The signatures that release 0.1.0 stored for these checks. Never edit one.
 #include <gtest/gtest.h>
 
-#include "fixtures/case/named_checks.hpp"
+#include "fixtures/journal/named_checks.hpp"
 
 namespace clgate {
 namespace {

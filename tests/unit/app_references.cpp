@@ -1,9 +1,9 @@
 // The application cases' host references, against published values and arithmetic identities.
 #include <gmock/gmock.h>
 
-#include "fixtures/app/montgomery.hpp"
-#include "fixtures/app/philox.hpp"
-#include "fixtures/app/sha256.hpp"
+#include "suites/app/montgomery.hpp"
+#include "suites/app/philox.hpp"
+#include "suites/app/sha256.hpp"
 
 namespace clgate::app {
 namespace {

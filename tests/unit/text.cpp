@@ -1,4 +1,4 @@
-#include "records/text.hpp"
+#include "core/system/text.hpp"
 
 #include <gmock/gmock.h>
 

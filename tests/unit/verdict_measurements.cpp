@@ -1,4 +1,4 @@
-#include "records/measurements.hpp"
+#include "core/records/measurements.hpp"
 #include "tests/unit/runs.hpp"
 
 namespace clgate {

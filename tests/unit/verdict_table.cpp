@@ -1,6 +1,6 @@
 // Each row of the table in docs/rollout.md.
+#include "core/records/lack.hpp"
 #include "gate/supervise/tries.hpp"
-#include "records/lack.hpp"
 #include "tests/unit/runs.hpp"
 
 namespace clgate {

@@ -1,0 +1,114 @@
+// A team's own case, as its file describes it (docs/your-kernels.md). Nothing in this folder calls OpenCL.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "core/casefile/comparison.hpp"
+#include "core/casefile/data.hpp"
+#include "core/values/spirv_module.hpp"
+
+namespace clgate::casefile {
+
+enum class Kind { buffer, scalar, local, image, sampler };
+
+inline constexpr std::array kKindNames{"buffer", "scalar", "local", "image", "sampler"};
+
+struct ImageShape {
+  // "2d", "2d_array" and so on.
+  std::string name;
+  uint32_t code = 0;
+  // The device's limit for each axis.
+  std::vector<const char*> limits;
+};
+
+struct Argument {
+  Kind kind = Kind::buffer;
+  // The user's, or "argument 0".
+  std::string name;
+  Type type;
+  // Of elements or pixels.
+  uint64_t count = 0;
+  Data initial;
+  Data expected;
+  // expect = "baseline".
+  bool isRecorded = false;
+  Tolerance tolerance;
+
+  ImageShape image;
+  std::vector<size_t> size;
+
+  uint32_t addressing = 0;
+  uint32_t filter = 0;
+  bool normalized = false;
+
+  uint64_t bytes() const { return count * type.bytes(); }
+  bool isMemory() const { return kind == Kind::buffer || kind == Kind::image; }
+  bool isChecked() const { return isRecorded || expected.isGiven(); }
+  Comparison comparison() const { return {type, tolerance}; }
+};
+
+// One launch.
+struct Step {
+  std::string kernel;
+  std::vector<size_t> global;
+  std::vector<size_t> local;
+  std::vector<size_t> offset;
+  // Indices into the case's.
+  std::vector<size_t> arguments;
+  size_t repeat = 1;
+};
+
+// What is known of a kernel's parameter; empty where nothing is.
+struct Parameter {
+  std::set<Kind> kinds;
+  // Of a value, or of what a pointer points to.
+  std::optional<Type> type;
+  bool isConstant = false;
+  std::string imageShape;
+  bool readsImage = false;
+  bool writesImage = false;
+};
+
+using Parameters = std::map<std::string, std::vector<Parameter>>;
+
+struct SpirvFile {
+  Module words;
+  Parameters kernels;
+  // The device's capabilities that the module's own stand for.
+  std::vector<std::string> needs;
+};
+
+struct KernelCase {
+  // The id between "user/" and the build path.
+  std::string name;
+  // With its headers put in. Either may be null.
+  std::shared_ptr<const std::string> source;
+  std::shared_ptr<const SpirvFile> module;
+  // The digest of the headers that the driver may read itself; empty without source.
+  std::string headersLeft;
+  std::string options;
+  std::vector<std::string> needs;
+  // Its steps then only name kernels.
+  bool onlyBuilds = false;
+  std::vector<Argument> arguments;
+  std::vector<Step> steps;
+
+  uint64_t bytes() const {
+    uint64_t total = 0;
+    for (const Argument& argument : arguments) total += argument.bytes();
+    return total;
+  }
+};
+
+struct LoadedCases {
+  // Those that have no problem.
+  std::vector<KernelCase> cases;
+  std::vector<std::string> problems;
+};
+
+// Every .toml file in the folder and below it, but for hidden ones.
+LoadedCases readCaseFolder(const fs::path& folder);
+
+}  // namespace clgate::casefile

@@ -1,0 +1,296 @@
+#include "core/casefile/read_case.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/casefile/parameters.hpp"
+#include "core/casefile/read_argument.hpp"
+#include "core/casefile/source_text.hpp"
+#include "core/functions/device_queries.hpp"
+#include "core/system/text.hpp"
+
+namespace clgate::casefile {
+namespace {
+
+// Of arguments, of launches and of variants.
+constexpr size_t kMostTables = 256;
+constexpr int64_t kMostRepeats = 100000;
+constexpr uint64_t kMostCaseGigabytes = 16;
+constexpr int kMostWorkItemBits = 40;
+constexpr size_t kMostNameBytes = 256;
+
+Words caseKeys(std::string_view further) {
+  return {"source", "spirv",  "kernel",     "options", "requires", "global",
+          "local",  "offset", "build_only", "arg",     "launch",   further};
+}
+
+std::vector<TomlTable> limitedTables(const TomlTable& owner, const char* key) {
+  auto tables = owner.tables(key);
+  if (tables.size() > kMostTables)
+    owner.reject(key, fmt::format("more than the limit of {} [[{}]] tables", kMostTables, key));
+  return tables;
+}
+
+std::string nameIn(const TomlTable& table, const char* key, const char* fallback = nullptr) {
+  std::string text = table.text(key, fallback);
+  if (text.size() > kMostNameBytes || !isFitForId(text) || text.find('/') != std::string::npos)
+    table.reject(
+        key, fmt::format("\"{}\" must be up to {} bytes, without slashes, braces or control characters", key,
+                         kMostNameBytes));
+  return text;
+}
+
+// A misspelt feature would leave the case untested on every device.
+void checkCapabilityName(const std::string& capability) {
+  for (const char* pattern :
+       {"cl_?*", "cles_?*", "__opencl_c_?*", "OpenCL C [1-9].[0-9]", "SPIR-V_1.[0-9]"}) {
+    if (globMatches(pattern, capability)) return;
+  }
+  const auto features = featureNames();
+  if (std::ranges::count(features, capability) == 0) rejectChoice(capability, "feature", features);
+}
+
+class CaseReader {
+ public:
+  CaseReader(const fs::path& file, Problems& problems)
+      : file_(TomlTable::load(file)), folder_(file.parent_path()), problems_(problems) {}
+
+  std::vector<KernelCase> readAll(const std::string& caseName) {
+    problems_.allowOnly(file_, caseKeys("variant"));
+    std::vector<KernelCase> cases;
+    const auto add = [&](const std::string& fullName, const TomlTable* variant) {
+      KernelCase made{.name = fullName};
+      if (problems_.attempt([&] { read(made, variant); })) cases.push_back(std::move(made));
+    };
+    std::vector<TomlTable> variants;
+    problems_.attempt([&] { variants = limitedTables(file_, "variant"); });
+    if (variants.empty()) add(caseName, nullptr);
+    std::set<std::string> names;
+    for (const TomlTable& variant : variants) {
+      problems_.allowOnly(variant, caseKeys("name"));
+      problems_.attempt([&] {
+        const std::string own = nameIn(variant, "name");
+        if (!names.insert(own).second)
+          variant.reject("name", fmt::format("two variants are named \"{}\"", own));
+        add(fmt::format("{}/{}", caseName, own), &variant);
+      });
+    }
+    return cases;
+  }
+
+ private:
+  void read(KernelCase& made, const TomlTable* variant) {
+    const Keys keys = variant == nullptr ? Keys(file_) : Keys(file_).under(*variant);
+    if (!keys.has("source") && !keys.has("spirv"))
+      problems_.add(keys.of("").where() + R"(: a case needs "source" or "spirv")");
+    problems_.attempt([&] { readSource(made, keys); });
+    problems_.attempt([&] { readSpirv(made, keys); });
+    problems_.attempt([&] { readNeeds(made, keys); });
+    problems_.attempt([&] { made.onlyBuilds = keys.of("build_only").flag("build_only"); });
+    if (made.onlyBuilds) return readBuildOnly(made, keys);
+
+    const bool argumentsAreSound = problems_.attempt([&] { readArguments(made, variant); });
+    const auto launches = limitedTables(keys.of("launch"), "launch");
+    if (launches.empty()) readStep(made, keys, nullptr, argumentsAreSound);
+    bool stepsAreSound = true;
+    for (const TomlTable& launch : launches)
+      stepsAreSound = problems_.attempt([&] {
+        readStep(made, keys.under(launch), &launch, argumentsAreSound);
+      }) && stepsAreSound;
+    if (stepsAreSound) checkAllAreUsed(made, keys);
+    if (made.bytes() > kMostCaseGigabytes << 30)
+      keys.reject(
+          "", fmt::format("the arguments are more than the limit of {} GB for a case", kMostCaseGigabytes));
+  }
+
+  void readSource(KernelCase& made, const Keys& keys) {
+    BuildOptions options;
+    const bool optionsAreSound = problems_.attempt([&] {
+      if (!keys.has("options")) return;
+      // An empty text is how a variant drops the file's options.
+      std::string written;
+      const TomlItems list = keys.of("options").items("options");
+      for (const TomlItem& item : list.items) {
+        if (!std::holds_alternative<std::string>(item.value))
+          keys.reject("options", "\"options\" must be text in quotes");
+        written += std::get<std::string>(item.value) + " ";
+      }
+      options = keys.at("options", [&] { return splitOptions(written, folder_); });
+    });
+    made.options = options.forDriver;
+    if (!keys.has("source") || !optionsAreSound) return;
+    std::vector<fs::path> files;
+    for (const std::string& file : keys.of("source").texts("source")) files.push_back(folder_ / file);
+    if (files.empty()) keys.reject("source", "\"source\" names no file");
+    auto& text = sources_[{files, options.includeFolders}];
+    if (!text)
+      text = std::make_shared<std::string>(
+          keys.at("source", [&] { return withHeaders(files, options.includeFolders); }));
+    made.source = text;
+    made.headersLeft = keys.at("source", [&] { return digestOfHeadersLeft(*text, files, options); });
+  }
+
+  void readSpirv(KernelCase& made, const Keys& keys) {
+    if (!keys.has("spirv")) return;
+    const fs::path file = folder_ / keys.text("spirv");
+    auto& known = modules_[file];
+    if (!known) known = std::make_shared<SpirvFile>(keys.at("spirv", [&] { return readModule(file); }));
+    made.module = known;
+  }
+
+  void readNeeds(KernelCase& made, const Keys& keys) {
+    made.needs = keys.of("requires").texts("requires");
+    for (const std::string& capability : made.needs)
+      problems_.attempt([&] { keys.at("requires", [&] { checkCapabilityName(capability); }); });
+  }
+
+  void readBuildOnly(KernelCase& made, const Keys& keys) {
+    for (const auto key : keys.given({"arg", "launch"}))
+      problems_.add(fmt::format("{}: a case with build_only launches nothing, so it has no [[{}]]",
+                                keys.of(key).where(key), key));
+    if (!keys.has("kernel")) return;
+    made.steps.push_back({.kernel = nameIn(keys.of("kernel"), "kernel")});
+    checkAgainstModule(made, made.steps.back(), keys);
+  }
+
+  // TOML gives a key at the end of the file to the last table.
+  void checkArgumentKeys(const TomlTable& table) {
+    Words known = argumentKeys();
+    for (const auto key : Keys(table).given(caseKeys("variant"))) {
+      if (std::ranges::count(known, key) > 0) continue;
+      problems_.add(fmt::format("{}: \"{}\" belongs to the case, so it goes before the first [[arg]]",
+                                table.where(key), key));
+      known.push_back(key);
+    }
+    problems_.allowOnly(table, known);
+  }
+
+  // All the arguments get their names, even where some have problems.
+  void readArguments(KernelCase& made, const TomlTable* variant) {
+    std::vector<Keys> tables;
+    for (const TomlTable& table : limitedTables(file_, "arg")) {
+      checkArgumentKeys(table);
+      Argument named{.name = fmt::format("argument {}", tables.size())};
+      problems_.attempt([&] { named.name = nameIn(table, "name", named.name.c_str()); });
+      if (std::ranges::count(made.arguments, named.name, &Argument::name) > 0)
+        problems_.add(fmt::format("{}: two arguments are named \"{}\"", table.where("name"), named.name));
+      made.arguments.push_back(named);
+      tables.emplace_back(table);
+    }
+    for (const TomlTable& change :
+         variant == nullptr ? std::vector<TomlTable>{} : limitedTables(*variant, "arg")) {
+      problems_.allowOnly(change, argumentKeys());
+      problems_.attempt([&] {
+        Keys& changed = tables[indexOf(made, change.text("name"), Keys(change), "name")];
+        changed = changedArgument(changed, change);
+      });
+    }
+    for (size_t i = 0; i < tables.size(); ++i) {
+      Argument argument = readArgument(tables[i], folder_, problems_);
+      argument.name = made.arguments[i].name;
+      made.arguments[i] = std::move(argument);
+    }
+    if (std::ranges::all_of(tables, [](const Keys& keys) {
+          return keys.given({"expect", "expect_file"}).empty();
+        })) {
+      problems_.add(
+          (variant == nullptr ? file_ : *variant).where() +
+          R"(: the case checks no output: give an argument "expect" or "expect_file", or say build_only = true)");
+    }
+  }
+
+  static size_t indexOf(const KernelCase& made, const std::string& wanted, const Keys& keys,
+                        const char* key) {
+    Words names;
+    for (const Argument& argument : made.arguments) names.emplace_back(argument.name);
+    const auto found = std::ranges::find(names, wanted);
+    if (found == names.end()) keys.at(key, [&] { rejectChoice(wanted, "argument name", names); });
+    return found - names.begin();
+  }
+
+  static void checkRange(const KernelCase& made, const Step& step, const Keys& keys) {
+    if (step.global.empty())
+      keys.reject("global", "\"global\" is missing or empty: it is the size of the range");
+    for (const auto& [key, sizes] : {std::pair("local", &step.local), std::pair("offset", &step.offset)}) {
+      if (sizes->empty() || sizes->size() == step.global.size()) continue;
+      keys.reject(key, fmt::format(R"("{}" has {}, and "global" has {})", key,
+                                   counted(sizes->size(), "dimension"), step.global.size()));
+    }
+    Wide items = 1;
+    for (const size_t size : step.global) items *= size;
+    if (items > Wide{1} << kMostWorkItemBits)
+      keys.reject("global",
+                  fmt::format("the range is larger than the limit of 2^{} work-items", kMostWorkItemBits));
+    if (std::ranges::count(made.needs, "non_uniform_groups") > 0) return;
+    for (size_t axis = 0; axis < step.local.size(); ++axis) {
+      if (step.global[axis] % step.local[axis] == 0) continue;
+      keys.reject("local", fmt::format("the local size [{}] does not divide the global size [{}]",
+                                       fmt::join(step.local, ", "), fmt::join(step.global, ", ")));
+    }
+  }
+
+  void readStep(KernelCase& made, const Keys& keys, const TomlTable* launch, bool argumentsAreSound) {
+    Step step;
+    const bool isNamed = problems_.attempt([&] { step.kernel = nameIn(keys.of("kernel"), "kernel"); });
+    problems_.attempt([&] {
+      step.global = keys.axes("global", 1);
+      step.local = keys.axes("local", 1);
+      step.offset = keys.axes("offset", 0);
+      checkRange(made, step, keys);
+    });
+    if (launch != nullptr) {
+      problems_.allowOnly(*launch, {"kernel", "global", "local", "offset", "args", "repeat"});
+      problems_.attempt([&] { step.repeat = launch->whole("repeat", 1, 1, kMostRepeats); });
+    }
+    if (launch == nullptr || !launch->has("args")) {
+      while (step.arguments.size() < made.arguments.size()) step.arguments.push_back(step.arguments.size());
+    } else {
+      for (const std::string& wanted : launch->texts("args")) {
+        if (!problems_.attempt([&] { step.arguments.push_back(indexOf(made, wanted, keys, "args")); }))
+          argumentsAreSound = false;
+      }
+    }
+    if (isNamed && argumentsAreSound) checkAgainstModule(made, step, keys);
+    made.steps.push_back(step);
+  }
+
+  void checkAgainstModule(const KernelCase& made, const Step& step, const Keys& keys) {
+    if (!made.module) return;
+    for (const std::string& misfit : misfits(made, step, made.module->kernels))
+      problems_.add(
+          fmt::format("{}: in {}, {}", keys.of("kernel").where("kernel"), keys.text("spirv"), misfit));
+  }
+
+  // An output that no kernel is given would check nothing.
+  void checkAllAreUsed(const KernelCase& made, const Keys& keys) {
+    for (size_t i = 0; i < made.arguments.size(); ++i) {
+      const auto uses = [&](const Step& step) { return std::ranges::count(step.arguments, i) > 0; };
+      if (!made.arguments[i].isChecked() || std::ranges::any_of(made.steps, uses)) continue;
+      problems_.add(fmt::format("{}: \"{}\" is checked, but no launch is given it",
+                                keys.of("launch").where("launch"), made.arguments[i].name));
+    }
+  }
+
+  const TomlTable file_;
+  const fs::path folder_;
+  Problems& problems_;
+  // Variants share these.
+  std::map<std::pair<std::vector<fs::path>, std::vector<fs::path>>, std::shared_ptr<const std::string>>
+      sources_;
+  std::map<fs::path, std::shared_ptr<const SpirvFile>> modules_;
+};
+
+}  // namespace
+
+// Braces mark the slots in the matrix's patterns.
+bool isFitForId(const std::string& text) {
+  return printable(text) == text && text.find_first_of("{}\n\t") == std::string::npos;
+}
+
+std::vector<KernelCase> readCaseFile(const fs::path& file, const std::string& caseName, Problems& problems) {
+  std::vector<KernelCase> cases;
+  problems.attempt([&] { cases = CaseReader(file, problems).readAll(caseName); });
+  return cases;
+}
+
+}  // namespace clgate::casefile

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/system/names.hpp"
+#include "core/values/failure_size.hpp"
+
+namespace clgate {
+
+enum class Tier { smoke, gate, nightly };
+enum class Outcome { pass, fail, crash, timeout, unsupported, not_run };
+// The values are the command's exit status.
+enum class Verdict { approved = 0, blocked = 1, none = 2 };
+
+constexpr auto namesOf(Tier) { return std::array{"smoke", "gate", "nightly"}; }
+constexpr auto namesOf(Outcome) {
+  return std::array{"pass", "fail", "crash", "timeout", "unsupported", "not_run"};
+}
+constexpr auto namesOf(Verdict) { return std::array{"approved", "blocked", "none"}; }
+
+// Stands for the end of a worker, where drivers run their exit handlers.
+inline constexpr std::string_view kProcessExitCase = "process/exit";
+// Stands for the use of a device while another process has a context on it.
+inline constexpr std::string_view kSecondProcessCase = "process/second";
+// It builds nothing, so no core stands idle while a second process runs it.
+inline constexpr std::string_view kQueueCase = "health/queue/alone";
+// The quickest proof that a device still works.
+inline constexpr std::string_view kProbeCase = "health/compiler/one_line_kernel";
+
+struct KnownIssueMark {
+  std::string title;
+  std::string spec;
+  bool intermittent = false;
+  // The driver fails in any of the issue's ways, from run to run.
+  bool varies = false;
+
+  bool empty() const { return title.empty(); }
+};
+
+struct CaseRecord {
+  std::string id;
+  Tier tier = Tier::gate;
+  Outcome outcome = Outcome::not_run;
+  std::string message;
+  double seconds = 0;
+  // "function:CODE", on a case that provokes an error.
+  std::string rule;
+  // One for each check that failed, free of values, paths and line numbers, so that they compare across runs.
+  std::vector<std::string> signatures;
+  // For those of the checks that compare values.
+  std::vector<FailureSize> sizes;
+  // Failures that share it are one finding.
+  std::string cause;
+  // The compiler's log, or what a worker printed before it died.
+  std::string log;
+  std::string last_call;
+  // Of a crash or a hang: the last call, and the commands that a driver's own threads may have been running.
+  std::vector<std::string> suspect_calls;
+  std::vector<std::string> warnings;
+  // Optional behaviour that the driver showed here. Showing it no longer is a lost capability.
+  std::vector<std::string> shows;
+  // Named bytes, in hexadecimal, for the runs that take this one as their baseline.
+  std::map<std::string, std::string> kept;
+  // The repeats of each thing that the case measured.
+  std::map<std::string, std::vector<double>> measurements;
+  // Empty where there was one try.
+  std::vector<Outcome> tries;
+  // The tries that failed did so in different ways, or to different sizes.
+  bool unsteady = false;
+  KnownIssueMark known_issue;
+  std::string waiver;
+};
+
+constexpr bool isFailure(Outcome outcome) {
+  return outcome == Outcome::fail || outcome == Outcome::crash || outcome == Outcome::timeout;
+}
+inline bool isHealthCase(std::string_view id) { return id.starts_with("health/"); }
+// The supervisor makes these up from what it sees of its workers.
+inline bool isProcessCase(std::string_view id) { return id.starts_with("process/"); }
+inline bool runsWhateverTheFilter(std::string_view id) { return isHealthCase(id) || isProcessCase(id); }
+inline std::string areaOf(std::string_view id) { return std::string(id.substr(0, id.find('/'))); }
+
+// In these calls a program only waits, so a crash in one is the work of a command that it waits for.
+inline bool onlyWaits(std::string_view function) {
+  return function == "clFinish" || function == "clFlush" || function == "clWaitForEvents" ||
+         function == "clGetEventInfo";
+}
+
+inline bool isIntermittent(const CaseRecord& record) {
+  return isFailure(record.outcome) && std::ranges::count(record.tries, Outcome::pass) > 0;
+}
+
+// A case as the suite offers it. Cases of one batch share programs, so they go to one worker.
+struct PlannedCase {
+  std::string id;
+  Tier tier = Tier::gate;
+  std::string batch;
+  std::string rule;
+  // It measures, or takes much memory, so no other worker may be using the machine.
+  bool exclusive = false;
+};
+
+}  // namespace clgate

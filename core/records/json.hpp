@@ -1,0 +1,33 @@
+// The JSON form of the records. docs/run.schema.json describes it.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "core/records/run_record.hpp"
+
+namespace clgate {
+
+using Json = nlohmann::ordered_json;
+
+// ASCII alone, so that it is safe on a terminal. Bytes that are not UTF-8 become U+FFFD.
+std::string dump(const Json& json, int indent = -1);
+
+// The readers throw std::invalid_argument, which names the field.
+void to_json(Json& json, const PlannedCase& planned);
+void from_json(const Json& json, PlannedCase& planned);
+void to_json(Json& json, const FailureSize& size);
+void from_json(const Json& json, FailureSize& size);
+void to_json(Json& json, const CaseRecord& record);
+void from_json(const Json& json, CaseRecord& record);
+void to_json(Json& json, const DeviceRecord& device);
+void from_json(const Json& json, DeviceRecord& device);
+void to_json(Json& json, const DeviceList& list);
+void from_json(const Json& json, DeviceList& list);
+void to_json(Json& json, const Finding& finding);
+void from_json(const Json& json, Finding& finding);
+void to_json(Json& json, const Diagnosis& diagnosis);
+void from_json(const Json& json, Diagnosis& diagnosis);
+void to_json(Json& json, const RunRecord& run);
+void from_json(const Json& json, RunRecord& run);
+
+}  // namespace clgate

@@ -1,0 +1,51 @@
+// What clgate and its workers agree on about a team's own cases (docs/your-kernels.md). It adds to
+// core/records/protocol.hpp:
+//
+//   --clgate-plan           -> {"problems": [text]} in place of the plan, where the case files have any
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace clgate {
+
+inline bool isUserCase(std::string_view id) { return id.starts_with("user/"); }
+
+// In a failed build's message and cause. What follows them may be a user's trade secret.
+inline constexpr std::string_view kBeforeBuildOptions = "; options \"";
+inline constexpr const char* kBuildFailureCause = "kernels do not build: ";
+
+namespace user {
+
+// A worker's variables, each a folder or empty: the case files, the baseline's recorded outputs, and where
+// to record.
+inline constexpr const char* kCasesVariable = "CLGATE_CASES";
+inline constexpr const char* kRecordedVariable = "CLGATE_RECORDED";
+inline constexpr const char* kRecordVariable = "CLGATE_RECORD_TO";
+
+// Beside run.json. Each file is named by its digest, so paths and devices that agree share one.
+inline constexpr const char* kRecordedFolder = "recorded-outputs";
+inline std::string recordedFile(const std::string& digest) { return digest + ".bin"; }
+
+// The names in a case's `kept`. These hold the digest of its kernel, launches and inputs:
+inline std::string inputsKey(const std::string& id) { return id + ":inputs"; }
+inline std::string passedKey(const std::string& id) { return id + ":passed"; }
+inline std::string refusedKey(const std::string& id) { return id + ":refused"; }
+// The digest of the headers that are left to the driver, such as one that a macro names. Release 0.1.0 has
+// none.
+inline std::string headersKey(const std::string& id) { return id + ":headers"; }
+// Followed by an argument's name: the digest of its recorded output, and its type and tolerance as text.
+inline std::string outputKey(const std::string& id) { return id + ":output:"; }
+inline std::string checkKey(const std::string& id) { return id + ":check:"; }
+
+// Starts the message of a case that does not fit its kernel.
+inline constexpr std::string_view kMistake = "the case's mistake: ";
+inline constexpr const char* kDiffersSignature = ": differs from the recording";
+inline constexpr const char* kRefusedSignature = "a kernel's name or arguments are refused";
+inline constexpr const char* kNothingRecorded =
+    "no output is recorded to compare with: run with --record, accept that run, and give it as --baseline";
+inline constexpr const char* kChangedSinceRecording =
+    "the kernel or its inputs changed since the baseline recorded its output: run with --record again";
+
+}  // namespace user
+}  // namespace clgate

@@ -1,0 +1,82 @@
+// OpenCL C's scalar types as data, so that one reference serves them all.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+#include "core/values/failure_size.hpp"
+
+namespace clgate {
+
+// A value of any scalar type: its representation, extended with zeros.
+using Bits = uint64_t;
+// Holds every value of every integer type.
+using Wide = __int128;
+
+struct Scalar {
+  enum class Kind { signedInteger, unsignedInteger, real };
+
+  const char* name;
+  int bits;
+  Kind kind;
+  // The capability that a device needs for it; empty where every device has it.
+  const char* needs = "";
+  // Of a real type: the significand's bits, the hidden one among them.
+  int precision = 0;
+
+  constexpr bool isReal() const { return kind == Kind::real; }
+  constexpr bool isSigned() const { return kind == Kind::signedInteger; }
+  constexpr size_t bytes() const { return bits / 8; }
+  constexpr Bits mask() const { return ~Bits{0} >> (64 - bits); }
+  constexpr Bits topBit() const { return Bits{1} << (bits - 1); }
+  constexpr bool operator==(const Scalar& other) const { return bits == other.bits && kind == other.kind; }
+
+  // For integer types.
+  constexpr Wide lowest() const { return isSigned() ? -Wide{topBit()} : 0; }
+  constexpr Wide highest() const { return isSigned() ? topBit() - 1 : mask(); }
+  constexpr Wide integer(Bits value) const {
+    return isSigned() && (value & topBit()) != 0 ? Wide{value} - Wide{mask()} - 1 : Wide{value};
+  }
+  constexpr Bits wrapped(Wide value) const { return static_cast<Bits>(value) & mask(); }
+
+  // For real types. Normal numbers run from 2^minExponent() to just under 2^(maxExponent() + 1).
+  constexpr int maxExponent() const { return (1 << (bits - precision - 1)) - 1; }
+  constexpr int minExponent() const { return 1 - maxExponent(); }
+  double real(Bits value) const;
+  // Ties go to even.
+  Bits nearest(double value) const;
+  bool isSubnormal(Bits value) const;
+
+  // How far a number of this type is from the right one, which may lie between two of them.
+  ErrorSize error(long double actual, long double expected) const;
+  ErrorSize errorOfBits(Bits actual, Bits expected) const;
+
+  // Such as "-3", or "0x1.8p+1 (3)".
+  std::string shown(Bits value) const;
+  // Such as "float4"; the scalar's own name for width 1.
+  std::string vector(int width) const;
+};
+
+inline constexpr Scalar kChar{"char", 8, Scalar::Kind::signedInteger};
+inline constexpr Scalar kUchar{"uchar", 8, Scalar::Kind::unsignedInteger};
+inline constexpr Scalar kShort{"short", 16, Scalar::Kind::signedInteger};
+inline constexpr Scalar kUshort{"ushort", 16, Scalar::Kind::unsignedInteger};
+inline constexpr Scalar kInt{"int", 32, Scalar::Kind::signedInteger};
+inline constexpr Scalar kUint{"uint", 32, Scalar::Kind::unsignedInteger};
+inline constexpr Scalar kLong{"long", 64, Scalar::Kind::signedInteger, "int64"};
+inline constexpr Scalar kUlong{"ulong", 64, Scalar::Kind::unsignedInteger, "int64"};
+inline constexpr Scalar kHalf{"half", 16, Scalar::Kind::real, "fp16", 11};
+inline constexpr Scalar kFloat{"float", 32, Scalar::Kind::real, "", 24};
+inline constexpr Scalar kDouble{"double", 64, Scalar::Kind::real, "fp64", 53};
+
+inline constexpr std::array kIntegerTypes{kChar, kUchar, kShort, kUshort, kInt, kUint, kLong, kUlong};
+inline constexpr std::array kRealTypes{kHalf, kFloat, kDouble};
+inline constexpr std::array kScalarTypes{kChar, kUchar, kShort, kUshort, kInt,   kUint,
+                                         kLong, kUlong, kHalf,  kFloat,  kDouble};
+
+// The integer type of the same size.
+const Scalar& signedOf(const Scalar& type);
+const Scalar& unsignedOf(const Scalar& type);
+
+}  // namespace clgate

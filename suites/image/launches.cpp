@@ -1,0 +1,112 @@
+#include "suites/image/launches.hpp"
+
+#include <deque>
+#include <optional>
+
+#include "core/values/host_data.hpp"
+#include "fixtures/api/checked.hpp"
+#include "fixtures/device/contexts.hpp"
+#include "fixtures/device/image_formats.hpp"
+#include "fixtures/journal/journal.hpp"
+#include "fixtures/kernel/guarded_buffer.hpp"
+#include "fixtures/trace/trace.hpp"
+
+namespace clgate::texture {
+namespace {
+
+// All sides differ, and none is a power of two.
+constexpr memory::Triple kImageExtent{7, 5, 3};
+constexpr memory::Triple kImageOrigin{};
+
+struct ImageInUse {
+  ImageInUse(const Subject& subject, const ImageKind& kind, bool filterable)
+      : model({.subject = formatName(kind.pixel.format), .checking = memory::Checking::onRequest}),
+        image{subject, memory::makeImage(model, {.type = kind.type,
+                                                 .format = {kind.pixel, subject.creationFlags()},
+                                                 .extent = kImageExtent})} {
+    const memory::Triple& extent = image.made.extent;
+    image.bytes = randomPixels(kind.pixel, extent[0] * extent[1] * extent[2], filterable);
+    afterwards.resize(image.bytes.size());
+  }
+
+  // It only makes the image, and compares nothing.
+  memory::Model model;
+  TestImage image;
+  std::vector<ImageLaunch> launches;
+  std::vector<uint8_t> afterwards;
+};
+
+void enqueueOn(ImageInUse& used, cl::Kernel& shared, cl_uint& first) {
+  const memory::ModelImage& made = used.image.made;
+  must(clEnqueueWriteImage(queue()(), made.handle(), CL_FALSE, kImageOrigin.data(), made.extent.data(), 0, 0,
+                           used.image.bytes.data(), 0, nullptr, nullptr));
+  shared.setArg(2, made.handle);
+  for (const ImageLaunch& launch : used.launches) {
+    shared.setArg(3, first);
+    if (launch.sampler() != nullptr) {
+      shared.setArg(4, launch.sampler);
+      shared.setArg(5, launch.whole);
+    }
+    queue().enqueueNDRangeKernel(shared, cl::NullRange, launch.items);
+    first += launch.in.size();
+  }
+  if (used.image.subject.access == Access::readOnly) return;
+  must(clEnqueueReadImage(queue()(), made.handle(), CL_FALSE, kImageOrigin.data(), made.extent.data(), 0, 0,
+                          used.afterwards.data(), 0, nullptr, nullptr));
+}
+
+void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& builtKernel) {
+  std::vector<RawColour> in;
+  for (const ImageInUse& used : images) {
+    for (const ImageLaunch& launch : used.launches) in.insert(in.end(), launch.in.begin(), launch.in.end());
+  }
+  auto out = poisoned<RawColour>(in.size());
+  const GuardedBuffer results(std::as_writable_bytes(std::span(out)));
+  const cl::Buffer inputs(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, in.size() * sizeof(RawColour),
+                          in.data());
+  cl::Kernel shared(builtKernel.program.handle, builtKernel.placement.kernelName.c_str());
+  shared.setArg(0, results.buffer());
+  shared.setArg(1, inputs);
+  {
+    // Also after a failed call, since the transfers use the images' host memory.
+    const std::unique_ptr<_cl_command_queue, decltype(&clFinish)> finishing(queue()(), clFinish);
+    cl_uint first = 0;
+    for (ImageInUse& used : images) enqueueOn(used, shared, first);
+  }
+  results.read(std::as_writable_bytes(std::span(out)), builtKernel.placement.kernelName + ": argument 0");
+  size_t first = 0;
+  for (const ImageInUse& used : images) {
+    for (const ImageLaunch& launch : used.launches) {
+      launch.check(std::span(out).subspan(first, launch.in.size()), used.afterwards);
+      first += launch.in.size();
+    }
+  }
+}
+
+}  // namespace
+
+KernelText imageKernelText(const Subject& subject, const std::string& body, bool hostSampler) {
+  KernelText text{{"global uint4* out", "global const uint4* in", subject.parameter(), "uint first"},
+                  "  out += first, in += first;\n" + body};
+  if (hostSampler) text.parameters.insert(text.parameters.end(), {"sampler_t sampler", "int whole"});
+  return text;
+}
+
+void launchOnImages(const Subject& subject, const ImageChoice& choice, const BuiltKernel& builtKernel,
+                    const std::function<std::vector<ImageLaunch>(const TestImage&)>& launchesFor) {
+  const auto kinds = subject.listedKinds();
+  if (kinds.empty()) unsupported("an image format for " + subject.name());
+  std::deque<ImageInUse> images;
+  for (size_t i = 0; i < kinds.size(); i += choice.oneFormatIn) {
+    // A short reproducer has one image.
+    std::optional<HelperCalls> round;
+    if (trace::cutting) round.emplace();
+    ImageInUse& used = images.emplace_back(subject, kinds[i], choice.filterable);
+    used.launches = launchesFor(used.image);
+    if (!round && i + choice.oneFormatIn < kinds.size()) continue;
+    launchAndCheck(images, builtKernel);
+    images.clear();
+  }
+}
+
+}  // namespace clgate::texture

@@ -1,0 +1,81 @@
+#include "suites/user/inspection.hpp"
+
+#include "fixtures/api/checked.hpp"
+#include "fixtures/device/contexts.hpp"
+#include "fixtures/kernel/source.hpp"
+#include "fixtures/trace/trace.hpp"
+
+namespace clgate::user {
+namespace {
+
+// "2d_array" from "image2d_array_depth_t".
+std::string imageShapeIn(const std::string& typeName) {
+  for (const char* shape : {"1d_array", "1d_buffer", "2d_array", "1d", "2d", "3d"}) {
+    if (typeName.find(std::string("image") + shape + "_") != std::string::npos) return shape;
+  }
+  return "";
+}
+
+// A typedef's name hides its type, and then only the address space tells something.
+Parameter inspectedParameter(cl_kernel kernel, cl_uint index) {
+  const auto space = query<cl_uint>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+  const auto access = query<cl_uint>(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+  const std::string typeName = queryText(clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+  if (typeName.ends_with('*')) {
+    if (space == 0 || space == CL_KERNEL_ARG_ADDRESS_PRIVATE) return {};
+    return {{space == CL_KERNEL_ARG_ADDRESS_LOCAL ? Kind::local : Kind::buffer},
+            findType(typeName.substr(0, typeName.find_last_not_of("* ") + 1)),
+            space == CL_KERNEL_ARG_ADDRESS_CONSTANT};
+  }
+  if (typeName == "sampler_t") return {{Kind::sampler}};
+  if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE && access == CL_KERNEL_ARG_ACCESS_NONE) {
+    const auto type = findType(typeName);
+    return type ? Parameter{{Kind::scalar}, type} : Parameter{{Kind::scalar, Kind::sampler}};
+  }
+  if (const std::string shape = imageShapeIn(typeName); !shape.empty()) {
+    return {.kinds = {Kind::image},
+            .imageShape = shape,
+            .readsImage = access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY,
+            .writesImage = access != CL_KERNEL_ARG_ACCESS_READ_ONLY};
+  }
+  return {};
+}
+
+std::optional<Parameters> inspectAnew(const KernelCase& subject) {
+  if (runtimeVersion() < 120) return std::nullopt;
+  const cl::Context& owner = sharedContext(WhichContext::primary);
+  const UncheckedCalls unchecked;
+  const HelperCalls helperCalls;
+  const std::string text = salted({*subject.source}).flattened();
+  const char* start = text.c_str();
+  const cl::Program described(clCreateProgramWithSource(owner(), 1, &start, nullptr, nullptr));
+  const std::string options = "-cl-kernel-arg-info " + subject.options;
+  cl_uint count = 0;
+  if (described() == nullptr ||
+      clBuildProgram(described(), 1, &device().id, options.c_str(), nullptr, nullptr) != CL_SUCCESS ||
+      clCreateKernelsInProgram(described(), 0, nullptr, &count) != CL_SUCCESS) {
+    return std::nullopt;
+  }
+  std::vector<cl_kernel> handles(count);
+  if (count > 0 && clCreateKernelsInProgram(described(), count, handles.data(), nullptr) != CL_SUCCESS)
+    return std::nullopt;
+  Parameters kernels;
+  for (cl_kernel handle : handles) {
+    const cl::Kernel owned(handle);
+    auto& parameters = kernels[queryText(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME)];
+    const auto taken = query<cl_uint>(clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS);
+    for (cl_uint i = 0; i < taken; ++i) parameters.push_back(inspectedParameter(handle, i));
+  }
+  return kernels;
+}
+
+}  // namespace
+
+const std::optional<Parameters>& inspect(const KernelCase& subject) {
+  static std::map<std::tuple<cl_device_id, const std::string*, std::string>, std::optional<Parameters>> known;
+  const std::tuple key{device().id, subject.source.get(), subject.options};
+  if (!known.contains(key)) known.emplace(key, inspectAnew(subject));
+  return known.at(key);
+}
+
+}  // namespace clgate::user
