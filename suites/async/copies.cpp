@@ -123,20 +123,20 @@ void expectCopied(const std::string& what, const Scalar& type, const std::vector
   }
 }
 
-void checkCopies(const Scalar& type, bool strided, const BuiltKernel& builtKernel) {
+void checkCopies(const Scalar& type, bool strided, const BuiltKernel& built) {
   const auto in = ordinaryValues(type, kCopyGroups * kBlock, 1);
   const auto firstOut = ordinaryValues(type, kCopyGroups * kBlock, 2);
   const auto firstTiles = ordinaryValues(type, 2 * kTile, 3);
   const auto inBytes = packed(type, in);
   const auto tileBytes = packed(type, firstTiles);
   std::vector<CopyShape> shapes{{21, 3}, {5, 2}};
-  if (builtKernel.thorough) shapes.insert(shapes.end(), {{1, 3}, {kCopyGroupItems, 1}, {23, 3}});
+  if (built.thorough) shapes.insert(shapes.end(), {{1, 3}, {kCopyGroupItems, 1}, {23, 3}});
   for (CopyShape shape : shapes) {
     if (!strided) shape.stride = 1;
     auto arrived = poisoned<std::byte>(kCopyGroups * kTile * type.bytes());
     auto out = packed(type, firstOut);
     NdRange::ofGroups(kCopyGroups, {kCopyGroupItems})
-        .launch(builtKernel)
+        .launch(built)
         .run(arrived, out, inBytes, tileBytes, static_cast<cl_uint>(shape.count),
              static_cast<cl_uint>(shape.stride));
     const std::string function = copyFunction(strided);
@@ -157,29 +157,29 @@ KernelText prefetchText(const Scalar& type) {
 }
 
 // All that a prefetch promises is to change nothing.
-void checkPrefetch(const Scalar& type, const BuiltKernel& builtKernel) {
+void checkPrefetch(const Scalar& type, const BuiltKernel& built) {
   constexpr size_t kItems = 64;
   const auto in = packed(type, ordinaryValues(type, kItems + 16, 1));
   auto out = poisoned<uint8_t>(kItems * type.bytes());
-  builtKernel.launch().global(kItems).run(out, in);
+  built.launch().global(kItems).run(out, in);
   expectEach(
       out, [&](size_t i) { return in[i]; },
       fmt::format("the bytes that are read after a prefetch of {}", type.name));
 }
 
 KernelTable asyncTable() {
-  const Dialect dialect{.preamble = kNoVectorizing};
+  const ProgramSettings settings{.preamble = kNoVectorizing};
   KernelTable table;
   for (const Scalar& type : kScalarTypes) {
     const std::string name = type.name;
     for (const bool strided : {false, true}) {
-      addKernel(table, "copies", dialect, type,
+      addKernel(table, "copies", {type}, settings,
                 {(strided ? "strided_copy/" : "copy/") + name, [=] { return copyText(type, strided); },
-                 [=](const BuiltKernel& builtKernel) { checkCopies(type, strided, builtKernel); }});
+                 [=](const BuiltKernel& built) { checkCopies(type, strided, built); }});
     }
-    addKernel(table, "copies", dialect, type,
+    addKernel(table, "copies", {type}, settings,
               {"prefetch/" + name, [=] { return prefetchText(type); },
-               [=](const BuiltKernel& builtKernel) { checkPrefetch(type, builtKernel); }});
+               [=](const BuiltKernel& built) { checkPrefetch(type, built); }});
   }
   return table;
 }

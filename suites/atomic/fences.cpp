@@ -114,13 +114,13 @@ KernelText handoverText(const Handover& handover) {
                      {"$A", flagType}})};
 }
 
-void checkHandover(const Handover& handover, const BuiltKernel& builtKernel) {
-  const size_t items = (builtKernel.thorough ? 1024 : 32) * kFenceGroupItems;
+void checkHandover(const Handover& handover, const BuiltKernel& built) {
+  const size_t items = (built.thorough ? 1024 : 32) * kFenceGroupItems;
   const auto in = iota<cl_uint>(items, 1000);
   auto out = poisoned<cl_uint>(3 * items);
   std::vector<cl_uint> flags(items);
   std::vector<cl_uint> messages(items);
-  builtKernel.launch().global(items).local(kFenceGroupItems).run(out, flags, messages, in);
+  built.launch().global(items).local(kFenceGroupItems).run(out, flags, messages, in);
   const auto expected = [&](size_t i) {
     const size_t row = i / items;
     const size_t item = i % items;
@@ -141,9 +141,9 @@ KernelBatch initializerBatch() {
   atomic_flag_clear_explicit(&guard, memory_order_relaxed, memory_scope_work_group);
 )"};
   };
-  const auto check = [](const BuiltKernel& builtKernel) {
+  const auto check = [](const BuiltKernel& built) {
     auto out = poisoned<cl_int>(3);
-    builtKernel.launch().run(out);
+    built.launch().run(out);
     expectValues(out, {-42, 0, 1}, "ATOMIC_VAR_INIT and ATOMIC_FLAG_INIT");
   };
   return {"initializers",
@@ -160,9 +160,9 @@ void addFences(KernelTable& table) {
   table.push_back(initializerBatch());
   for (const Handover& handover : handovers()) {
     const TableKernel entry{handover.name, [=] { return handoverText(handover); },
-                            [=](const BuiltKernel& builtKernel) { checkHandover(handover, builtKernel); }};
+                            [=](const BuiltKernel& built) { checkHandover(handover, built); }};
     if (handover.legacy) {
-      addKernel(table, "core", {}, entry);
+      addKernel(table, "core", {}, {}, entry);
     } else {
       addC11Kernel(table, handover.features, kUint, entry);
     }

@@ -135,11 +135,10 @@ void traceFaults(AtomicOperation operation, const Scalar& type,
   }
 }
 
-void checkContention(const Contention& contention, const BuiltKernel& builtKernel) {
+void checkContention(const Contention& contention, const BuiltKernel& built) {
   const Scalar type = scalarOnDevice(contention.type);
   // For a reproducer, each object gets one call, whose results are then the same in every run.
-  const size_t items =
-      trace::cutting ? 8 : contendingGroups(contention, builtKernel.thorough) * kAtomicGroupItems;
+  const size_t items = trace::cutting ? 8 : contendingGroups(contention, built.thorough) * kAtomicGroupItems;
   std::vector<Bits> in;
   std::vector<Bits> firsts;
   for (const AtomicFunction& function : contention.functions) {
@@ -149,20 +148,20 @@ void checkContention(const Contention& contention, const BuiltKernel& builtKerne
     }
     firsts.insert(firsts.end(), operands.first.begin(), operands.first.end());
   }
-  const Placement& placement = builtKernel.placement;
+  const PlaceInProgram& place = built.place;
   const size_t rowBytes = items * type.bytes();
-  const auto inBytes = placement.padded(packed(type, in), 3 * rowBytes);
-  auto allObjects = placement.padded(packed(type, firsts), rowBytes);
-  auto allOut = placement.padded(poisoned<std::byte>(5 * firsts.size() * type.bytes()), 5 * rowBytes);
+  const auto inBytes = place.padded(packed(type, in), 3 * rowBytes);
+  auto allObjects = place.padded(packed(type, firsts), rowBytes);
+  auto allOut = place.padded(poisoned<std::byte>(5 * firsts.size() * type.bytes()), 5 * rowBytes);
   auto slots = poisoned<cl_uint>(items);
-  builtKernel.launch()
+  built.launch()
       .global(items)
       .local(std::min(items, kAtomicGroupItems))
       .run(allObjects, allOut, slots, inBytes);
-  if (builtKernel.onlyLaunches) return;
+  if (built.onlyLaunches) return;
 
-  const auto objects = placement.ownPart(allObjects, rowBytes);
-  const auto out = placement.ownPart(allOut, 5 * rowBytes);
+  const auto objects = place.ownPart(allObjects, rowBytes);
+  const auto out = place.ownPart(allOut, 5 * rowBytes);
   for (size_t f = 0; f < contention.functions.size(); ++f) {
     const AtomicFunction& function = contention.functions[f];
     const auto result = [&](size_t row, size_t at) {
@@ -200,7 +199,7 @@ void checkContention(const Contention& contention, const BuiltKernel& builtKerne
 
 TableKernel contended(std::string name, const std::function<Contention()>& describe) {
   return {std::move(name), [describe] { return atomicText(describe()); },
-          [describe](const BuiltKernel& builtKernel) { checkContention(describe(), builtKernel); }};
+          [describe](const BuiltKernel& built) { checkContention(describe(), built); }};
 }
 
 }  // namespace clgate::parallel

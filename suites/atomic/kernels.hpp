@@ -1,7 +1,7 @@
 // A kernel in which many work-items call atomic functions on a few objects, in global and in local memory.
 #pragma once
 
-#include "fixtures/tables/batches.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 #include "suites/atomic/operations.hpp"
 
 namespace clgate::parallel {

@@ -40,19 +40,20 @@ TableKernel legacyKernel(const char* prefix, const LegacyFunction& function, con
 void addLegacyAtomics(KernelTable& table) {
   for (const LegacyFunction& function : kLegacyFunctions) {
     const std::string part = function.part;
-    const Dialect narrow{
+    const ProgramSettings narrow{
         .needs = {"cl_khr_global_int32_" + part + "_atomics", "cl_khr_local_int32_" + part + "_atomics"},
         .preamble = kNoVectorizing};
-    const Dialect wide{.needs = {"int64", "cl_khr_int64_" + part + "_atomics"}, .preamble = kNoVectorizing};
+    const ProgramSettings wide{.needs = {"int64", "cl_khr_int64_" + part + "_atomics"},
+                               .preamble = kNoVectorizing};
     for (const Scalar& type : {kInt, kUint}) {
-      addKernel(table, "core", {}, legacyKernel("atomic_", function, type));
-      addKernel(table, "int32", narrow, legacyKernel("atom_", function, type));
+      addKernel(table, "core", {}, {}, legacyKernel("atomic_", function, type));
+      addKernel(table, "int32", {}, narrow, legacyKernel("atom_", function, type));
     }
     for (const Scalar& type : {kLong, kUlong}) {
-      addKernel(table, "int64_" + part, wide, legacyKernel("atom_", function, type));
+      addKernel(table, "int64_" + part, {}, wide, legacyKernel("atom_", function, type));
     }
     if (function.operation == AtomicOperation::exchange) {
-      addKernel(table, "core_real", {.hasIl = false}, legacyKernel("atomic_", function, kFloat));
+      addKernel(table, "core_real", {}, {.hasIl = false}, legacyKernel("atomic_", function, kFloat));
     }
   }
 }

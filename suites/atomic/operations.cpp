@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "fixtures/tables/batches.hpp"
+#include <set>
+#include "core/values/operands.hpp"
 #include "suites/atomic/serial_order.hpp"
 
 namespace clgate::parallel {

@@ -20,20 +20,22 @@ void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, 
                   TableKernel entry) {
   // One kernel calls every function through generic pointers, and is left to the vectorizer.
   const bool vectorized = std::ranges::count(features, "generic_address_space") > 0;
-  Dialect dialect{.language = 200, .preamble = vectorized ? "" : kNoVectorizing};
+  ProgramSettings settings{.language = 200, .preamble = vectorized ? "" : kNoVectorizing};
   std::string batch = "c11";
   for (const std::string& feature : features) {
-    dialect.needs.push_back("__opencl_c_" + feature);
+    settings.needs.push_back("__opencl_c_" + feature);
     batch += "_" + feature;
   }
   if (type.bits == 64) {
-    dialect.needs.insert(dialect.needs.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
+    settings.needs.insert(settings.needs.end(),
+                          {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
     batch += "_wide";
   }
   // OpenCL's SPIR-V has atomics only for integers.
-  dialect.hasIl = !type.isReal();
+  settings.hasIl = !type.isReal();
   if (type.isReal()) batch += "_real";
-  addKernel(table, batch, dialect, type, std::move(entry));
+  if (!type.isReal()) settings.needs.emplace_back(type.needs);
+  addKernel(table, batch, {type.isReal() ? type : kInt}, settings, std::move(entry));
 }
 
 }  // namespace clgate::parallel

@@ -1,7 +1,7 @@
 // The files of this area fill one table, so that kernels with the same needs share a program.
 #pragma once
 
-#include "fixtures/tables/batches.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 
 namespace clgate::parallel {
 

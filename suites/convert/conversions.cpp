@@ -70,7 +70,7 @@ KernelTable conversionTable() {
   for (const Scalar& from : kScalarTypes) {
     for (const Scalar& to : kScalarTypes) {
       addSpread(table, conversionFamily(from, to), {from, to}, fmt::format("{}_to_{}", from.name, to.name),
-                [=] { return conversions(from, to); });
+                [=] { return conversions(from, to); }, {.preamble = kNoVectorizing});
     }
   }
   return table;

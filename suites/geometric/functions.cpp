@@ -76,9 +76,9 @@ void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const s
   for (const auto& entry : byKind) entry.second.report();
 }
 
-void checkGeometric(const Geometric& function, const Scalar& type, const BuiltKernel& builtKernel) {
+void checkGeometric(const Geometric& function, const Scalar& type, const BuiltKernel& built) {
   const Arithmetic arithmetic = deviceArithmetic(type);
-  const auto pairs = vectorPairs(arithmetic, function.reach, builtKernel.thorough ? 8192 : 256);
+  const auto pairs = vectorPairs(arithmetic, function.reach, built.thorough ? 8192 : 256);
   std::vector<Bits> components;
   for (const VectorPair& pair : pairs) {
     for (const Vector* vector : {&pair.p, &pair.q}) {
@@ -87,7 +87,7 @@ void checkGeometric(const Geometric& function, const Scalar& type, const BuiltKe
   }
   const auto operands = packed(type, components);
   auto out = poisoned<std::byte>(resultIndex(pairs.size(), 1) * type.bytes());
-  builtKernel.launch().global(pairs.size()).run(out, operands);
+  built.launch().global(pairs.size()).run(out, operands);
   for (int width = function.narrowest; width <= 4; ++width)
     checkWidth(function, arithmetic, pairs, out, width);
 }
@@ -100,7 +100,7 @@ KernelTable geometricTable() {
       if (function.floatOnly && type != kFloat) continue;
       table.back().kernels.push_back(
           {fmt::format("{}/{}", function.name, type.name), [=] { return geometricText(function, type); },
-           [=](const BuiltKernel& builtKernel) { checkGeometric(function, type, builtKernel); }});
+           [=](const BuiltKernel& built) { checkGeometric(function, type, built); }});
     }
   }
   return table;

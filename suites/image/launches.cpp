@@ -64,7 +64,7 @@ void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& builtKern
   const GuardedBuffer results(std::as_writable_bytes(std::span(out)));
   const cl::Buffer inputs(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, in.size() * sizeof(RawColour),
                           in.data());
-  cl::Kernel shared(builtKernel.program.handle, builtKernel.placement.kernelName.c_str());
+  cl::Kernel shared(builtKernel.program.handle, builtKernel.place.kernelName.c_str());
   shared.setArg(0, results.buffer());
   shared.setArg(1, inputs);
   {
@@ -73,7 +73,7 @@ void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& builtKern
     cl_uint first = 0;
     for (ImageInUse& used : images) enqueueOn(used, shared, first);
   }
-  results.read(std::as_writable_bytes(std::span(out)), builtKernel.placement.kernelName + ": argument 0");
+  results.read(std::as_writable_bytes(std::span(out)), builtKernel.place.kernelName + ": argument 0");
   size_t first = 0;
   for (const ImageInUse& used : images) {
     for (const ImageLaunch& launch : used.launches) {

@@ -110,7 +110,7 @@ std::vector<ImageLaunch> pixelLaunches(const TestImage& image) {
 
 }  // namespace
 
-void addPixelKernels(KernelTable& table, const Dialect& common) {
+void addPixelKernels(KernelTable& table, const ProgramSettings& common) {
   const auto add = [&](const std::string& name, Access access, int language) {
     for (const Subject& subject : subjects(access)) {
       const auto check = [=](const BuiltKernel& builtKernel) {

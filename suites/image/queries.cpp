@@ -86,7 +86,7 @@ std::string queryPreamble() {
          translation("api_type", CL_SNORM_INT8, CL_UNORM_INT_101010_2);
 }
 
-void addQueryKernels(KernelTable& table, const Dialect& common) {
+void addQueryKernels(KernelTable& table, const ProgramSettings& common) {
   for (const Access access : {Access::readOnly, Access::writeOnly, Access::readWrite}) {
     for (const Shape& shape : shapes()) {
       const Subject subject{shape, Values::any, access};

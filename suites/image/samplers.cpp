@@ -121,8 +121,8 @@ void checkSourceSamplers(const Subject& subject, bool normalized, const BuiltKer
 }  // namespace
 
 // The two kinds never share a batch: llvm-spirv 15 makes an invalid module of that.
-void addSamplerKernels(KernelTable& table, const Dialect& common) {
-  const Dialect withSamplers{.preamble = samplerDeclarations(definedModes(false), true)};
+void addSamplerKernels(KernelTable& table, const ProgramSettings& common) {
+  const ProgramSettings withSamplers{.preamble = samplerDeclarations(definedModes(false), true)};
   for (const Subject& subject : subjects(Access::readOnly)) {
     if (!subject.shape.takesSampler()) continue;
     subject.addTo(table, "common", common,

@@ -115,22 +115,23 @@ std::string Subject::write(const std::string& coordinates, const std::string& co
   return fmt::format("{}(image, {}, {})", function("write"), onAxes(shape, coordinates), value);
 }
 
-void Subject::addTo(KernelTable& table, std::string batch, Dialect dialect, TableKernel entry) const {
+void Subject::addTo(KernelTable& table, std::string batch, ProgramSettings settings,
+                    TableKernel entry) const {
   const auto need = [&](bool applies, const char* suffix, const char* capability) {
     if (!applies) return;
     batch += suffix;
-    dialect.needs.emplace_back(capability);
+    settings.needs.emplace_back(capability);
   };
-  dialect.needs.emplace_back("images");
+  settings.needs.emplace_back("images");
   need(access == Access::readWrite, "_read_write", "__opencl_c_read_write_images");
   need(shape.name == "3d" && access != Access::readOnly, "_3d_writes", "cl_khr_3d_image_writes");
   need(shape.depth, "_depth", "cl_khr_depth_images");
   need(values == Values::half, "_fp16", "fp16");
   // What OpenCL C 1.1 has stays apart, so that such devices can run it.
   const bool isOld = (shape.name == "2d" || shape.name == "3d") && values != Values::half;
-  if (!isOld) dialect.language = std::max(dialect.language, 120);
-  if (access == Access::readWrite) dialect.language = 200;
-  parallel::addKernel(table, dialect.language == 110 ? batch + "_cl1.1" : batch, dialect, std::move(entry));
+  if (!isOld) settings.language = std::max(settings.language, 120);
+  if (access == Access::readWrite) settings.language = 200;
+  addKernel(table, settings.language == 110 ? batch + "_cl1.1" : batch, {}, settings, std::move(entry));
 }
 
 const std::vector<Shape>& shapes() {

@@ -3,7 +3,7 @@
 
 #include "fixtures/objects/images.hpp"
 #include "fixtures/reference/texture/sampling.hpp"
-#include "fixtures/tables/batches.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 
 namespace clgate::texture {
 
@@ -48,7 +48,7 @@ struct Subject {
   std::string write(const std::string& coordinates, const std::string& colour) const;
 
   // To the batch that is named after `batch` and the extensions that the subject needs.
-  void addTo(KernelTable& table, std::string batch, Dialect dialect, TableKernel entry) const;
+  void addTo(KernelTable& table, std::string batch, ProgramSettings settings, TableKernel entry) const;
 };
 
 const std::vector<Shape>& shapes();

@@ -4,7 +4,7 @@ namespace clgate::texture {
 namespace {
 
 KernelTable imageTable() {
-  const Dialect common{.preamble = queryPreamble()};
+  const ProgramSettings common{.preamble = queryPreamble()};
   KernelTable table;
   addPixelKernels(table, common);
   addSamplerKernels(table, common);

@@ -8,8 +8,8 @@ namespace clgate::texture {
 // The functions that the query kernels call.
 std::string queryPreamble();
 
-void addPixelKernels(KernelTable& table, const Dialect& common);
-void addSamplerKernels(KernelTable& table, const Dialect& common);
-void addQueryKernels(KernelTable& table, const Dialect& common);
+void addPixelKernels(KernelTable& table, const ProgramSettings& common);
+void addSamplerKernels(KernelTable& table, const ProgramSettings& common);
+void addQueryKernels(KernelTable& table, const ProgramSettings& common);
 
 }  // namespace clgate::texture

@@ -151,18 +151,20 @@ void addDotProduct(KernelTable& table, const Scalar& left, const Scalar& right, 
         inputs, {result}, {{isPacked ? function : function + " of " + types, statement, judge, {1}}}};
   };
   // The extension requires the packed functions.
-  const Dialect dialect{
+  const ProgramSettings settings{
       .needs = {"cl_khr_integer_dot_product", isPacked ? "" : "__opencl_c_integer_dot_product_input_4x8bit"},
       .language = 200,
+      .preamble = kNoVectorizing,
       .hasIl = false};
-  addKernel(table, isPacked ? "packed_dot" : "dot", {}, elementwise(function + "/" + types, describe),
-            dialect);
+  addKernel(table, isPacked ? "packed_dot" : "dot", {}, settings,
+            elementwise(function + "/" + types, describe));
 }
 
 KernelTable functionTable() {
   KernelTable table;
-  const auto add = [&](const IntegerFunction& function, const Scalar& type, const Dialect& dialect) {
-    addKernel(table, function.family, {type}, functionKernel(function, type), dialect);
+  const auto add = [&](const IntegerFunction& function, const Scalar& type, ProgramSettings settings) {
+    settings.preamble = kNoVectorizing;
+    addKernel(table, function.family, {type}, settings, functionKernel(function, type));
   };
   for (const Scalar& type : kIntegerTypes) {
     for (const auto& function : kIntegerFunctions) add(function, type, {});
@@ -176,7 +178,7 @@ KernelTable functionTable() {
       add({"products", "mad24", 3, mad24, keepTo24Bits}, type, {});
     }
     if (type.bits < 64) {
-      addKernel(table, "products", {type.bits == 32 ? kLong : type},
+      addKernel(table, "products", {type.bits == 32 ? kLong : type}, {.preamble = kNoVectorizing},
                 functionKernel({"products", "upsample", 2, upsample, returnTwiceAsWide}, type));
     }
   }

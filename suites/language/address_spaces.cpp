@@ -40,10 +40,10 @@ TableKernel scatteredLookups() {
     return KernelText{{"global uint* out", "global const uint* in"},
                       "out[get_global_id(0)] = words[in[get_global_id(0)]];"};
   };
-  return {"constant/scattered_lookups", text, [](const BuiltKernel& builtKernel) {
+  return {"constant/scattered_lookups", text, [](const BuiltKernel& built) {
             const auto in = seeded<cl_uint>(1500, 0, kTableWords - 1);
             auto out = poisoned<cl_uint>(in.size());
-            builtKernel.launch().global(in.size()).run(out, in);
+            built.launch().global(in.size()).run(out, in);
             expectEach(
                 out, [&](size_t i) { return tableWord(in[i]); }, "a table in constant memory");
           }};
@@ -201,11 +201,11 @@ TableKernel keptBetweenLaunches() {
       out[me] = totals[slot] = launch == 0 ? me : 3 * totals[slot] + launch;
       if (me == 0) out[64] = calls(launch == 0);)"};
   };
-  return {"global/kept_between_launches", text, [](const BuiltKernel& builtKernel) {
+  return {"global/kept_between_launches", text, [](const BuiltKernel& built) {
             auto totals = iota<cl_uint>(64);
             for (cl_uint launch = 0; launch < 3; ++launch) {
               auto out = poisoned<cl_uint>(65);
-              builtKernel.launch().global(64).run(out, launch);
+              built.launch().global(64).run(out, launch);
               for (cl_uint& total : totals) total = launch == 0 ? total : 3 * total + launch;
               expectEach(
                   out, [&](size_t i) { return i == 64 ? launch : totals[(i + launch) % 64]; },

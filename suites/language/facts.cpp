@@ -9,11 +9,11 @@ namespace clgate::language {
 namespace {
 
 void checkFacts(const std::string& name, const Scalar& type, const std::vector<Fact>& list,
-                const BuiltKernel& builtKernel) {
+                const BuiltKernel& built) {
   auto out = poisoned<std::byte>(list.size() * type.bytes());
   std::vector<cl_uint> scratch(64);
   const auto given = iota<cl_uint>(64, 100);
-  builtKernel.launch().global(1).run(out, cl_uint{1}, scratch, given);
+  built.launch().global(1).run(out, cl_uint{1}, scratch, given);
   for (size_t i = 0; i < list.size(); ++i) {
     const Fact& fact = list[i];
     const Bits actual = unpacked(type, out, i);
@@ -41,7 +41,7 @@ TableKernel facts(const std::string& name, const Scalar& type, const std::string
       made.body += fmt::format("\nout[{}] = ({});", i, list[i].expression);
     return made;
   };
-  return {name, text, [=](const BuiltKernel& builtKernel) { checkFacts(name, type, list, builtKernel); }};
+  return {name, text, [=](const BuiltKernel& built) { checkFacts(name, type, list, built); }};
 }
 
 }  // namespace clgate::language

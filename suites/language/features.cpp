@@ -90,7 +90,7 @@ KernelBatch atomicFeature(const std::string& feature, const char* order, const c
 
 // The kernel adds 1 to an image of 2x2x2 or 4x2 pixels, or to a copy of it.
 KernelBatch imageFeature(const std::string& feature, cl_mem_object_type type, const KernelText& text) {
-  const auto check = [feature, type, inPlace = text.parameters.size() == 1](const BuiltKernel& builtKernel) {
+  const auto check = [feature, type, inPlace = text.parameters.size() == 1](const BuiltKernel& built) {
     constexpr cl_image_format kFormat{CL_RGBA, CL_UNSIGNED_INT32};
     requireFormat(kFormat, type, inPlace ? CL_MEM_KERNEL_READ_AND_WRITE : CL_MEM_READ_WRITE);
     const auto size =
@@ -105,7 +105,7 @@ KernelBatch imageFeature(const std::string& feature, cl_mem_object_type type, co
     auto out = poisoned<cl_uint>(32);
     const cl::Memory from = imageOf(iota<cl_uint>(32));
     const cl::Memory to = inPlace ? from : imageOf(out);
-    Launch launch = builtKernel.launch().with(to);
+    Launch launch = built.launch().with(to);
     if (!inPlace) launch.with(from);
     launch.global(size[0], size[1], size[2]).run();
     constexpr std::array<size_t, 3> kOrigin{};

@@ -8,13 +8,13 @@
 namespace clgate::language {
 namespace {
 
-void checkTwin(const std::string& name, uint (*onHost)(uint, uint), const BuiltKernel& builtKernel) {
+void checkTwin(const std::string& name, uint (*onHost)(uint, uint), const BuiltKernel& built) {
   std::vector<uint> pairs;
-  for (const Tuple& operands : operandsFor({kUint, kUint}, builtKernel.thorough ? 20000 : 500)) {
+  for (const Tuple& operands : operandsFor({kUint, kUint}, built.thorough ? 20000 : 500)) {
     pairs.insert(pairs.end(), operands.begin(), operands.begin() + 2);
   }
   auto out = poisoned<uint>(pairs.size() / 2);
-  builtKernel.launch().global(out.size()).run(out, std::as_const(pairs));
+  built.launch().global(out.size()).run(out, std::as_const(pairs));
   Mismatches mismatches(name, out.size());
   for (size_t i = 0; i < out.size(); ++i) {
     const uint a = pairs[2 * i];
@@ -37,8 +37,7 @@ TableKernel twin(const std::string& name, const char* block, uint (*onHost)(uint
                                   "{}\nout[get_global_id(0)] = r;",
                                   block)};
   };
-  return {name, text,
-          [name, onHost](const BuiltKernel& builtKernel) { checkTwin(name, onHost, builtKernel); }};
+  return {name, text, [name, onHost](const BuiltKernel& built) { checkTwin(name, onHost, built); }};
 }
 
 }  // namespace clgate::language

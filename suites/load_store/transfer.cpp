@@ -138,12 +138,12 @@ class TransferCheck {
   }
 
   // The last vector of each site goes round to the first values again.
-  void run(const BuiltKernel& builtKernel, const std::vector<Bits>& values) {
+  void run(const BuiltKernel& built, const std::vector<Bits>& values) {
     values_ = values;
     if (transfer_.stores) {
-      store(builtKernel);
+      store(built);
     } else {
-      load(builtKernel);
+      load(built);
     }
   }
 
@@ -191,17 +191,17 @@ class TransferCheck {
 
   size_t loadPadding() const { return kLongestOffset + (transfer_.aligned ? 0 : 1); }
 
-  void load(const BuiltKernel& builtKernel) {
+  void load(const BuiltKernel& built) {
     const auto all = tasks();
     std::vector<Bits> elements(loadPadding());
     for (size_t i = 0; i < values_.size() + kWindow; ++i) elements.push_back(valueAt(i));
     const auto memory = packed(source(), elements);
     auto out = poisoned<std::byte>(all.size() * kWidestVector * target().bytes());
-    builtKernel.launch().global(all.size()).local(1).run(all, memory, out, memory);
+    built.launch().global(all.size()).local(1).run(all, memory, out, memory);
     for (size_t i = 0; i < all.size(); ++i) checkLanes(all[i], out, i * kWidestVector);
   }
 
-  void store(const BuiltKernel& builtKernel) {
+  void store(const BuiltKernel& built) {
     const auto all = tasks();
     std::vector<Bits> lanes(all.size() * kWidestVector);
     for (size_t i = 0; i < all.size(); ++i) {
@@ -211,7 +211,7 @@ class TransferCheck {
     }
     const auto in = packed(source(), lanes);
     auto memory = poisoned<std::byte>(all.size() * kWindow * target().bytes());
-    builtKernel.launch().global(all.size()).local(1).run(all, memory, in);
+    built.launch().global(all.size()).local(1).run(all, memory, in);
     for (const TransferTask& task : all) {
       const size_t stride = sites_[task.site].stride;
       const size_t first = task.window + task.pointer + task.offset * stride;
@@ -276,15 +276,15 @@ class TransferCheck {
   std::map<size_t, size_t> callsAtSite_;
 };
 
-void checkTransfer(const Transfer& transfer, const BuiltKernel& builtKernel) {
-  const auto values = transferredValues(transfer, builtKernel.thorough);
+void checkTransfer(const Transfer& transfer, const BuiltKernel& built) {
+  const auto values = transferredValues(transfer, built.thorough);
   // A launch's values, and the padding around them, fit in a constant buffer.
   const auto constantElements =
       device().info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE) / transfer.element.bytes();
   const size_t portion = std::clamp<cl_ulong>(constantElements / 8, kWidestVector, 1024);
   TransferCheck check(transfer);
   for (size_t first = 0; first < values.size(); first += portion) {
-    check.run(builtKernel, {values.data() + first, values.data() + std::min(first + portion, values.size())});
+    check.run(built, {values.data() + first, values.data() + std::min(first + portion, values.size())});
   }
   check.noteSizes();
 }
@@ -293,7 +293,7 @@ void checkTransfer(const Transfer& transfer, const BuiltKernel& builtKernel) {
 
 TableKernel transferKernel(std::string name, const Transfer& transfer) {
   return {std::move(name), [=] { return transferText(transfer); },
-          [=](const BuiltKernel& builtKernel) { checkTransfer(transfer, builtKernel); }};
+          [=](const BuiltKernel& built) { checkTransfer(transfer, built); }};
 }
 
 }  // namespace clgate::integer

@@ -8,13 +8,13 @@ namespace {
 
 void addTransfer(KernelTable& table, Transfer transfer) {
   const std::string family = transfer.converts() ? "halves" : "vectors";
-  addKernel(table, family, {transfer.value},
+  addKernel(table, family, {transfer.value}, {.preamble = kNoVectorizing},
             transferKernel(rowName(transfer.function, transfer.value), transfer));
   transfer.generic = true;
   const bool inGate = transfer.value == kFloat;
   addKernel(table, inGate ? "generic_float" : "generic", {transfer.value},
+            {.needs = {"__opencl_c_generic_address_space"}, .language = 200, .preamble = kNoVectorizing},
             transferKernel(rowName(transfer.function, transfer.value) + "/generic", transfer),
-            {.needs = {"__opencl_c_generic_address_space"}, .language = 200},
             inGate ? Tier::gate : Tier::nightly);
 }
 

@@ -80,10 +80,10 @@ KernelText constantsText(const Scalar& type) {
   return text;
 }
 
-void checkConstants(const Scalar& type, const BuiltKernel& builtKernel) {
+void checkConstants(const Scalar& type, const BuiltKernel& built) {
   const auto constants = constantsOf(type);
   auto out = poisoned<std::byte>(constants.size() * type.bytes());
-  builtKernel.launch().global(1).run(out);
+  built.launch().global(1).run(out);
   const Arithmetic arithmetic = deviceArithmetic(type);
   for (size_t i = 0; i < constants.size(); ++i) {
     const Constant& constant = constants[i];
@@ -104,7 +104,7 @@ KernelTable constantTable() {
     table.push_back({fmt::format("constants_{}", type.name),
                      {.needs = {type.needs}},
                      {{fmt::format("constants/{}", type.name), [type] { return constantsText(type); },
-                       [type](const BuiltKernel& builtKernel) { checkConstants(type, builtKernel); }}}});
+                       [type](const BuiltKernel& built) { checkConstants(type, built); }}}});
   }
   return table;
 }

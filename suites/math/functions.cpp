@@ -38,7 +38,7 @@ KernelTable mathTable() {
     for (const Scalar& type : kRealTypes) addBatches(table, batch, functions, type);
   }
   addBatches(table, "reduced", reducedFunctions(), kFloat);
-  const Dialect generic{.needs = {"__opencl_c_generic_address_space"}, .language = 200};
+  const ProgramSettings generic{.needs = {"__opencl_c_generic_address_space"}, .language = 200};
   for (const Scalar& type : kRealTypes) {
     addVariant(table, {"variants", {}, Pointers::globalAndLocal, Tier::nightly}, batches.at("with_pointers"),
                type);

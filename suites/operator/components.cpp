@@ -106,9 +106,11 @@ std::vector<VectorForm> literalForms(const Scalar& type) {
 KernelTable componentTable() {
   KernelTable table;
   for (const Scalar& type : kScalarTypes) {
-    addKernel(table, "components", {type}, wholeVector(rowName("swizzle", type), type, type, swizzleForms));
-    addKernel(table, "components", {type},
-              wholeVector(rowName("literal", type), type, type, [=] { return literalForms(type); }));
+    const auto add = [&](const TableKernel& entry) {
+      addKernel(table, "components", {type}, {.preamble = kNoVectorizing}, entry);
+    };
+    add(wholeVector(rowName("swizzle", type), type, type, swizzleForms));
+    add(wholeVector(rowName("literal", type), type, type, [=] { return literalForms(type); }));
   }
   return table;
 }

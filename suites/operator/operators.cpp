@@ -243,11 +243,12 @@ KernelTable operatorTable() {
     const auto add = [&](const char* family, const char* name,
                          const std::function<Spread(const Scalar&)>& describe, int language = 110) {
       addSpread(table, family, {type}, rowName(name, type), [=] { return describe(type); },
-                {.language = language});
+                {.language = language, .preamble = kNoVectorizing});
     };
     add("relations", "comparison", comparisons);
     add("relations", "ternary", ternary);
-    addKernel(table, "relations", {type}, elementwise(rowName("unary", type), [=] { return signs(type); }));
+    addKernel(table, "relations", {type}, {.preamble = kNoVectorizing},
+              elementwise(rowName("unary", type), [=] { return signs(type); }));
     if (type.isReal()) {
       add("real_logic", "logical", logical, 120);
       continue;

@@ -1,7 +1,7 @@
 // printf, judged by what reaches the worker's standard output.
 #include <fnmatch.h>
 
-#include "fixtures/tables/batches.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/printf/captured_output.hpp"
 #include "suites/suite.hpp"
@@ -80,8 +80,8 @@ KernelText printText(const std::string& inputType, const std::vector<Print>& pri
 }
 
 void checkPrints(const std::vector<Print>& prints, const std::vector<std::byte>& in,
-                 const BuiltKernel& builtKernel) {
-  const std::string output = "\n" + capturedOutput([&] { builtKernel.launch().run(in); });
+                 const BuiltKernel& built) {
+  const std::string output = "\n" + capturedOutput([&] { built.launch().run(in); });
   for (size_t i = 0; i < prints.size(); ++i) {
     const Print& print = prints[i];
     const std::string number = fmt::format("\n{}<", i);
@@ -100,10 +100,9 @@ void checkPrints(const std::vector<Print>& prints, const std::vector<std::byte>&
 }
 
 TableKernel printKernel(const std::string& name, const std::vector<Print>& prints) {
-  return {name, [=] { return printText("int", prints); },
-          [=](const BuiltKernel& builtKernel) {
-            checkPrints(prints, std::vector<std::byte>(sizeof(cl_int)), builtKernel);
-          }};
+  return {
+      name, [=] { return printText("int", prints); },
+      [=](const BuiltKernel& built) { checkPrints(prints, std::vector<std::byte>(sizeof(cl_int)), built); }};
 }
 
 // Sixteen values from a buffer. Each real one has an exact text, and a double's needs more than a float's
@@ -147,19 +146,19 @@ std::vector<Print> vectorsFirst(const Scalar& type) {
   return prints;
 }
 
-void checkReturnValue(const BuiltKernel& builtKernel) {
+void checkReturnValue(const BuiltKernel& built) {
   auto out = poisoned<cl_int>(2);
-  capturedOutput([&] { builtKernel.launch().run(out); });
+  capturedOutput([&] { built.launch().run(out); });
   expectValues(out, {0, 0}, "the value that printf returns");
 }
 
 // The items' texts may be mixed in any way, so only the characters are counted.
-void checkManyItems(const BuiltKernel& builtKernel) {
+void checkManyItems(const BuiltKernel& built) {
   constexpr size_t kItems = 96;
   const auto in = iota<cl_int>(kItems, 950);
   std::string expected;
   for (const cl_int value : in) expected += fmt::format("{};\n", value);
-  const std::string output = capturedOutput([&] { builtKernel.launch().global(kItems).local(32).run(in); });
+  const std::string output = capturedOutput([&] { built.launch().global(kItems).local(32).run(in); });
   if (std::ranges::is_permutation(output, expected)) return;
   trace::rejectPrintedLetters(expected);
   journal::fail({.message = fmt::format("printf in {} work-items printed {} characters, which are not the {} "
@@ -169,29 +168,29 @@ void checkManyItems(const BuiltKernel& builtKernel) {
 }
 
 KernelTable printfTable() {
-  const Dialect dialect{.language = 120, .preamble = kNoVectorizing};
+  const ProgramSettings settings{.language = 120, .preamble = kNoVectorizing};
   KernelTable table;
   for (const PrintCase& entry : kPrintCases)
-    addKernel(table, "formats", dialect, printKernel(entry.name, entry.prints));
+    addKernel(table, "formats", {}, settings, printKernel(entry.name, entry.prints));
   const auto addTyped = [&](const char* batch, const std::string& folder, auto printsOf) {
     for (const Scalar& type : kScalarTypes) {
-      addKernel(table, batch, dialect, type,
+      addKernel(table, batch, {type}, settings,
                 {folder + type.name, [=] { return printText(type.name, printsOf(type)); },
-                 [=](const BuiltKernel& builtKernel) {
-                   checkPrints(printsOf(type), packed(type, printedValues(type)), builtKernel);
+                 [=](const BuiltKernel& built) {
+                   checkPrints(printsOf(type), packed(type, printedValues(type)), built);
                  }});
     }
   };
   addTyped("formats", "type/", printsAtEachWidth);
   const auto addText = [&](const char* name, const KernelText& text, void (*check)(const BuiltKernel&)) {
-    addKernel(table, "formats", dialect, {name, [=] { return text; }, check});
+    addKernel(table, "formats", {}, settings, {name, [=] { return text; }, check});
   };
   addText("return_value",
           {{"global int* out"}, R"(out[0] = printf("text\n"); out[1] = printf("%d %d\n", 10, 20);)"},
           checkReturnValue);
   addText("many_items", {{"global const int* in"}, R"(printf("%d;\n", in[get_global_id(0)]);)"},
           checkManyItems);
-  addKernel(table, "cl3.1",
+  addKernel(table, "cl3.1", {},
             {.needs = {"OpenCL C 3.1"}, .language = 120, .options = "-cl-std=CL3.1", .hasIl = false},
             printKernel("size_and_difference", {{"%zu", "(size_t)4000000000u", "4000000000"},
                                                 {"%zx", "(size_t)-1", "ffffffff?(ffffffff)"},

@@ -31,7 +31,7 @@ KernelTable reinterpretationTable() {
     for (const Scalar& to : kScalarTypes) {
       if (from.bits != to.bits) continue;
       // A device with doubles has longs.
-      addKernel(table, "bits", {from.isReal() ? from : to},
+      addKernel(table, "bits", {from.isReal() ? from : to}, {.preamble = kNoVectorizing},
                 elementwise(fmt::format("{}_as_{}", from.name, to.name),
                             [=] { return reinterpretation(from, to); }));
     }

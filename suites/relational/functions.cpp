@@ -84,23 +84,25 @@ Elementwise bitselectCall(const Scalar& type) {
 
 KernelTable relationalTable() {
   KernelTable table;
+  const auto add = [&](const Scalar& type, const TableKernel& entry) {
+    addKernel(table, "relations", {type}, {.preamble = kNoVectorizing}, entry);
+  };
   for (const Scalar& type : kRealTypes) {
     for (const RealComparison& test : kRealComparisons) {
       const auto holds = [=](const Tuple& in) { return test.holds(type.real(in[0]), type.real(in[1])); };
-      addKernel(table, "relations", {type}, predicateKernel(test.name, type, 2, holds));
+      add(type, predicateKernel(test.name, type, 2, holds));
     }
     for (const RealClass& test : kRealClasses) {
       const auto holds = [=](const Tuple& in) { return test.holds(type, in[0]); };
-      addKernel(table, "relations", {type}, predicateKernel(test.name, type, 1, holds));
+      add(type, predicateKernel(test.name, type, 1, holds));
     }
   }
   for (const Scalar& type : kScalarTypes) {
-    const auto add = [&](const TableKernel& generated) { addKernel(table, "relations", {type}, generated); };
-    add(elementwise(rowName("select", type), [=] { return selectCall(type); }));
-    add(elementwise(rowName("bitselect", type), [=] { return bitselectCall(type); }));
+    add(type, elementwise(rowName("select", type), [=] { return selectCall(type); }));
+    add(type, elementwise(rowName("bitselect", type), [=] { return bitselectCall(type); }));
     if (!type.isSigned()) continue;
-    add(anyOrAll(type, false));
-    add(anyOrAll(type, true));
+    add(type, anyOrAll(type, false));
+    add(type, anyOrAll(type, true));
   }
   return table;
 }

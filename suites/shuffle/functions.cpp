@@ -48,7 +48,9 @@ KernelTable shuffleTable() {
   KernelTable table;
   for (const Scalar& type : kScalarTypes) {
     const char* family = type.bits < 32 ? "narrow_lanes" : "lanes";
-    const auto add = [&](const TableKernel& generated) { addKernel(table, family, {type}, generated); };
+    const auto add = [&](const TableKernel& generated) {
+      addKernel(table, family, {type}, {.preamble = kNoVectorizing}, generated);
+    };
     add(wholeVector(rowName("shuffle", type), type, type, [=] { return shuffleForms(type, 1); }));
     add(wholeVector(rowName("shuffle2", type), type, type, [=] { return shuffleForms(type, 2); }));
     add(wholeVector(rowName("vec_step", type), type, kInt, [=] { return sizeForms(type); }));

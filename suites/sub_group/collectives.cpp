@@ -56,10 +56,11 @@ KernelTable subGroupTable() {
   const auto add = [&](const std::string& extension, const Collective& collective) {
     const bool core = extension.empty();
     // A rotation needs an extension of SPIR-V.
-    const Dialect dialect{.needs = {"__opencl_c_subgroups", core ? "" : "cl_khr_subgroup_" + extension},
-                          .language = 200,
-                          .hasIl = extension != "rotate"};
-    addKernel(table, core ? "core" : extension, dialect, collective.type, collectiveKernel(collective));
+    const ProgramSettings settings{
+        .needs = {"__opencl_c_subgroups", core ? "" : "cl_khr_subgroup_" + extension},
+        .language = 200,
+        .hasIl = extension != "rotate"};
+    addCollective(table, core ? "core" : extension, settings, collective);
   };
   for (const Collective& vote : voteCollectives(Team::subGroup, "sub_group_")) add("", vote);
   for (const Scalar& type : kScalarTypes) {

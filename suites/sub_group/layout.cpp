@@ -22,9 +22,9 @@ struct Seat {
   cl_uint group, team, lane, size, largest, teams, enqueuedTeams;
 };
 
-void checkLayout(const NdRange& range, const BuiltKernel& builtKernel) {
+void checkLayout(const NdRange& range, const BuiltKernel& built) {
   auto seats = poisoned<Seat>(range.items());
-  range.launch(builtKernel).run(seats);
+  range.launch(built).run(seats);
   std::map<cl_uint, std::map<cl_uint, std::multiset<cl_uint>>> groups;
   for (const Seat& seat : seats) groups[seat.group][seat.team].insert(seat.lane);
 
@@ -68,10 +68,10 @@ TableKernel layoutKernel(const std::string& name, const std::vector<NdRange>& ra
           [] {
             return KernelText{{"global uint* out"}, kSeatBody};
           },
-          [=](const BuiltKernel& builtKernel) {
+          [=](const BuiltKernel& built) {
             for (const NdRange& range : ranges) {
               if (range.global[0] % range.local[0] != 0) require("non_uniform_groups");
-              checkLayout(range, builtKernel);
+              checkLayout(range, built);
             }
           }};
 }
@@ -97,12 +97,12 @@ TableKernel barrierKernel(const std::string& name, bool inLocal, const std::stri
                                          {"$SHARED", inLocal ? "tile" : "scratch + 512 * get_group_id(0)"},
                                          {"$BARRIER", call}})};
   };
-  const auto check = [=](const BuiltKernel& builtKernel) {
+  const auto check = [=](const BuiltKernel& built) {
     const NdRange range = NdRange::ofGroups(3, {77});
     auto out = poisoned<cl_uint>(range.items());
     std::vector<cl_uint> expected(range.items());
     auto scratch = poisoned<cl_uint>(3 * 512);
-    range.launch(builtKernel).run(out, expected, scratch);
+    range.launch(built).run(out, expected, scratch);
     expectValues(out, expected, call);
   };
   return {"barrier/" + name, text, check};

@@ -119,14 +119,11 @@ KernelTable nonUniformTable() {
   KernelTable table;
   const auto add = [&](const std::string& extension, Collective collective, bool hasOneType = false) {
     const bool inGate = hasOneType || collective.type == kInt;
-    const Scalar type = collective.type;
-    const size_t batches = table.size();
     collective.name.insert(0, "non_uniform/");
     collective.diverges = true;
-    addKernel(table, inGate ? extension : extension + "_other_types",
-              {.needs = {"__opencl_c_subgroups", "cl_khr_subgroup_" + extension}, .language = 200}, type,
-              collectiveKernel(std::move(collective)));
-    if (!inGate && table.size() > batches) table.back().tier = Tier::nightly;
+    addCollective(table, inGate ? extension : extension + "_other_types",
+                  {.needs = {"__opencl_c_subgroups", "cl_khr_subgroup_" + extension}, .language = 200},
+                  std::move(collective), inGate ? Tier::gate : Tier::nightly);
   };
   for (const Collective& vote : voteCollectives(Team::subGroup, "sub_group_non_uniform_"))
     add("non_uniform_vote", vote);

@@ -244,13 +244,13 @@ KernelText flowText(const Flow& flow) {
                       me, flow.body)};
 }
 
-void checkFlow(const Flow& flow, const BuiltKernel& builtKernel) {
-  for (uint64_t seed = 1; seed <= (builtKernel.thorough ? 16U : 1U) && journal::entries().failures.empty();
+void checkFlow(const Flow& flow, const BuiltKernel& built) {
+  for (uint64_t seed = 1; seed <= (built.thorough ? 16U : 1U) && journal::entries().failures.empty();
        ++seed) {
     const auto in = seeded<cl_uint>(kItems * kGroups, 0, UINT32_MAX, seed);
     auto out = poisoned<cl_uint>(in.size());
     const auto [x, y, z] = flow.local;
-    builtKernel.launch().global(x * kGroups, y, z).local(x, y, z).run(out, in, kTurns, kItems);
+    built.launch().global(x * kGroups, y, z).local(x, y, z).run(out, in, kTurns, kItems);
     expectEach(
         out,
         [&](cl_uint at) {
@@ -264,7 +264,7 @@ KernelTable flowTable() {
   KernelBatch batch{"flow", {.preamble = kFlowPreamble}};
   for (const Flow& flow : kFlows) {
     batch.kernels.push_back({fmt::format("flow/{}", flow.name), [&flow] { return flowText(flow); },
-                             [&flow](const BuiltKernel& builtKernel) { checkFlow(flow, builtKernel); }});
+                             [&flow](const BuiltKernel& built) { checkFlow(flow, built); }});
   }
   return {batch};
 }

@@ -1,7 +1,7 @@
 // Values of each type, at every width at once, that work-items hold across barriers.
 #include <sstream>
 
-#include "fixtures/tables/batches.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/suite.hpp"
 
@@ -150,13 +150,13 @@ class HeldValues {
   std::vector<int64_t> inputs_;
 };
 
-void checkHolding(const Held& held, const BuiltKernel& builtKernel) {
+void checkHolding(const Held& held, const BuiltKernel& built) {
   requireLimit("local_memory_bytes", 8192);
-  for (uint64_t round = 0; round < (builtKernel.thorough ? 8U : 1U); ++round) {
+  for (uint64_t round = 0; round < (built.thorough ? 8U : 1U); ++round) {
     for (const Route& route : kRoutes) {
       std::vector<HeldValues> widths;
       for (const int width : held.widths) widths.emplace_back(held.type, width, 100 * round);
-      Launch launch = builtKernel.launch();
+      Launch launch = built.launch();
       for (HeldValues& values : widths) launch.with(values.buffer);
       launch.global(kAllHolders).local(kHolders).run(route.branchingGroups, route.turns, route.calls);
       for (const HeldValues& values : widths) values.check(route);
@@ -177,17 +177,17 @@ KernelText holdingText(const Held& held) {
 KernelBatch holdingBatch(const std::string& suffix, const std::vector<Scalar>& types, Tier tier) {
   const std::string group = tier == Tier::gate ? "live" : "live_vectorized";
   const auto preamble =
-      fmt::format("{}#define ITEMS {}\n", tier == Tier::gate ? parallel::kNoVectorizing : "", kHolders);
+      fmt::format("{}#define ITEMS {}\n", tier == Tier::gate ? kNoVectorizing : "", kHolders);
   KernelBatch batch{.name = group + suffix,
-                    .dialect = {.needs = {types.front().needs}, .preamble = preamble},
+                    .settings = {.needs = {types.front().needs}, .preamble = preamble},
                     .tier = tier};
   for (const Scalar& type : types) {
     Held held{type};
     // Vectorizing char3 for AVX-512 takes a compiler many minutes, which the specification does not forbid.
     if (tier != Tier::gate && type.bits == 8) std::erase(held.widths, 3);
-    batch.dialect.preamble += tradeFunction(held);
+    batch.settings.preamble += tradeFunction(held);
     batch.kernels.push_back({group + "/" + type.name, [held] { return holdingText(held); },
-                             [held](const BuiltKernel& builtKernel) { checkHolding(held, builtKernel); }});
+                             [held](const BuiltKernel& built) { checkHolding(held, built); }});
   }
   return batch;
 }

@@ -16,11 +16,9 @@ Collective workGroupBroadcast(const Scalar& type) {
 }
 
 KernelTable workGroupTable() {
-  const Dialect dialect{.needs = {"__opencl_c_work_group_collective_functions"}, .language = 200};
+  const ProgramSettings settings{.needs = {"__opencl_c_work_group_collective_functions"}, .language = 200};
   KernelTable table;
-  const auto add = [&](const Collective& collective) {
-    addKernel(table, "core", dialect, collective.type, collectiveKernel(collective));
-  };
+  const auto add = [&](const Collective& collective) { addCollective(table, "core", settings, collective); };
   std::ranges::for_each(voteCollectives(Team::workGroup, "work_group_"), add);
   for (const Scalar& type : kScalarTypes) {
     if (type.bits < 32 && !type.isReal()) continue;

@@ -75,11 +75,11 @@ constexpr const char* kItemBody = R"(
   if (item >= items) return;
 )";
 
-void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const BuiltKernel& builtKernel) {
+void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const BuiltKernel& built) {
   const HelperCalls helperCalls;
   const size_t items = range.items();
   auto out = poisoned<cl_uint>(calls.size() * items);
-  range.launch(builtKernel).run(out, kAxisArguments, static_cast<cl_uint>(items));
+  range.launch(built).run(out, kAxisArguments, static_cast<cl_uint>(items));
   for (size_t row = 0; row < calls.size(); ++row) {
     Mismatches mismatches(fmt::format("{} over {}", calls[row].label, range.text()), items);
     for (size_t index = 0; index < items; ++index) {
@@ -104,14 +104,14 @@ void addItemKernel(KernelTable& table, const std::string& name, int language,
     }
     return KernelText{{"global uint* out", "global const uint* axes", "uint items"}, body};
   };
-  const auto check = [=](const BuiltKernel& builtKernel) {
-    for (const NdRange& range : ranges) checkItems(calls, range, builtKernel);
-    if (language == 200 && device().has("non_uniform_groups")) checkItems(calls, kUnevenRange, builtKernel);
+  const auto check = [=](const BuiltKernel& built) {
+    for (const NdRange& range : ranges) checkItems(calls, range, built);
+    if (language == 200 && device().has("non_uniform_groups")) checkItems(calls, kUnevenRange, built);
   };
   // SPIR-V has a vector of three values for each function.
   const auto batch =
       fmt::format("{}{}", language == 200 ? "cl2.0" : "core", furtherAxes ? "_further_axes" : "");
-  addKernel(table, batch, {.language = language, .hasIl = !furtherAxes}, {name, text, check});
+  addKernel(table, batch, {}, {.language = language, .hasIl = !furtherAxes}, {name, text, check});
 }
 
 // Compilers treat an argument that is no constant apart.
