@@ -7,6 +7,7 @@
 
 #include "core/casefile/comparison.hpp"
 #include "core/casefile/data.hpp"
+#include "core/values/image_type.hpp"
 #include "core/values/spirv_module.hpp"
 
 namespace clgate::casefile {
@@ -14,14 +15,6 @@ namespace clgate::casefile {
 enum class Kind { buffer, scalar, local, image, sampler };
 
 inline constexpr std::array kKindNames{"buffer", "scalar", "local", "image", "sampler"};
-
-struct ImageShape {
-  // "2d", "2d_array" and so on.
-  std::string name;
-  uint32_t code = 0;
-  // The device's limit for each axis.
-  std::vector<const char*> limits;
-};
 
 struct Argument {
   Kind kind = Kind::buffer;
@@ -36,7 +29,7 @@ struct Argument {
   bool isRecorded = false;
   Tolerance tolerance;
 
-  ImageShape image;
+  ImageType image;
   std::vector<size_t> size;
 
   uint32_t addressing = 0;

@@ -70,10 +70,9 @@ class Keys {
 [[noreturn]] void rejectChoice(const std::string& text, const char* what, const Words& names);
 
 // The row of a table whose `name` is `text`.
-template <class Row>
-Row chosen(const std::vector<Row>& rows, const std::string& text, const char* what) {
+auto chosen(const auto& rows, const std::string& text, const char* what) {
   Words names;
-  for (const Row& row : rows) {
+  for (const auto& row : rows) {
     if (text == row.name) return row;
     names.emplace_back(row.name);
   }

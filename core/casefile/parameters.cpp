@@ -90,10 +90,10 @@ Module validatedWords(const fs::path& file) {
 }
 
 // "a buffer of float".
-std::string describedAs(Kind kind, const std::string& typeName) {
+std::string describedAs(Kind kind, std::string_view typeName) {
   constexpr std::array kPhrases{"a buffer", "a scalar", "local memory", "an image", "a sampler"};
   return kPhrases.at(static_cast<size_t>(kind)) +
-         (typeName.empty() || kind == Kind::sampler ? "" : " of type " + typeName);
+         (typeName.empty() || kind == Kind::sampler ? "" : " of type " + std::string(typeName));
 }
 
 // SPIR-V has no signs, and a buffer of float serves a float4 pointer as well.

@@ -33,13 +33,6 @@ const std::vector<Words> kKeysOfKind{joinedWords({{"count"}, kMemoryKeys}),
                                      joinedWords({{"format", "size"}, kMemoryKeys}),
                                      {"filter", "normalized"}};
 
-const std::vector<ImageShape> kImageShapes{
-    {"1d", CL_MEM_OBJECT_IMAGE1D, {"image2d_width"}},
-    {"1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY, {"image2d_width", "image_array_size"}},
-    {"2d", CL_MEM_OBJECT_IMAGE2D, {"image2d_width", "image2d_height"}},
-    {"2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, {"image2d_width", "image2d_height", "image_array_size"}},
-    {"3d", CL_MEM_OBJECT_IMAGE3D, {"image3d_width", "image3d_height", "image3d_depth"}}};
-
 struct SamplerMode {
   const char* name;
   uint32_t code;
@@ -147,7 +140,7 @@ class ArgumentReader {
       auto shape = data->shape;
       if (data->origin == Origin::fill) continue;
       if (made_.type.width > 1 && !shape.empty()) shape.pop_back();
-      if (shape.size() == made_.image.limits.size()) return {shape.rbegin(), shape.rend()};
+      if (shape.size() == made_.image.axes) return {shape.rbegin(), shape.rend()};
     }
     return {};
   }
@@ -159,11 +152,13 @@ class ArgumentReader {
       made_.count = count;
       return;
     }
-    made_.image = choice("image", kImageShapes, "kind of image");
+    std::vector types(kImageTypes.begin(), kImageTypes.end());
+    std::erase_if(types, std::mem_fn(&ImageType::fromBuffer));
+    made_.image = choice("image", types, "kind of image");
     made_.size = keys_.has("size") ? keys_.axes("size", 1) : sizeOfImageData();
-    if (made_.size.size() != made_.image.limits.size())
+    if (made_.size.size() != made_.image.axes)
       keys_.reject("size", fmt::format("a {} image needs a \"size\" of {}, the width first", made_.image.name,
-                                       counted(made_.image.limits.size(), "number")));
+                                       counted(made_.image.axes, "number")));
     Wide pixels = 1;
     for (const size_t side : made_.size) pixels *= side;
     checkLimit("size", pixels);

@@ -1,49 +1,12 @@
 #include "core/casefile/types.hpp"
 
-#include <CL/cl.h>
 #include <fmt/format.h>
 
 #include "core/casefile/keys.hpp"
+#include "core/values/pixel_format.hpp"
 
 namespace clgate::casefile {
 namespace {
-
-struct ChannelOrder {
-  const char* name;
-  cl_channel_order code;
-  size_t channels;
-};
-
-struct ChannelType {
-  const char* name;
-  cl_channel_type code;
-  Scalar scalar;
-  // Not 0 where one value holds all channels.
-  Bits packedBits = 0;
-};
-
-#define CLGATE_NAMED(code, ...) \
-  {                             \
-#code, code, __VA_ARGS__    \
-  }
-// clang-format off
-const std::vector<ChannelOrder> kChannelOrders{
-    CLGATE_NAMED(CL_R, 1), CLGATE_NAMED(CL_A, 1), CLGATE_NAMED(CL_INTENSITY, 1), CLGATE_NAMED(CL_LUMINANCE, 1),
-    CLGATE_NAMED(CL_DEPTH, 1), CLGATE_NAMED(CL_RG, 2), CLGATE_NAMED(CL_RA, 2), CLGATE_NAMED(CL_RGB, 3),
-    CLGATE_NAMED(CL_sRGB, 3), CLGATE_NAMED(CL_RGBA, 4), CLGATE_NAMED(CL_BGRA, 4), CLGATE_NAMED(CL_ARGB, 4),
-    CLGATE_NAMED(CL_ABGR, 4), CLGATE_NAMED(CL_sRGBA, 4), CLGATE_NAMED(CL_sBGRA, 4)};
-
-const std::vector<ChannelType> kChannelTypes{
-    CLGATE_NAMED(CL_SNORM_INT8, kChar), CLGATE_NAMED(CL_SNORM_INT16, kShort),
-    CLGATE_NAMED(CL_UNORM_INT8, kUchar), CLGATE_NAMED(CL_UNORM_INT16, kUshort),
-    CLGATE_NAMED(CL_SIGNED_INT8, kChar), CLGATE_NAMED(CL_SIGNED_INT16, kShort),
-    CLGATE_NAMED(CL_SIGNED_INT32, kInt), CLGATE_NAMED(CL_UNSIGNED_INT8, kUchar),
-    CLGATE_NAMED(CL_UNSIGNED_INT16, kUshort), CLGATE_NAMED(CL_UNSIGNED_INT32, kUint),
-    CLGATE_NAMED(CL_HALF_FLOAT, kHalf), CLGATE_NAMED(CL_FLOAT, kFloat),
-    CLGATE_NAMED(CL_UNORM_SHORT_565, kUshort, 0xffff), CLGATE_NAMED(CL_UNORM_SHORT_555, kUshort, 0x7fff),
-    CLGATE_NAMED(CL_UNORM_INT_101010, kUint, 0x3fffffff), CLGATE_NAMED(CL_UNORM_INT_101010_2, kUint, 0xffffffff)};
-// clang-format on
-#undef CLGATE_NAMED
 
 const std::vector<Type>& languageTypes() {
   static const auto types = [] {
@@ -91,12 +54,15 @@ Type parseImageFormat(const std::string& text) {
   const size_t slash = text.find('/');
   if (slash == std::string::npos)
     throw std::invalid_argument("a format is an order and a channel type, such as \"CL_RGBA/CL_UNORM_INT8\"");
-  const ChannelOrder order = chosen(kChannelOrders, text.substr(0, slash), "channel order");
-  const ChannelType channel = chosen(kChannelTypes, text.substr(slash + 1), "channel type");
-  const bool isPacked = channel.packedBits != 0;
-  const size_t width = isPacked ? 1 : order.channels;
-  return {text,       channel.scalar, width, width, isPacked ? channel.packedBits : ~Bits{0},
-          order.code, channel.code};
+  // Drivers differ in whether padding, as in CL_Rx, takes room.
+  std::vector orders(channelOrders().begin(), channelOrders().end());
+  std::erase_if(orders, [](const ChannelOrder& order) { return order.letters.ends_with('x'); });
+  const ChannelOrder order = chosen(orders, text.substr(0, slash), "channel order");
+  const ChannelType channel = chosen(channelTypes(), text.substr(slash + 1), "channel type");
+  const size_t packedBits = channel.packedTotal();
+  const size_t width = packedBits > 0 ? 1 : order.letters.size();
+  const Bits usedBits = packedBits > 0 ? (Bits{1} << packedBits) - 1 : ~Bits{0};
+  return {text, channel.scalar, width, width, usedBits, order.code, channel.code};
 }
 
 }  // namespace clgate::casefile

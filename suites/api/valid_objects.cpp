@@ -24,13 +24,6 @@ void requireAtMost(int version) {
   trace::assumeVersion(0, version);
 }
 
-bool offersPartition(cl_device_partition_property scheme) {
-  if (device().version < 120) return false;
-  const auto schemes =
-      queryAll<cl_device_partition_property>(clGetDeviceInfo, device().id, CL_DEVICE_PARTITION_PROPERTIES);
-  return std::ranges::count(schemes, scheme) > 0;
-}
-
 template <class Handle>
 Handle ValidObjects::own(Handle made, cl_int (*release)(Handle)) {
   must(made);

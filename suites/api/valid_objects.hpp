@@ -123,6 +123,4 @@ class ValidObjects {
 void requireAbsent(const std::string& capability);
 void requireAtMost(int version);
 
-bool offersPartition(cl_device_partition_property scheme);
-
 }  // namespace clgate

@@ -11,20 +11,20 @@
 #include "fixtures/kernel/guarded_buffer.hpp"
 #include "fixtures/trace/trace.hpp"
 
-namespace clgate::texture {
+namespace clgate::image {
 namespace {
 
 // All sides differ, and none is a power of two.
-constexpr memory::Triple kImageExtent{7, 5, 3};
-constexpr memory::Triple kImageOrigin{};
+constexpr Triple kImageExtent{7, 5, 3};
+constexpr Triple kImageOrigin{};
 
 struct ImageInUse {
-  ImageInUse(const Subject& subject, const ImageKind& kind, bool filterable)
-      : model({.subject = formatName(kind.pixel.format), .checking = memory::Checking::onRequest}),
-        image{subject, memory::makeImage(model, {.type = kind.type,
-                                                 .format = {kind.pixel, subject.creationFlags()},
-                                                 .extent = kImageExtent})} {
-    const memory::Triple& extent = image.made.extent;
+  ImageInUse(const ImageParameter& parameter, const TypeAndFormat& kind, bool filterable)
+      : model({.label = formatName(kind.pixel.format), .checking = memory::Checking::onRequest}),
+        image{parameter, memory::makeImage(model, {.type = kind.type,
+                                                   .format = {kind.pixel, parameter.creationFlags()},
+                                                   .extent = kImageExtent})} {
+    const Triple& extent = image.made.extent;
     image.bytes = randomPixels(kind.pixel, extent[0] * extent[1] * extent[2], filterable);
     afterwards.resize(image.bytes.size());
   }
@@ -50,7 +50,7 @@ void enqueueOn(ImageInUse& used, cl::Kernel& shared, cl_uint& first) {
     queue().enqueueNDRangeKernel(shared, cl::NullRange, launch.items);
     first += launch.in.size();
   }
-  if (used.image.subject.access == Access::readOnly) return;
+  if (used.image.parameter.access == Access::readOnly) return;
   must(clEnqueueReadImage(queue()(), made.handle(), CL_FALSE, kImageOrigin.data(), made.extent.data(), 0, 0,
                           used.afterwards.data(), 0, nullptr, nullptr));
 }
@@ -85,23 +85,24 @@ void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& builtKern
 
 }  // namespace
 
-KernelText imageKernelText(const Subject& subject, const std::string& body, bool hostSampler) {
-  KernelText text{{"global uint4* out", "global const uint4* in", subject.parameter(), "uint first"},
+KernelText imageKernelText(const ImageParameter& parameter, const std::string& body, bool hostSampler) {
+  KernelText text{{"global uint4* out", "global const uint4* in", parameter.declaration(), "uint first"},
                   "  out += first, in += first;\n" + body};
   if (hostSampler) text.parameters.insert(text.parameters.end(), {"sampler_t sampler", "int whole"});
   return text;
 }
 
-void launchOnImages(const Subject& subject, const ImageChoice& choice, const BuiltKernel& builtKernel,
+void launchOnImages(const ImageParameter& parameter, const ImageChoice& choice,
+                    const BuiltKernel& builtKernel,
                     const std::function<std::vector<ImageLaunch>(const TestImage&)>& launchesFor) {
-  const auto kinds = subject.listedKinds();
-  if (kinds.empty()) unsupported("an image format for " + subject.name());
+  const auto kinds = parameter.listedImages();
+  if (kinds.empty()) unsupported("an image format for " + parameter.name());
   std::deque<ImageInUse> images;
   for (size_t i = 0; i < kinds.size(); i += choice.oneFormatIn) {
     // A short reproducer has one image.
     std::optional<HelperCalls> round;
     if (trace::cutting) round.emplace();
-    ImageInUse& used = images.emplace_back(subject, kinds[i], choice.filterable);
+    ImageInUse& used = images.emplace_back(parameter, kinds[i], choice.filterable);
     used.launches = launchesFor(used.image);
     if (!round && i + choice.oneFormatIn < kinds.size()) continue;
     launchAndCheck(images, builtKernel);
@@ -109,4 +110,4 @@ void launchOnImages(const Subject& subject, const ImageChoice& choice, const Bui
   }
 }
 
-}  // namespace clgate::texture
+}  // namespace clgate::image

@@ -2,13 +2,14 @@
 // share.
 #pragma once
 
-#include "suites/image/subjects.hpp"
+#include "suites/image/image_parameter.hpp"
 
-namespace clgate::texture {
+namespace clgate::image {
 
 // A kernel that has `image`, and its launch's own parts of the uint4 buffers `out` and `in`. With a sampler
 // from the host it also has `sampler` and ImageLaunch::whole.
-KernelText imageKernelText(const Subject& subject, const std::string& body, bool hostSampler = false);
+KernelText imageKernelText(const ImageParameter& parameter, const std::string& body,
+                           bool hostSampler = false);
 
 struct ImageLaunch {
   size_t items;
@@ -28,8 +29,9 @@ struct ImageChoice {
 };
 
 // The images live until the last check. Ends the case as unsupported where the device lists no format for the
-// subject.
-void launchOnImages(const Subject& subject, const ImageChoice& choice, const BuiltKernel& builtKernel,
+// parameter.
+void launchOnImages(const ImageParameter& parameter, const ImageChoice& choice,
+                    const BuiltKernel& builtKernel,
                     const std::function<std::vector<ImageLaunch>(const TestImage&)>& launchesFor);
 
-}  // namespace clgate::texture
+}  // namespace clgate::image

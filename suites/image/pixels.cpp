@@ -4,29 +4,29 @@
 #include "suites/image/tables.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::texture {
+namespace clgate::image {
 namespace {
 
 using Coordinates = std::array<cl_int, 4>;
 
-KernelText pixelText(const Subject& subject) {
-  const bool reads = subject.access != Access::writeOnly;
+KernelText pixelText(const ImageParameter& parameter) {
+  const bool reads = parameter.access != Access::writeOnly;
   std::string body =
       "  const uint i = get_global_id(0), items = get_global_size(0);\n  const int4 at = as_int4(in[i]);\n";
-  if (reads) body += "  out[i] = " + subject.read("at") + ";\n";
-  if (subject.access != Access::readOnly) body += "  " + subject.write("at", "in[items + i]") + ";\n";
-  if (subject.access == Access::readWrite) {
+  if (reads) body += "  out[i] = " + parameter.read("at") + ";\n";
+  if (parameter.access != Access::readOnly) body += "  " + parameter.write("at", "in[items + i]") + ";\n";
+  if (parameter.access == Access::readWrite) {
     body += "  atomic_work_item_fence(CLK_IMAGE_MEM_FENCE, memory_order_acq_rel, memory_scope_work_item);\n";
-    body += "  out[items + i] = " + subject.read("at") + ";\n";
+    body += "  out[items + i] = " + parameter.read("at") + ";\n";
   }
-  return imageKernelText(subject, body);
+  return imageKernelText(parameter, body);
 }
 
 // Backwards. A kernel that writes leaves some pixels out, which must then not change.
 std::vector<size_t> visitedPixels(const TestImage& image) {
   std::vector<size_t> pixels;
   for (size_t pixel = image.pixels(); pixel-- > 0;) {
-    if (image.subject.access == Access::readOnly || pixel % 5 != 2) pixels.push_back(pixel);
+    if (image.parameter.access == Access::readOnly || pixel % 5 != 2) pixels.push_back(pixel);
   }
   return pixels;
 }
@@ -36,27 +36,27 @@ std::string placeOf(const TestImage& image, size_t pixel) {
   return fmt::format("({})", fmt::join(std::span(place).first(image.made.type.axes), ", "));
 }
 
-std::string colourText(const Subject& subject, const memory::Colour& colour) {
-  if (subject.values == Values::signedInteger)
+std::string colourText(const ImageParameter& parameter, const Colour& colour) {
+  if (parameter.colours == ColourType::signedInteger)
     return fmt::format("{}", fmt::join(colour.signedInteger, ", "));
-  if (subject.values == Values::unsignedInteger)
+  if (parameter.colours == ColourType::unsignedInteger)
     return fmt::format("{}", fmt::join(colour.unsignedInteger, ", "));
   return fmt::format("{}", fmt::join(colour.real, ", "));
 }
 
 void expectRead(const TestImage& image, const char* when, const std::vector<size_t>& visited,
                 const std::vector<uint8_t>& contents, std::span<const RawColour> actual) {
-  const Texture stored = image.textureOf(contents);
+  const SampledImage stored = image.sampledImage(contents);
   expectTexels(
-      fmt::format("{} of {}{}", image.subject.function("read"), image.name(), when), image.subject, actual,
-      [&](size_t i) { return stored.texels[visited[i]]; },
+      fmt::format("{} of {}{}", image.parameter.function("read"), image.name(), when), image.parameter,
+      actual, [&](size_t i) { return stored.texels[visited[i]]; },
       [&](size_t i) { return placeOf(image, visited[i]); });
 }
 
 void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
-                   const std::vector<memory::Colour>& colours, const std::vector<uint8_t>& now) {
+                   const std::vector<Colour>& colours, const std::vector<uint8_t>& now) {
   const PixelFormat& format = image.made.pixel;
-  const auto check = fmt::format("{} to {}", image.subject.function("write"), image.name());
+  const auto check = fmt::format("{} to {}", image.parameter.function("write"), image.name());
   const auto bytesOf = [&](size_t pixel) {
     return std::span(now).subspan(pixel * format.bytes, format.bytes);
   };
@@ -65,14 +65,12 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
   for (size_t i = 0; i < visited.size(); ++i) {
     const size_t pixel = visited[i];
     wasVisited[pixel] = true;
-    const std::string error =
-        memory::conversionError(format, colours[i], bytesOf(pixel).data(), memory::Converter::kernel);
+    const std::string error = conversionError(format, colours[i], bytesOf(pixel).data(), Converter::kernel);
     if (error.empty()) continue;
     written.add(pixel, std::as_bytes(bytesOf(pixel)),
-                memory::conversionMiss(format, colours[i], bytesOf(pixel).data(), memory::Converter::kernel),
-                [&] {
+                conversionMiss(format, colours[i], bytesOf(pixel).data(), Converter::kernel), [&] {
                   return fmt::format("at {} was given ({}){}", placeOf(image, pixel),
-                                     colourText(image.subject, colours[i]), error);
+                                     colourText(image.parameter, colours[i]), error);
                 });
   }
   written.report();
@@ -93,14 +91,14 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
 std::vector<ImageLaunch> pixelLaunches(const TestImage& image) {
   const auto visited = visitedPixels(image);
   const size_t count = visited.size();
-  const auto colours = randomColours(count, image.subject.values == Values::half);
+  const auto colours = randomColours(count, image.parameter.colours == ColourType::half);
   std::vector<RawColour> in(2 * count);
   for (size_t i = 0; i < count; ++i) {
     in[i] = std::bit_cast<RawColour>(image.coordinatesOf(visited[i]));
     std::memcpy(&in[count + i], colours[i].formFor(image.made.pixel), sizeof(RawColour));
   }
   const auto check = [=, &image](std::span<const RawColour> out, const std::vector<uint8_t>& now) {
-    const Access access = image.subject.access;
+    const Access access = image.parameter.access;
     if (access != Access::writeOnly) expectRead(image, "", visited, image.bytes, out.first(count));
     if (access != Access::readOnly) expectWritten(image, visited, colours, now);
     if (access == Access::readWrite) expectRead(image, " after a write", visited, now, out.last(count));
@@ -112,12 +110,12 @@ std::vector<ImageLaunch> pixelLaunches(const TestImage& image) {
 
 void addPixelKernels(KernelTable& table, const ProgramSettings& common) {
   const auto add = [&](const std::string& name, Access access, int language) {
-    for (const Subject& subject : subjects(access)) {
+    for (const ImageParameter& parameter : imageParameters(access)) {
       const auto check = [=](const BuiltKernel& builtKernel) {
-        launchOnImages(subject, {}, builtKernel, pixelLaunches);
+        launchOnImages(parameter, {}, builtKernel, pixelLaunches);
       };
-      subject.addTo(table, "common", {.language = language, .preamble = common.preamble},
-                    {name + "/" + subject.name(), [=] { return pixelText(subject); }, check});
+      parameter.addTo(table, "common", {.language = language, .preamble = common.preamble},
+                      {name + "/" + parameter.name(), [=] { return pixelText(parameter); }, check});
     }
   };
   add("read", Access::readOnly, 120);
@@ -125,4 +123,4 @@ void addPixelKernels(KernelTable& table, const ProgramSettings& common) {
   add("read_write", Access::readWrite, 200);
 }
 
-}  // namespace clgate::texture
+}  // namespace clgate::image

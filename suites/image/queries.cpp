@@ -1,10 +1,9 @@
 // The image query functions, for every image type, access qualifier and listed format.
-#include "fixtures/device/image_formats.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/image/tables.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::texture {
+namespace clgate::image {
 namespace {
 
 struct ImageQuery {
@@ -14,18 +13,17 @@ struct ImageQuery {
 };
 
 // The CLK_ names correspond to the API's CL_ names, but need not have their values.
-std::string translation(const char* function, cl_uint first, cl_uint last) {
+std::string translation(const char* function, const auto& rows) {
+  std::map<cl_uint, const char*> suffixes;
+  for (const auto& row : rows) suffixes[row.code] = row.name + std::strlen("CL_");
   std::string text = fmt::format("int {}(int value) {{\n", function);
-  for (cl_uint value = first; value <= last; ++value) {
-    const std::string both = formatName({value, value});
-    if (!both.starts_with("CL_")) continue;
-    text += fmt::format("#ifdef CLK{0}\n  if (value == CLK{0}) return {1};\n#endif\n",
-                        both.substr(2, both.find('/') - 2), value);
+  for (const auto& [code, suffix] : suffixes) {
+    text += fmt::format("#ifdef CLK_{0}\n  if (value == CLK_{0}) return {1};\n#endif\n", suffix, code);
   }
   return text + "  return value;\n}\n";
 }
 
-std::vector<ImageQuery> queriesOf(const Shape& shape) {
+std::vector<ImageQuery> queriesOf(const KernelImageType& type) {
   std::vector<ImageQuery> queries{
       {"get_image_channel_order", "api_order(get_image_channel_order(image))",
        [](const memory::ModelImage& image) { return image.pixel.format.image_channel_order; }},
@@ -35,22 +33,22 @@ std::vector<ImageQuery> queriesOf(const Shape& shape) {
     queries.push_back({function, function + ("(image)" + component),
                        [=](const memory::ModelImage& image) { return axis < 3 ? image.extent[axis] : 0; }});
   };
-  const size_t sides = shape.axes() - (shape.layered() ? 1 : 0);
+  const size_t sides = type.axes() - (type.isArray() ? 1 : 0);
   constexpr std::array kSides{"get_image_width", "get_image_height", "get_image_depth"};
   for (size_t axis = 0; axis < sides; ++axis) addSide(kSides[axis], "", axis);
   for (size_t axis = 0; axis < 2 * (sides - 1); ++axis)
     addSide("get_image_dim", fmt::format(".s{}", axis), axis);
-  if (shape.layered()) addSide("get_image_array_size", "", sides);
+  if (type.isArray()) addSide("get_image_array_size", "", sides);
   return queries;
 }
 
-KernelText queryKernelText(const Subject& subject) {
+KernelText queryKernelText(const ImageParameter& parameter) {
   std::string body;
   size_t place = 0;
-  for (const ImageQuery& asked : queriesOf(subject.shape)) {
+  for (const ImageQuery& asked : queriesOf(parameter.type)) {
     body += fmt::format("  out[{}].x = {};\n", place++, asked.expression);
   }
-  return imageKernelText(subject, body);
+  return imageKernelText(parameter, body);
 }
 
 void expectImageAnswers(const TestImage& image, const std::vector<ImageQuery>& queries,
@@ -67,34 +65,34 @@ void expectImageAnswers(const TestImage& image, const std::vector<ImageQuery>& q
   }
 }
 
-void checkQueries(const Subject& subject, const BuiltKernel& builtKernel) {
-  const auto queries = queriesOf(subject.shape);
+void checkQueries(const ImageParameter& parameter, const BuiltKernel& builtKernel) {
+  const auto queries = queriesOf(parameter.type);
   // The gate tier asks about every format once.
-  const bool everyFormat = builtKernel.thorough || subject.shape.depth || subject.name() == "2d/read_only";
-  launchOnImages(subject, {.oneFormatIn = everyFormat ? 1U : 16U}, builtKernel, [&](const TestImage& image) {
-    const auto check = [&](std::span<const RawColour> out, const auto&) {
-      expectImageAnswers(image, queries, out);
-    };
-    return std::vector<ImageLaunch>{{1, std::vector<RawColour>(queries.size()), check}};
-  });
+  const bool everyFormat = builtKernel.thorough || parameter.type.depth || parameter.name() == "2d/read_only";
+  launchOnImages(parameter, {.oneFormatIn = everyFormat ? 1U : 16U}, builtKernel,
+                 [&](const TestImage& image) {
+                   const auto check = [&](std::span<const RawColour> out, const auto&) {
+                     expectImageAnswers(image, queries, out);
+                   };
+                   return std::vector<ImageLaunch>{{1, std::vector<RawColour>(queries.size()), check}};
+                 });
 }
 
 }  // namespace
 
 std::string queryPreamble() {
-  return translation("api_order", CL_R, CL_ABGR) +
-         translation("api_type", CL_SNORM_INT8, CL_UNORM_INT_101010_2);
+  return translation("api_order", channelOrders()) + translation("api_type", channelTypes());
 }
 
 void addQueryKernels(KernelTable& table, const ProgramSettings& common) {
   for (const Access access : {Access::readOnly, Access::writeOnly, Access::readWrite}) {
-    for (const Shape& shape : shapes()) {
-      const Subject subject{shape, Values::any, access};
-      subject.addTo(table, "common", common,
-                    {"query/" + subject.name(), [=] { return queryKernelText(subject); },
-                     [=](const BuiltKernel& builtKernel) { checkQueries(subject, builtKernel); }});
+    for (const KernelImageType& type : kernelImageTypes()) {
+      const ImageParameter parameter{type, ColourType::any, access};
+      parameter.addTo(table, "common", common,
+                      {"query/" + parameter.name(), [=] { return queryKernelText(parameter); },
+                       [=](const BuiltKernel& builtKernel) { checkQueries(parameter, builtKernel); }});
     }
   }
 }
 
-}  // namespace clgate::texture
+}  // namespace clgate::image

@@ -4,11 +4,11 @@
 #include "suites/image/tables.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::texture {
+namespace clgate::image {
 namespace {
 
 // The points of each mode in turn.
-ImageLaunch samplingLaunch(const TestImage& image, const std::shared_ptr<const Texture>& contents,
+ImageLaunch samplingLaunch(const TestImage& image, const std::shared_ptr<const SampledImage>& contents,
                            const std::vector<SamplerMode>& modes, const BuiltKernel& builtKernel) {
   const size_t count = builtKernel.thorough ? 128 : 32;
   std::vector<RawColour> in;
@@ -20,8 +20,9 @@ ImageLaunch samplingLaunch(const TestImage& image, const std::shared_ptr<const T
     for (size_t number = 0; number < modes.size(); ++number) {
       const auto pointAt = [&](size_t i) { return std::bit_cast<Point>(in[number * count + i]); };
       expectTexels(
-          fmt::format("{} of {} with {}", image.subject.function("read"), image.name(), modes[number].name()),
-          image.subject, out.subspan(number * count, count),
+          fmt::format("{} of {} with {}", image.parameter.function("read"), image.name(),
+                      modes[number].name()),
+          image.parameter, out.subspan(number * count, count),
           [&](size_t i) { return sampled(*contents, modes[number], pointAt(i)); },
           [&](size_t i) {
             const Point point = pointAt(i);
@@ -32,12 +33,12 @@ ImageLaunch samplingLaunch(const TestImage& image, const std::shared_ptr<const T
   return {count, in, check};
 }
 
-KernelText hostSamplerText(const Subject& subject) {
+KernelText hostSamplerText(const ImageParameter& parameter) {
   return imageKernelText(
-      subject,
+      parameter,
       fmt::format(
           "  const float4 at = as_float4(in[get_global_id(0)]);\n  out[get_global_id(0)] = whole ? {} : {};",
-          subject.read("convert_int4(at)", "sampler"), subject.read("at", "sampler")),
+          parameter.read("convert_int4(at)", "sampler"), parameter.read("at", "sampler")),
       true);
 }
 
@@ -52,15 +53,15 @@ bool gateTries(const PixelFormat& pixel, const SamplerMode& mode, size_t number)
   return (number + format.image_channel_order + 3 * format.image_channel_data_type) % 9 == 0;
 }
 
-void checkHostSamplers(const Subject& subject, const BuiltKernel& builtKernel) {
-  const auto modes = definedModes(subject.isInteger());
+void checkHostSamplers(const ImageParameter& parameter, const BuiltKernel& builtKernel) {
+  const auto modes = definedModes(parameter.isInteger());
   std::vector<cl::Sampler> samplers;
   for (const SamplerMode& mode : modes) {
     samplers.push_back(
         sampler(mode.addressing, mode.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, mode.normalized));
   }
-  launchOnImages(subject, {.filterable = true}, builtKernel, [&](const TestImage& image) {
-    const auto contents = std::make_shared<const Texture>(image.textureOf(image.bytes));
+  launchOnImages(parameter, {.filterable = true}, builtKernel, [&](const TestImage& image) {
+    const auto contents = std::make_shared<const SampledImage>(image.sampledImage(image.bytes));
     std::vector<ImageLaunch> launches;
     for (size_t number = 0; number < modes.size(); ++number) {
       if (!builtKernel.thorough && !gateTries(image.made.pixel, modes[number], number)) continue;
@@ -74,8 +75,8 @@ void checkHostSamplers(const Subject& subject, const BuiltKernel& builtKernel) {
 }
 
 // The samplers that a kernel uses on one image must agree on normalization.
-std::vector<SamplerMode> sourceModes(const Subject& subject, bool normalized) {
-  auto modes = definedModes(subject.isInteger());
+std::vector<SamplerMode> sourceModes(const ImageParameter& parameter, bool normalized) {
+  auto modes = definedModes(parameter.isInteger());
   std::erase_if(modes, [&](const SamplerMode& mode) { return mode.normalized != normalized; });
   return modes;
 }
@@ -95,27 +96,27 @@ std::string samplerDeclarations(const std::vector<SamplerMode>& modes, bool norm
   return text;
 }
 
-KernelText sourceSamplerText(const Subject& subject, bool normalized) {
-  const auto modes = sourceModes(subject, normalized);
+KernelText sourceSamplerText(const ImageParameter& parameter, bool normalized) {
+  const auto modes = sourceModes(parameter, normalized);
   std::string body = samplerDeclarations(modes, false) + "  uint i = get_global_id(0);\n";
   for (const SamplerMode& mode : modes) {
     body += fmt::format(
         "  out[i] = {};\n  i += get_global_size(0);\n",
-        subject.read(mode.integerCoordinates ? "convert_int4(as_float4(in[i]))" : "as_float4(in[i])",
-                     samplerName(mode)));
+        parameter.read(mode.integerCoordinates ? "convert_int4(as_float4(in[i]))" : "as_float4(in[i])",
+                       samplerName(mode)));
   }
-  return imageKernelText(subject, body);
+  return imageKernelText(parameter, body);
 }
 
-void checkSourceSamplers(const Subject& subject, bool normalized, const BuiltKernel& builtKernel) {
-  const auto modes = sourceModes(subject, normalized);
+void checkSourceSamplers(const ImageParameter& parameter, bool normalized, const BuiltKernel& builtKernel) {
+  const auto modes = sourceModes(parameter, normalized);
   // The samplers from the host meet every format.
-  launchOnImages(
-      subject, {.filterable = true, .oneFormatIn = builtKernel.thorough ? 1U : 5U}, builtKernel,
-      [&](const TestImage& image) {
-        return std::vector{samplingLaunch(
-            image, std::make_shared<const Texture>(image.textureOf(image.bytes)), modes, builtKernel)};
-      });
+  launchOnImages(parameter, {.filterable = true, .oneFormatIn = builtKernel.thorough ? 1U : 5U}, builtKernel,
+                 [&](const TestImage& image) {
+                   return std::vector{samplingLaunch(
+                       image, std::make_shared<const SampledImage>(image.sampledImage(image.bytes)), modes,
+                       builtKernel)};
+                 });
 }
 
 }  // namespace
@@ -123,21 +124,21 @@ void checkSourceSamplers(const Subject& subject, bool normalized, const BuiltKer
 // The two kinds never share a batch: llvm-spirv 15 makes an invalid module of that.
 void addSamplerKernels(KernelTable& table, const ProgramSettings& common) {
   const ProgramSettings withSamplers{.preamble = samplerDeclarations(definedModes(false), true)};
-  for (const Subject& subject : subjects(Access::readOnly)) {
-    if (!subject.shape.takesSampler()) continue;
-    subject.addTo(table, "common", common,
-                  {"host_sampler/" + subject.name(), [=] { return hostSamplerText(subject); },
-                   [=](const BuiltKernel& builtKernel) { checkHostSamplers(subject, builtKernel); }});
-    // Each of these has many calls to compile, so floats stand for the shapes, and 2D for the other values.
-    if (subject.values != Values::real && subject.shape.name != "2d") continue;
+  for (const ImageParameter& parameter : imageParameters(Access::readOnly)) {
+    if (!parameter.type.takesSampler()) continue;
+    parameter.addTo(table, "common", common,
+                    {"host_sampler/" + parameter.name(), [=] { return hostSamplerText(parameter); },
+                     [=](const BuiltKernel& builtKernel) { checkHostSamplers(parameter, builtKernel); }});
+    // Each of these has many calls to compile, so only 2D images are also read as other than floats.
+    if (parameter.colours != ColourType::real && parameter.type.name != "2d") continue;
     for (const bool normalized : {false, true}) {
-      subject.addTo(
+      parameter.addTo(
           table, "source_sampler", withSamplers,
-          {fmt::format("source_sampler/{}/{}", subject.name(), normalized ? "normalized" : "unnormalized"),
-           [=] { return sourceSamplerText(subject, normalized); },
-           [=](const BuiltKernel& builtKernel) { checkSourceSamplers(subject, normalized, builtKernel); }});
+          {fmt::format("source_sampler/{}/{}", parameter.name(), normalized ? "normalized" : "unnormalized"),
+           [=] { return sourceSamplerText(parameter, normalized); },
+           [=](const BuiltKernel& builtKernel) { checkSourceSamplers(parameter, normalized, builtKernel); }});
     }
   }
 }
 
-}  // namespace clgate::texture
+}  // namespace clgate::image

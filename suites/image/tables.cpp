@@ -1,6 +1,6 @@
 #include "suites/image/tables.hpp"
 
-namespace clgate::texture {
+namespace clgate::image {
 namespace {
 
 KernelTable imageTable() {
@@ -16,4 +16,4 @@ CLGATE_SUITE(ImageFunctions, KernelTableCase, kernelTable("image", imageTable())
 TEST_P(ImageFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::texture
+}  // namespace clgate::image

@@ -3,7 +3,7 @@
 
 #include "suites/image/launches.hpp"
 
-namespace clgate::texture {
+namespace clgate::image {
 
 // The functions that the query kernels call.
 std::string queryPreamble();
@@ -12,4 +12,4 @@ void addPixelKernels(KernelTable& table, const ProgramSettings& common);
 void addSamplerKernels(KernelTable& table, const ProgramSettings& common);
 void addQueryKernels(KernelTable& table, const ProgramSettings& common);
 
-}  // namespace clgate::texture
+}  // namespace clgate::image

@@ -1,5 +1,5 @@
 // Each buffer command, on buffers and sub-buffers of each host-pointer mode.
-#include "fixtures/objects/buffers.hpp"
+#include "fixtures/objects/memory/buffers.hpp"
 
 #include "suites/suite.hpp"
 

@@ -1,7 +1,6 @@
 // The image formats that a device must list (Minimum List of Supported Image Formats).
 #include "fixtures/device/image_formats.hpp"
 #include "fixtures/journal/named_checks.hpp"
-#include "fixtures/objects/images.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::memory {
@@ -30,33 +29,25 @@ Formats mandatoryFormats(const ImageType& type, cl_mem_flags access) {
   formats.push_back({CL_BGRA, CL_UNORM_INT8});
   if (is2x && access == CL_MEM_READ_ONLY && !type.fromBuffer) formats.push_back({CL_sRGBA, CL_UNORM_INT8});
   if ((is2x || device().has("cl_khr_depth_images")) &&
-      (type.type == CL_MEM_OBJECT_IMAGE2D || type.type == CL_MEM_OBJECT_IMAGE2D_ARRAY)) {
+      (type.code == CL_MEM_OBJECT_IMAGE2D || type.code == CL_MEM_OBJECT_IMAGE2D_ARRAY)) {
     formats.insert(formats.end(), {{CL_DEPTH, CL_UNORM_INT16}, {CL_DEPTH, CL_FLOAT}});
   }
   return formats;
 }
 
 void expectMandatoryFormats(const ImageType& type, cl_mem_flags access) {
-  type.require();
+  requireImageType(type);
   require("full_profile");
-  if (type.type == CL_MEM_OBJECT_IMAGE3D && access != CL_MEM_READ_ONLY) require("cl_khr_3d_image_writes");
-  std::set<std::string> listed;
-  for (const cl_image_format& format : supportedFormats(type.type, access)) listed.insert(formatName(format));
+  if (type.code == CL_MEM_OBJECT_IMAGE3D && access != CL_MEM_READ_ONLY) require("cl_khr_3d_image_writes");
+  const Formats listed = supportedFormats(type.code, access);
   for (const cl_image_format& format : mandatoryFormats(type, access)) {
-    if (listed.contains(formatName(format))) continue;
+    if (hasFormat(listed, format)) continue;
     journal::fail(Failure::plain(formatName(format) + " is mandatory, and is not listed"));
   }
 }
 
-// A 2D image has one list, whatever it is made from.
-std::vector<ImageType> typesWithAList() {
-  std::vector<ImageType> types(kImageTypes.begin(), kImageTypes.end());
-  std::erase_if(types, [](const ImageType& type) { return type.fromBuffer && type.axes == 2; });
-  return types;
-}
-
 CLGATE_SUITE(MemoryFormats, TableCase<ImageType>,
-             Matrix("memory/image/{row}/formats/{case}").rows(typesWithAList()));
+             Matrix("memory/image/{row}/formats/{case}").rows(kDistinctImageTypes));
 
 TEST_P(MemoryFormats, ReadOnly) { expectMandatoryFormats(row(), CL_MEM_READ_ONLY); }
 TEST_P(MemoryFormats, WriteOnly) { expectMandatoryFormats(row(), CL_MEM_WRITE_ONLY); }
@@ -67,12 +58,12 @@ TEST_P(MemoryFormats, KernelReadWrite) {
 }
 
 TEST_P(MemoryFormats, ShortList) {
-  row().require();
-  const Formats all = supportedFormats(row().type, CL_MEM_READ_ONLY);
+  requireImageType(row());
+  const Formats all = supportedFormats(row().code, CL_MEM_READ_ONLY);
   if (all.size() < 2) unsupported("two image formats");
   Formats first(all.size());
   cl_uint count = 0;
-  must(clGetSupportedImageFormats(context()(), CL_MEM_READ_ONLY, row().type, 1, first.data(), &count));
+  must(clGetSupportedImageFormats(context()(), CL_MEM_READ_ONLY, row().code, 1, first.data(), &count));
   kShortListCountsAllFormats.expect(count == all.size(), fmt::format("{}, expected {}", count, all.size()));
   kShortListIsFilled.expect(first[0].image_channel_order != 0);
   kShortListIsNotOverrun.expect(first[1].image_channel_order == 0);

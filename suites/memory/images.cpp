@@ -1,7 +1,6 @@
 // Each image command, on each type of image in each format that the device lists.
-#include "fixtures/objects/images.hpp"
+#include "fixtures/objects/memory/images.hpp"
 
-#include "fixtures/device/image_formats.hpp"
 #include "fixtures/journal/named_checks.hpp"
 #include "suites/suite.hpp"
 
@@ -10,7 +9,7 @@ namespace {
 
 // No two channels of a colour are alike. The first lies between the values of every format, and far enough
 // from a tie that truncation shows.
-constexpr auto kFillColours = std::to_array<Colour>({
+constexpr auto kFillColours = std::to_array<image::Colour>({
     {"a colour in range", {0.1235F, 0.4031F, 0.7798F, 0.9211F}, {5, -77, 100, -128}, {1, 77, 200, 255}},
     {"the ends of the range", {1, 0, -1, 0.5F}, {127, 0, -1, 1}, {255, 0, 128, 127}},
     {"a colour out of range",
@@ -106,7 +105,7 @@ void expectUsable(ImageSpec spec) {
     for (const Pitches pitches : {Pitches::implied, Pitches::padded}) {
       spec.pitches = pitches;
       ModelOptions options = optionsFor(spec.format.pixel);
-      if (pitches == Pitches::padded) options.subject += " with pitches";
+      if (pitches == Pitches::padded) options.label += " with pitches";
       Model model(options);
       model.attempt([&] {
         const ModelImage image = makeImage(model, spec);
@@ -158,19 +157,16 @@ TEST_P(MemoryImageType, MapPitches) {
   if (row().hasSlices()) {
     kMappedSlicePitchHoldsSlice.expect(
         slicePitch >= rowPitch * std::max<size_t>(image.description.image_height, 1), seen);
-  } else if (row().type != CL_MEM_OBJECT_IMAGE1D_BUFFER) {  // for which the text gives no value
+  } else if (row().code != CL_MEM_OBJECT_IMAGE1D_BUFFER) {  // for which the text gives no value
     kMappedSlicePitchIsZero.expect(slicePitch == 0, seen);
   }
 }
 
 TEST_P(MemoryImageType, CopyToOtherTypes) {
-  const auto hasRows = [](const ImageType& type) {
-    return type.axes == 3 || type.type == CL_MEM_OBJECT_IMAGE2D;
-  };
   const ListedFormat format = listedFormat(row(), kRgbaBytes);
   for (const ImageType& type : kImageTypes) {
-    if (!type.isOffered()) continue;
-    const Triple region{9, hasRows(row()) && hasRows(type) ? size_t{3} : 1, 1};
+    if (!isOffered(type)) continue;
+    const Triple region{9, row().hasRows() && type.hasRows() ? size_t{3} : 1, 1};
     Model model;
     model.attempt([&] {
       const ModelImage from = makeImage(model, {row(), format});
@@ -247,8 +243,8 @@ CLGATE_SUITE(MemoryImageKernel, TableCase<ImageType>,
 
 // Commands that only meet each other could agree on a copy that kernels never see.
 TEST_P(MemoryImageKernel, SeesWhatCommandsWrote) {
-  row().require();
-  requireFormat(kRgbaBytes, row().type, CL_MEM_READ_WRITE);
+  requireImageType(row());
+  requireFormat(kRgbaBytes, row().code, CL_MEM_READ_WRITE);
   const ListedFormat format = listedFormat(row(), kRgbaBytes);
   Model model;
   const ModelImage from = makeImage(model, {row(), format, CL_MEM_USE_HOST_PTR, Pitches::padded});

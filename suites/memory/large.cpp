@@ -1,8 +1,7 @@
 // Transfers that a driver splits into pieces, and offsets that do not fit 32 bits.
-#include "fixtures/device/memory_budget.hpp"
 #include "fixtures/journal/named_checks.hpp"
-#include "fixtures/objects/images.hpp"
-#include "suites/memory/svm_model.hpp"
+#include "fixtures/objects/memory/images.hpp"
+#include "fixtures/objects/memory/svm.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::memory {
@@ -14,7 +13,7 @@ constexpr Range kMostOfLarge{1027, kLargeBytes - 2050};
 
 void runLarge(void (*commands)(Model&)) {
   // The model and the host's side of each transfer count too.
-  requireMemory(2 * kLargeBytes, 14 * kLargeBytes);
+  requireLargeMemory(2 * kLargeBytes, 14 * kLargeBytes);
   Model model({.checking = Checking::onRequest});
   commands(model);
   model.check();
@@ -84,7 +83,7 @@ constexpr auto kFarRanges =
 // Only the pages around those ranges are touched, and the first ones, where a truncated offset lands.
 ModelBuffer farBuffer(Model& model) {
   requireLimit("address_bits", 64);
-  requireMemory(k4GiB + kFarWindow, k4GiB + kFarWindow);
+  requireLargeMemory(k4GiB + kFarWindow, k4GiB + kFarWindow);
   return makeBuffer(model, {.size = k4GiB + kFarWindow,
                             .windows = {{0, kFarWindow},
                                         {k4GiB / 2 - kFarWindow, 2 * kFarWindow},

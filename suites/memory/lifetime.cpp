@@ -1,5 +1,5 @@
 // How long memory objects live.
-#include "fixtures/objects/images.hpp"
+#include "fixtures/objects/memory/images.hpp"
 #include "fixtures/objects/mix.hpp"
 #include "suites/memory/answers.hpp"
 #include "suites/memory/deletion.hpp"
@@ -97,7 +97,7 @@ TEST_P(MemoryRelease, BufferOfImage) {
   const cl_mem_flags access = listedFormat(k1dBuffer, kRgbaBytes).access;
   cl::Buffer buffer = livedBuffer();
   const Deletion deletion(buffer);
-  cl_image_desc description{.image_type = k1dBuffer.type, .image_width = kLivedBytes / 4};
+  cl_image_desc description{.image_type = k1dBuffer.code, .image_width = kLivedBytes / 4};
   description.buffer = buffer();
   cl::Memory image(must(clCreateImage(context()(), access, &kRgbaBytes, &description, nullptr, nullptr)),
                    false);

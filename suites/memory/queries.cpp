@@ -1,5 +1,5 @@
 // What buffers and images say of themselves.
-#include "fixtures/objects/images.hpp"
+#include "fixtures/objects/memory/images.hpp"
 #include "suites/memory/answers.hpp"
 #include "suites/suite.hpp"
 

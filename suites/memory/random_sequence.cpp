@@ -3,8 +3,8 @@
 #include <random>
 
 #include "fixtures/device/device.hpp"
-#include "fixtures/objects/images.hpp"
-#include "suites/memory/svm_model.hpp"
+#include "fixtures/objects/memory/images.hpp"
+#include "fixtures/objects/memory/svm.hpp"
 
 namespace clgate::memory {
 namespace {
@@ -145,12 +145,10 @@ void imageStep(Dice& dice, const std::vector<ModelImage>& images, const std::vec
 }
 
 std::vector<ModelImage> sequenceImages(Model& model, bool plain) {
-  k2d.require();
+  requireImageType(k2d);
   std::vector<ModelImage> images;
   for (const ImageType& type : kImageTypes) {
-    if (type.fromBuffer || !type.isOffered()) continue;
-    if (plain && (type.type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type.type == CL_MEM_OBJECT_IMAGE2D_ARRAY))
-      continue;
+    if (type.fromBuffer || !isOffered(type) || (plain && type.isArray())) continue;
     const ListedFormat format = listedFormat(type, kRgbaBytes);
     images.push_back(makeImage(model, {type, format}));
     images.push_back(plain ? makeImage(model, {type, format})

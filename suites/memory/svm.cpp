@@ -1,5 +1,5 @@
 // Shared virtual memory, in each grain that the device offers.
-#include "suites/memory/svm_model.hpp"
+#include "fixtures/objects/memory/svm.hpp"
 
 #include <atomic>
 

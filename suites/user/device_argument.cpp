@@ -32,15 +32,7 @@ std::array<size_t, 3> regionOf(const Argument& image) {
 }
 
 cl::Memory madeImage(const Argument& image, const Parameter& use, const Bytes& initial) {
-  const auto region = regionOf(image);
-  const bool isArray = image.image.name.ends_with("array");
-  const size_t dimensions = image.size.size() - (isArray ? 1 : 0);
-  cl_image_desc description{};
-  description.image_type = image.image.code;
-  description.image_width = region[0];
-  if (dimensions > 1) description.image_height = region[1];
-  if (dimensions > 2) description.image_depth = region[2];
-  if (isArray) description.image_array_size = image.size.back();
+  const cl_image_desc description = image.image.description(regionOf(image));
   const cl_image_format format = formatOf(image);
   return cl::Memory(must(clCreateImage(context()(), accessOf(image, use) | CL_MEM_COPY_HOST_PTR, &format,
                                        &description, const_cast<char*>(initial.data()), nullptr)),

@@ -10,10 +10,12 @@ namespace {
 
 // "2d_array" from "image2d_array_depth_t".
 std::string imageShapeIn(const std::string& typeName) {
-  for (const char* shape : {"1d_array", "1d_buffer", "2d_array", "1d", "2d", "3d"}) {
-    if (typeName.find(std::string("image") + shape + "_") != std::string::npos) return shape;
+  std::string found;
+  // "1d" fits "image1d_array_t" too, but comes before "1d_array".
+  for (const ImageType& type : kDistinctImageTypes) {
+    if (typeName.find(fmt::format("image{}_", type.name)) != std::string::npos) found = type.name;
   }
-  return "";
+  return found;
 }
 
 // A typedef's name hides its type, and then only the address space tells something.

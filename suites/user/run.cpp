@@ -5,7 +5,6 @@
 #include "core/records/user_cases.hpp"
 #include "core/values/host_data.hpp"
 #include "fixtures/device/device.hpp"
-#include "fixtures/device/memory_budget.hpp"
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/user/extension_names.hpp"
@@ -130,7 +129,7 @@ void runCase(const KernelCase& subject, const std::string& id, BuildPath path) {
   std::ranges::for_each(subject.needs, require);
   std::ranges::for_each(subject.arguments, requireType);
   // The host holds an output and its reference, and a CPU device has its copy there too.
-  memory::requireHostMemory(subject.bytes() * (device().record.type == "cpu" ? 2 : 1));
+  requireHostMemory(subject.bytes() * (device().record.type == "cpu" ? 2 : 1));
   requireMemory("global_memory_bytes", subject.bytes());
   const Pipeline pipeline(subject, path, recording);
   if (!subject.onlyBuilds) launchAndCheck(subject, pipeline, recording);

@@ -1,7 +1,7 @@
 // The references for atomics and images, against values that were worked out by hand.
 #include <gtest/gtest.h>
 
-#include "fixtures/reference/texture/sampling.hpp"
+#include "fixtures/reference/image/sampling.hpp"
 #include "suites/atomic/serial_order.hpp"
 
 namespace clgate {
@@ -20,11 +20,11 @@ TEST(SerialOrder, FindsValuesThatOnlyExplainEachOther) {
   EXPECT_EQ(parallel::unexplainedValue(5, 6, {{5, 6}, {8, 9}, {9, 8}}), 8U);
 }
 
-double middleOf(const texture::Interval& interval) { return (interval.low + interval.high) / 2; }
+double middleOf(const image::Interval& interval) { return (interval.low + interval.high) / 2; }
 
 // Four pixels whose reds are 1 to 4, and a border of 0.
 double redAt(cl_addressing_mode addressing, bool linear, bool normalized, float x) {
-  texture::Texture row{{4, 1, 1}, 1, false};
+  image::SampledImage row{{4, 1, 1}, 1, false};
   for (const double red : {1, 2, 3, 4}) row.texels.emplace_back()[0] = {red, red};
   return middleOf(sampled(row, {addressing, linear, normalized}, {x})[0]);
 }
@@ -45,8 +45,8 @@ TEST(Sampling, Filters) {
 
 TEST(Texels, OrdersAndScales) {
   const auto read = [](cl_image_format format, std::vector<uint8_t> bytes, size_t component) {
-    return middleOf(texture::texelOf(*memory::pixelFormat(format), bytes.data(),
-                                     texture::ReadPrecision::full)[component]);
+    return middleOf(
+        image::texelOf(*pixelFormat(format), bytes.data(), image::ReadPrecision::full)[component]);
   };
   EXPECT_NEAR(read({CL_BGRA, CL_UNORM_INT8}, {0, 0, 51, 0}, 0), 0.2, 1e-9);
   EXPECT_EQ(read({CL_R, CL_SNORM_INT8}, {0x80}, 0), -1);

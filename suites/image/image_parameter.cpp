@@ -1,0 +1,194 @@
+#include "suites/image/image_parameter.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+
+#include "fixtures/kernel/compare.hpp"
+#include "fixtures/trace/judges.hpp"
+
+namespace clgate::image {
+namespace {
+
+// In the order of ColourType, and of Access.
+constexpr std::array kColourTypeNames{"float", "half", "int", "uint"};
+constexpr std::array kFunctionSuffixes{"f", "h", "i", "ui"};
+constexpr std::array kQualifiers{"read_only", "write_only", "read_write"};
+constexpr std::array<cl_mem_flags, 3> kListFlags{CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY,
+                                                 CL_MEM_KERNEL_READ_AND_WRITE};
+constexpr std::array<cl_mem_flags, 3> kCreationFlags{CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY, CL_MEM_READ_WRITE};
+
+std::string onAxes(const KernelImageType& type, const std::string& coordinates) {
+  return coordinates + (type.axes() == 1 ? ".x" : type.axes() == 2 ? ".xy" : "");
+}
+
+bool halvesAreDefined(const PixelFormat& pixel, Access access) {
+  if (pixel.encoding == Encoding::half) return true;
+  if (pixel.family == Family::integer || pixel.family == Family::floating || pixel.srgb) return false;
+  // A write may scale in half precision, which is too coarse for wider channels.
+  return access == Access::readOnly || pixel.channels[0].bits <= 8;
+}
+
+bool suits(const ImageParameter& parameter, const PixelFormat& pixel) {
+  if ((pixel.format.image_channel_order == CL_DEPTH) != parameter.type.depth) return false;
+  if (pixel.srgb && parameter.access != Access::readOnly && !device().has("cl_khr_srgb_image_writes"))
+    return false;
+  switch (parameter.colours) {
+    case ColourType::real:
+      return pixel.family != Family::integer;
+    case ColourType::half:
+      return halvesAreDefined(pixel, parameter.access);
+    case ColourType::signedInteger:
+      return pixel.encoding == Encoding::signedInteger;
+    case ColourType::unsignedInteger:
+      return pixel.encoding == Encoding::unsignedInteger;
+    case ColourType::any:
+      break;
+  }
+  return true;
+}
+
+double numberOf(ColourType colours, cl_uint bits) {
+  if (colours == ColourType::signedInteger) return static_cast<cl_int>(bits);
+  if (colours == ColourType::unsignedInteger) return bits;
+  return std::bit_cast<float>(bits);
+}
+
+}  // namespace
+
+std::string ImageParameter::name() const {
+  return type.name + "/" +
+         (colours == ColourType::any ? kQualifiers[static_cast<size_t>(access)]
+                                     : kColourTypeNames[static_cast<size_t>(colours)]);
+}
+
+std::string ImageParameter::function(const char* verb) const {
+  return fmt::format("{}_image{}", verb, kFunctionSuffixes.at(static_cast<size_t>(colours)));
+}
+
+std::vector<TypeAndFormat> ImageParameter::listedImages() const {
+  requireImageType(type.apiTypes[0]);
+  std::vector<TypeAndFormat> images;
+  for (const ImageType& apiType : type.apiTypes) {
+    if (!isOffered(apiType)) continue;
+    const auto forAccess = supportedFormats(apiType.code, kListFlags[static_cast<size_t>(access)]);
+    for (const memory::ListedFormat& listed : memory::listedFormats(apiType)) {
+      if (hasFormat(forAccess, listed.pixel.format) && suits(*this, listed.pixel))
+        images.push_back({apiType, listed.pixel});
+    }
+  }
+  return images;
+}
+
+cl_mem_flags ImageParameter::creationFlags() const { return kCreationFlags[static_cast<size_t>(access)]; }
+
+std::string ImageParameter::declaration() const {
+  return fmt::format("{} image{}_t image", kQualifiers[static_cast<size_t>(access)], type.name);
+}
+
+std::string ImageParameter::read(const std::string& coordinates, const std::string& sampler) const {
+  const auto call = fmt::format("{}(image, {}{})", function("read"), sampler.empty() ? "" : sampler + ", ",
+                                onAxes(type, coordinates));
+  if (type.depth) return "(uint4)(as_uint(" + call + "))";
+  return colours == ColourType::half ? "as_uint4(convert_float4(" + call + "))" : "as_uint4(" + call + ")";
+}
+
+std::string ImageParameter::write(const std::string& coordinates, const std::string& colour) const {
+  const auto value =
+      colours == ColourType::half ? "convert_half4(as_float4(" + colour + "))"
+      : type.depth                ? "as_float(" + colour + ".x)"
+                   : fmt::format("as_{}4({})", kColourTypeNames.at(static_cast<size_t>(colours)), colour);
+  return fmt::format("{}(image, {}, {})", function("write"), onAxes(type, coordinates), value);
+}
+
+void ImageParameter::addTo(KernelTable& table, std::string batch, ProgramSettings settings,
+                           TableKernel entry) const {
+  const auto need = [&](bool applies, const char* suffix, const char* capability) {
+    if (!applies) return;
+    batch += suffix;
+    settings.needs.emplace_back(capability);
+  };
+  settings.needs.emplace_back("images");
+  need(access == Access::readWrite, "_read_write", "__opencl_c_read_write_images");
+  need(type.name == "3d" && access != Access::readOnly, "_3d_writes", "cl_khr_3d_image_writes");
+  need(type.depth, "_depth", "cl_khr_depth_images");
+  need(colours == ColourType::half, "_fp16", "fp16");
+  // What OpenCL C 1.1 has stays apart, so that such devices can run it.
+  const bool isOld = (type.name == "2d" || type.name == "3d") && colours != ColourType::half;
+  if (!isOld) settings.language = std::max(settings.language, 120);
+  if (access == Access::readWrite) settings.language = 200;
+  addKernel(table, settings.language == 110 ? batch + "_cl1.1" : batch, {}, settings, std::move(entry));
+}
+
+std::vector<KernelImageType> kernelImageTypes() {
+  std::vector<KernelImageType> all;
+  for (const ImageType& type : kDistinctImageTypes) {
+    const std::string name(type.name);
+    all.push_back({name, {type}});
+    if (type.code == k2d.code) all.back().apiTypes.push_back(k2dFromBuffer);
+    if (type.code == k2d.code || type.code == k2dArray.code) all.push_back({name + "_depth", {type}, true});
+  }
+  return all;
+}
+
+std::vector<ImageParameter> imageParameters(Access access) {
+  std::vector<ImageParameter> all;
+  for (const KernelImageType& type : kernelImageTypes()) {
+    for (const ColourType colours :
+         {ColourType::real, ColourType::half, ColourType::signedInteger, ColourType::unsignedInteger}) {
+      if (!type.depth || colours == ColourType::real) all.push_back({type, colours, access});
+    }
+  }
+  return all;
+}
+
+std::string TestImage::name() const {
+  return fmt::format("{} {}", made.type.name, formatName(made.pixel.format));
+}
+
+std::array<cl_int, 4> TestImage::coordinatesOf(size_t pixel) const {
+  std::array<cl_int, 4> coordinates{};
+  for (size_t axis = 0; axis < 3; pixel /= made.extent[axis++]) {
+    coordinates[axis] = static_cast<cl_int>(pixel % made.extent[axis]);
+  }
+  return coordinates;
+}
+
+SampledImage TestImage::sampledImage(const std::vector<uint8_t>& contents) const {
+  const ReadPrecision precision = parameter.colours == ColourType::half ? ReadPrecision::half
+                                  : device().has("full_profile")        ? ReadPrecision::full
+                                                                        : ReadPrecision::embedded;
+  SampledImage image{made.extent, made.type.axes, parameter.type.isArray(), {}, borderOf(made.pixel)};
+  for (size_t i = 0; i < pixels(); ++i) {
+    image.texels.push_back(texelOf(made.pixel, &contents[i * made.pixel.bytes], precision));
+  }
+  return image;
+}
+
+void expectTexels(const std::string& check, const ImageParameter& parameter,
+                  std::span<const RawColour> actual, const std::function<Texel(size_t)>& expected,
+                  const std::function<std::string(size_t)>& where) {
+  const size_t components = parameter.type.depth ? 1 : 4;
+  Mismatches mismatches(check, actual.size() * components);
+  for (size_t i = 0; i < actual.size(); ++i) {
+    const Texel texel = expected(i);
+    for (size_t component = 0; component < components; ++component) {
+      const double value = numberOf(parameter.colours, actual[i][component]);
+      const Interval& allowed = texel[component];
+      if (value >= allowed.low && value <= allowed.high) continue;
+      const Scalar& type = parameter.colours == ColourType::signedInteger     ? kInt
+                           : parameter.colours == ColourType::unsignedInteger ? kUint
+                                                                              : kFloat;
+      const ErrorSize error = type.error(value, value < allowed.low ? allowed.low : allowed.high);
+      mismatches.add(i, std::as_bytes(std::span(&actual[i][component], 1)), error, [&] {
+        return fmt::format("channel {} at {} is {:.10g}, expected {:.10g}{}", "rgba"[component], where(i),
+                           value, allowed.low,
+                           allowed.high == allowed.low ? "" : fmt::format(" to {:.10g}", allowed.high));
+      });
+      trace::rejectValue(type, std::as_bytes(actual), 4 * i + component, allowed.low, allowed.high);
+    }
+  }
+  mismatches.report();
+}
+
+}  // namespace clgate::image
