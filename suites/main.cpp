@@ -1,5 +1,5 @@
 #include "fixtures/case/worker.hpp"
-#include "fixtures/tables/table_source.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 #include "suites/process/exit.hpp"
 #include "suites/user/catalog.hpp"
 

@@ -1,11 +1,8 @@
 #include "core/values/operands.hpp"
 
-#include <bit>
 #include <cmath>
-#include <cstring>
 #include <numbers>
 #include <random>
-#include <stdexcept>
 
 namespace clgate {
 namespace {
@@ -28,7 +25,7 @@ std::vector<Bits> integerEdges(const Scalar& type) {
 }
 
 std::vector<Bits> realEdges(const Scalar& type) {
-  const Bits infinity = type.nearest(INFINITY);
+  const Bits infinity = type.infinity();
   const Bits leastNormal = Bits{1} << (type.precision - 1);
   const Bits one = type.nearest(1);
   const Bits half = type.nearest(0.5);
@@ -55,12 +52,6 @@ Bits modestValue(const Scalar& type, std::mt19937_64& engine) {
   return (random & (type.topBit() | ((Bits{1} << fractionBits) - 1))) | exponent << fractionBits;
 }
 
-// Devices need not support signalling NaNs.
-Bits anyValue(const Scalar& type, std::mt19937_64& engine) {
-  const Bits random = engine() & type.mask();
-  return type.isReal() && std::isnan(type.real(random)) ? random | Bits{1} << (type.precision - 2) : random;
-}
-
 }  // namespace
 
 std::vector<Bits> edgeValues(const Scalar& type) {
@@ -71,7 +62,7 @@ std::vector<Bits> sampledValues(const Scalar& type, size_t count, uint64_t seed)
   std::mt19937_64 engine(seed);
   std::vector<Bits> values(count);
   for (size_t i = 0; i < count; ++i)
-    values[i] = i % 2 == 0 ? anyValue(type, engine) : modestValue(type, engine);
+    values[i] = i % 2 == 0 ? type.quieted(engine() & type.mask()) : modestValue(type, engine);
   return values;
 }
 
@@ -105,22 +96,6 @@ std::vector<Tuple> operandsFor(const std::vector<Scalar>& types, size_t samples)
     for (size_t i = 0; i < samples; ++i) tuples[firstSample + i][column] = values[i];
   }
   return tuples;
-}
-
-static_assert(std::endian::native == std::endian::little, "a value's bytes are the first of its Bits");
-
-std::vector<std::byte> packed(const Scalar& type, const std::vector<Bits>& values) {
-  const size_t size = type.bytes();
-  std::vector<std::byte> bytes(values.size() * size);
-  for (size_t i = 0; i < values.size(); ++i) std::memcpy(&bytes[i * size], &values[i], size);
-  return bytes;
-}
-
-Bits unpacked(const Scalar& type, std::span<const std::byte> bytes, size_t index) {
-  if ((index + 1) * type.bytes() > bytes.size()) throw std::out_of_range("a value lies past its buffer");
-  Bits value = 0;
-  std::memcpy(&value, &bytes[index * type.bytes()], type.bytes());
-  return value;
 }
 
 }  // namespace clgate

@@ -26,6 +26,11 @@ Bits Scalar::nearest(double value) const {
   return bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(value)) : std::bit_cast<Bits>(value);
 }
 
+Bits Scalar::bitsOf(long double number) const {
+  if (isReal()) return nearest(static_cast<double>(number));
+  return wrapped(!std::isinf(number) ? static_cast<Wide>(number) : number > 0 ? highest() : lowest());
+}
+
 bool Scalar::isSubnormal(Bits value) const {
   const Bits magnitude = value & ~topBit();
   return isReal() && magnitude != 0 && magnitude < Bits{1} << (precision - 1);

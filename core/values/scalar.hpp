@@ -46,7 +46,17 @@ struct Scalar {
   double real(Bits value) const;
   // Ties go to even.
   Bits nearest(double value) const;
+  constexpr Bits infinity() const { return topBit() - (Bits{1} << (precision - 1)); }
+  constexpr Bits quietBit() const { return Bits{1} << (precision - 2); }
+
+  // For all types.
+  constexpr bool isNan(Bits value) const { return isReal() && (value & ~topBit()) > infinity(); }
+  constexpr bool isFinite(Bits value) const { return !isReal() || (value & ~topBit()) < infinity(); }
   bool isSubnormal(Bits value) const;
+  // Devices need not support signalling NaNs.
+  constexpr Bits quieted(Bits value) const { return isNan(value) ? value | quietBit() : value; }
+  // A real type rounds the number. An integer type wraps it, and takes its limits for the infinities.
+  Bits bitsOf(long double number) const;
 
   // How far a number of this type is from the right one, which may lie between two of them.
   ErrorSize error(long double actual, long double expected) const;

@@ -1,9 +1,8 @@
 // Asynchronous copies in both directions, and prefetch, at every type and width.
-#include "fixtures/tables/batches.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::parallel {
+namespace clgate {
 namespace {
 
 // Each width has a stretch of vectors in a tile, and one that is kWidestStride times as long in a global
@@ -90,11 +89,12 @@ struct CopyEnd {
   Bits at(size_t group, size_t index) const { return before[first + group * size + index]; }
 };
 
-void expectCopied(const std::string& what, const Scalar& type, const std::vector<std::byte>& actual,
-                  const CopyEnd& from, const CopyEnd& to, const CopyShape& shape) {
+void expectCopied(const std::string& what, const Column& actual, const CopyEnd& from, const CopyEnd& to,
+                  const CopyShape& shape) {
   for (const Stretch& stretch : kStretches) {
     const size_t length = to.scale * kStretchVectors * stretch.step;
-    Mismatches mismatches(fmt::format("{} of {}", what, type.vector(stretch.width)), kCopyGroups * length);
+    ColumnCheck check(actual, fmt::format("{} of {}", what, actual.type.vector(stretch.width)),
+                      kCopyGroups * length);
     for (size_t i = 0; i < kCopyGroups * length; ++i) {
       const size_t group = i / length;
       const size_t vector = i % length / stretch.step;
@@ -108,18 +108,12 @@ void expectCopied(const std::string& what, const Scalar& type, const std::vector
       const Bits expected =
           copied ? from.at(group, from.scale * stretch.start + source * stretch.step + component)
                  : to.at(group, place);
-      const size_t at = group * to.scale * kTile + place;
-      const Bits value = unpacked(type, actual, at);
-      if (value == expected) continue;
-      mismatches.add(vector, std::span(actual).subspan(at * type.bytes(), type.bytes()),
-                     type.errorOfBits(value, expected), [&] {
-                       return fmt::format("component {} is {}, expected {}{} (count {}, stride {}, from [1])",
-                                          component, type.shown(value), type.shown(expected),
-                                          copied ? "" : " as before", shape.count, shape.stride);
-                     });
-      trace::rejectValue(type, actual, at, expected);
+      check.expect(group * to.scale * kTile + place, expected, vector, [&](const std::string& difference) {
+        return fmt::format("component {} {}{} (count {}, stride {}, from [1])", component, difference,
+                           copied ? "" : " as before", shape.count, shape.stride);
+      });
     }
-    mismatches.report();
+    check.report();
   }
 }
 
@@ -127,22 +121,21 @@ void checkCopies(const Scalar& type, bool strided, const BuiltKernel& built) {
   const auto in = ordinaryValues(type, kCopyGroups * kBlock, 1);
   const auto firstOut = ordinaryValues(type, kCopyGroups * kBlock, 2);
   const auto firstTiles = ordinaryValues(type, 2 * kTile, 3);
-  const auto inBytes = packed(type, in);
-  const auto tileBytes = packed(type, firstTiles);
+  const Column source = packed(type, in);
+  const Column tiles = packed(type, firstTiles);
   std::vector<CopyShape> shapes{{21, 3}, {5, 2}};
   if (built.thorough) shapes.insert(shapes.end(), {{1, 3}, {kCopyGroupItems, 1}, {23, 3}});
   for (CopyShape shape : shapes) {
     if (!strided) shape.stride = 1;
-    auto arrived = poisoned<std::byte>(kCopyGroups * kTile * type.bytes());
-    auto out = packed(type, firstOut);
-    NdRange::ofGroups(kCopyGroups, {kCopyGroupItems})
-        .launch(built)
-        .run(arrived, out, inBytes, tileBytes, static_cast<cl_uint>(shape.count),
+    Column arrived = poisoned(type, kCopyGroups * kTile);
+    Column out = packed(type, firstOut);
+    built.launch(rangeOfGroups(kCopyGroups, {kCopyGroupItems}))
+        .run(arrived.bytes, out.bytes, source.bytes, tiles.bytes, static_cast<cl_uint>(shape.count),
              static_cast<cl_uint>(shape.stride));
     const std::string function = copyFunction(strided);
-    expectCopied(function + " to local memory", type, arrived, {in, 0, kBlock, kWidestStride, shape.stride},
+    expectCopied(function + " to local memory", arrived, {in, 0, kBlock, kWidestStride, shape.stride},
                  {firstTiles, 0, 0, 1, 1}, shape);
-    expectCopied(function + " to global memory", type, out, {firstTiles, kTile, 0, 1, 1},
+    expectCopied(function + " to global memory", out, {firstTiles, kTile, 0, 1, 1},
                  {firstOut, 0, kBlock, kWidestStride, shape.stride}, shape);
   }
 }
@@ -159,7 +152,7 @@ KernelText prefetchText(const Scalar& type) {
 // All that a prefetch promises is to change nothing.
 void checkPrefetch(const Scalar& type, const BuiltKernel& built) {
   constexpr size_t kItems = 64;
-  const auto in = packed(type, ordinaryValues(type, kItems + 16, 1));
+  const auto in = packed(type, ordinaryValues(type, kItems + 16, 1)).bytes;
   auto out = poisoned<uint8_t>(kItems * type.bytes());
   built.launch().global(kItems).run(out, in);
   expectEach(
@@ -171,15 +164,10 @@ KernelTable asyncTable() {
   const ProgramSettings settings{.preamble = kNoVectorizing};
   KernelTable table;
   for (const Scalar& type : kScalarTypes) {
-    const std::string name = type.name;
-    for (const bool strided : {false, true}) {
-      addKernel(table, "copies", {type}, settings,
-                {(strided ? "strided_copy/" : "copy/") + name, [=] { return copyText(type, strided); },
-                 [=](const BuiltKernel& built) { checkCopies(type, strided, built); }});
-    }
-    addKernel(table, "copies", {type}, settings,
-              {"prefetch/" + name, [=] { return prefetchText(type); },
-               [=](const BuiltKernel& built) { checkPrefetch(type, built); }});
+    const auto add = [&](const TableKernel& entry) { addKernel(table, "copies", {type}, settings, entry); };
+    add(tableKernel(rowName("copy", type), copyText, checkCopies, type, false));
+    add(tableKernel(rowName("strided_copy", type), copyText, checkCopies, type, true));
+    add(tableKernel(rowName("prefetch", type), prefetchText, checkPrefetch, type));
   }
   return table;
 }
@@ -188,4 +176,4 @@ CLGATE_SUITE(AsyncCopies, KernelTableCase, kernelTable("async", asyncTable()));
 TEST_P(AsyncCopies, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::parallel
+}  // namespace clgate

@@ -3,7 +3,7 @@
 #include "suites/atomic/kernels.hpp"
 #include "suites/atomic/tables.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 namespace {
 
 // $X is "_explicit" or nothing. The other slots are the order and scope for that kind of access.
@@ -156,4 +156,4 @@ void addC11Atomics(KernelTable& table) {
   }
 }
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

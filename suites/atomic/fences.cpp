@@ -3,7 +3,7 @@
 #include "suites/atomic/tables.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 namespace {
 
 constexpr size_t kFenceGroupItems = 64;
@@ -159,8 +159,7 @@ KernelBatch initializerBatch() {
 void addFences(KernelTable& table) {
   table.push_back(initializerBatch());
   for (const Handover& handover : handovers()) {
-    const TableKernel entry{handover.name, [=] { return handoverText(handover); },
-                            [=](const BuiltKernel& built) { checkHandover(handover, built); }};
+    const TableKernel entry = tableKernel(handover.name, handoverText, checkHandover, handover);
     if (handover.legacy) {
       addKernel(table, "core", {}, {}, entry);
     } else {
@@ -169,4 +168,4 @@ void addFences(KernelTable& table) {
   }
 }
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

@@ -6,7 +6,7 @@
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/trace/judges.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 namespace {
 
 constexpr size_t kAtomicGroupItems = 64;
@@ -109,21 +109,20 @@ void expectSerial(const std::string& check, const AtomicFunction& function, cons
                   const std::map<size_t, AtomicHistory>& histories) {
   bool anySucceeded = false;
   FailureSize size{.signature = check + ": wrong values", .total = histories.size()};
+  std::string first;
   for (const auto& [object, history] : histories) {
     anySucceeded = anySucceeded || std::ranges::any_of(history.calls, &AtomicCall::succeeded);
     const std::string error = atomicError(function.operation, type, history);
-    if (error.empty() || ++size.wrong > 1) continue;
-    journal::fail({.message = fmt::format("{}, object {}: {}", check, object, error),
-                   .signature = size.signature,
-                   .cause = function.name + ": wrong values"});
+    if (!error.empty() && ++size.wrong == 1) first = fmt::format("{}, object {}: {}", check, object, error);
   }
-  if (size.wrong > 0) return journal::noteSize(size);
+  if (size.wrong > 0) return journal::fail(size, first, function.name + ": wrong values");
   if (function.operation == AtomicOperation::compareWeak && !anySucceeded) {
     journal::fail(Failure::plain(check + ": no call succeeded"));
   }
 }
 
-// `lasts` has the objects' final values, and `returns` what their calls returned.
+// Tells reproducers what was wrong. `lasts` has the objects' final values, and `returns` what their calls
+// returned.
 void traceFaults(AtomicOperation operation, const Scalar& type,
                  const std::map<size_t, AtomicHistory>& histories, trace::Bytes lasts, trace::Bytes returns) {
   for (const auto& [object, history] : histories) {
@@ -148,45 +147,36 @@ void checkContention(const Contention& contention, const BuiltKernel& built) {
     }
     firsts.insert(firsts.end(), operands.first.begin(), operands.first.end());
   }
-  const PlaceInProgram& place = built.place;
-  const size_t rowBytes = items * type.bytes();
-  const auto inBytes = place.padded(packed(type, in), 3 * rowBytes);
-  auto allObjects = place.padded(packed(type, firsts), rowBytes);
-  auto allOut = place.padded(poisoned<std::byte>(5 * firsts.size() * type.bytes()), 5 * rowBytes);
+  const Column allIn = built.place.padded(packed(type, in), 3 * items);
+  Column objects = built.place.padded(packed(type, firsts), items);
+  Column out = built.place.padded(poisoned(type, 5 * firsts.size()), 5 * items);
   auto slots = poisoned<cl_uint>(items);
   built.launch()
       .global(items)
       .local(std::min(items, kAtomicGroupItems))
-      .run(allObjects, allOut, slots, inBytes);
+      .run(objects.bytes, out.bytes, slots, allIn.bytes);
   if (built.onlyLaunches) return;
 
-  const auto objects = place.ownPart(allObjects, rowBytes);
-  const auto out = place.ownPart(allOut, 5 * rowBytes);
   for (size_t f = 0; f < contention.functions.size(); ++f) {
     const AtomicFunction& function = contention.functions[f];
-    const auto result = [&](size_t row, size_t at) {
-      return unpacked(type, out, (5 * f + row) * items + at);
-    };
+    const size_t row = built.place.firstRow + f;
     for (const bool inLocal : {false, true}) {
       const bool spans = spansGroups(contention, function, inLocal);
-      const size_t row = inLocal ? 2 : 0;
+      const Column& lasts = inLocal ? out : objects;
+      const size_t lastAt = (inLocal ? 5 * row + 4 : row) * items;
+      const size_t returnedAt = (5 * row + (inLocal ? 2 : 0)) * items;
       std::map<size_t, AtomicHistory> histories;
       for (size_t item = 0; item < items; ++item) {
         const size_t object = (spans ? 0 : item - item % kAtomicGroupItems) + slots[item] % kAtomicGroupItems;
         AtomicHistory& history = histories[object];
-        if (history.calls.empty()) {
-          history.first = firsts[f * items + object];
-          history.last = inLocal ? result(4, object) : unpacked(type, objects, f * items + object);
-        }
-        history.calls.push_back({in[3 * f * items + item], in[(3 * f + 1) * items + item], result(row, item),
-                                 result(row + 1, item) != 0});
+        history.first = firsts[f * items + object];
+        history.last = lasts[lastAt + object];
+        history.calls.push_back({in[3 * f * items + item], in[(3 * f + 1) * items + item],
+                                 out[returnedAt + item], out[returnedAt + items + item] != 0});
       }
       if (trace::active) {
-        const auto rows = [&](trace::Bytes all, size_t first, size_t count) {
-          return all.subspan(first * rowBytes, count * rowBytes);
-        };
-        traceFaults(function.operation, type, histories,
-                    inLocal ? rows(out, 5 * f + 4, 1) : rows(objects, f, 1), rows(out, 5 * f + row, 2));
+        traceFaults(function.operation, type, histories, lasts.bytesAt(lastAt, items),
+                    out.bytesAt(returnedAt, 2 * items));
       }
       expectSerial(
           fmt::format("{} on a {} {}", function.name, inLocal ? "local" : "global", contention.type.object),
@@ -202,4 +192,4 @@ TableKernel contended(std::string name, const std::function<Contention()>& descr
           [describe](const BuiltKernel& built) { checkContention(describe(), built); }};
 }
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

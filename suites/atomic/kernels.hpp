@@ -4,7 +4,7 @@
 #include "fixtures/tables/kernel_table.hpp"
 #include "suites/atomic/operations.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 
 struct AtomicFunction {
   std::string name;
@@ -38,4 +38,4 @@ struct Contention {
 
 TableKernel contended(std::string name, const std::function<Contention()>& describe);
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

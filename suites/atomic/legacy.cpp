@@ -2,7 +2,7 @@
 #include "suites/atomic/kernels.hpp"
 #include "suites/atomic/tables.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 namespace {
 
 struct LegacyFunction {
@@ -58,4 +58,4 @@ void addLegacyAtomics(KernelTable& table) {
   }
 }
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

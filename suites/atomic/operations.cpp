@@ -6,7 +6,7 @@
 #include "core/values/operands.hpp"
 #include "suites/atomic/serial_order.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 namespace {
 
 constexpr size_t kShownAtomicCalls = 4;
@@ -135,4 +135,4 @@ std::string atomicError(AtomicOperation operation, const Scalar& type, const Ato
   return error;
 }
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

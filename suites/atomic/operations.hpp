@@ -7,7 +7,7 @@
 
 #include "core/values/scalar.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 
 enum class AtomicOperation {
   add,
@@ -62,4 +62,4 @@ std::optional<Bits> finalValue(AtomicOperation operation, const Scalar& type, co
 // Empty where the calls can have happened one at a time. Otherwise what is wrong.
 std::string atomicError(AtomicOperation operation, const Scalar& type, const AtomicHistory& history);
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

@@ -1,6 +1,6 @@
 #include "suites/atomic/tables.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 namespace {
 
 KernelTable atomicTable() {
@@ -38,4 +38,4 @@ void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, 
   addKernel(table, batch, {type.isReal() ? type : kInt}, settings, std::move(entry));
 }
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

@@ -3,7 +3,7 @@
 
 #include "fixtures/tables/kernel_table.hpp"
 
-namespace clgate::parallel {
+namespace clgate::atomic {
 
 void addLegacyAtomics(KernelTable& table);
 void addC11Atomics(KernelTable& table);
@@ -13,4 +13,4 @@ void addFences(KernelTable& table);
 void addC11Kernel(KernelTable& table, const std::vector<std::string>& features, const Scalar& type,
                   TableKernel entry);
 
-}  // namespace clgate::parallel
+}  // namespace clgate::atomic

@@ -1,22 +1,21 @@
 // Conversions and casts from each type to each.
-#include "fixtures/tables/forms.hpp"
-#include "fixtures/tables/spread.hpp"
-#include "suites/suite.hpp"
+#include "fixtures/tables/exact_functions.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
 
 // Before 3.1, OpenCL C says only that it "should". SPIR-V's environment has always demanded it.
 bool mustSaturateNanToZero() { return device().version >= 310 || buildPath() == BuildPath::il; }
 
-LaneCheck conversionCheck(const Scalar& from, const Scalar& to, std::optional<Rounding> mode, bool saturate) {
+LaneCheck conversionCheck(const Scalar& from, const Scalar& to, std::optional<integer::Rounding> mode,
+                          bool saturate) {
   LaneCheck exact = realCheck(from, to, [=](const Tuple& in) {
-    return converted(from, to, in[saturate ? 1 : 0], mode ? *mode : defaultRounding(to), saturate);
+    return integer::converted(from, to, in[saturate ? 1 : 0], mode ? *mode : defaultRounding(to), saturate);
   });
   if (!saturate) return exact;
   return [=](const Tuple& in, const Tuple& out) {
-    const Complaint complaint = exact(in, out);
-    return isNan(from, in[1]) && !mustSaturateNanToZero() ? Complaint() : complaint;
+    const auto wrong = exact(in, out);
+    return from.isNan(in[1]) && !mustSaturateNanToZero() ? std::nullopt : wrong;
   };
 }
 
@@ -28,20 +27,20 @@ std::vector<Tuple> conversionOperands(const Scalar& from, const Scalar& to, cons
     if (seen.insert(value).second) values.push_back(value);
   };
   for (const Tuple& in : given) add(in[0]);
-  for (const Bits value : conversionEdges(from, to)) add(value);
+  for (const Bits value : integer::conversionEdges(from, to)) add(value);
   std::vector<Bits> defined;
   std::ranges::copy_if(values, std::back_inserter(defined),
-                       [&](Bits value) { return hasDefinedConversion(from, to, value); });
+                       [&](Bits value) { return integer::hasDefinedConversion(from, to, value); });
   std::vector<Tuple> tuples;
   for (size_t i = 0; i < values.size(); ++i) tuples.push_back({defined[i % defined.size()], values[i]});
   return tuples;
 }
 
-Spread conversions(const Scalar& from, const Scalar& to) {
-  Spread call{{std::vector<Scalar>(to.isReal() ? 1 : 2, from), {to}}};
+Elementwise conversions(const Scalar& from, const Scalar& to) {
+  Elementwise call{std::vector<Scalar>(to.isReal() ? 1 : 2, from), {to}};
   for (const bool saturate : {false, true}) {
     if (saturate && to.isReal()) continue;
-    for (const RoundingSuffix& suffix : kRoundingSuffixes) {
+    for (const integer::RoundingSuffix& suffix : integer::kRoundingSuffixes) {
       const auto modifiers = std::string(saturate ? "_sat" : "") + suffix.text;
       // Between integer types, a rounding mode changes nothing.
       auto& forms = suffix.mode && !from.isReal() && !to.isReal() ? call.variants : call.forms;
@@ -69,8 +68,8 @@ KernelTable conversionTable() {
   KernelTable table;
   for (const Scalar& from : kScalarTypes) {
     for (const Scalar& to : kScalarTypes) {
-      addSpread(table, conversionFamily(from, to), {from, to}, fmt::format("{}_to_{}", from.name, to.name),
-                [=] { return conversions(from, to); }, {.preamble = kNoVectorizing});
+      addWithVariants(table, conversionFamily(from, to), {from, to},
+                      fmt::format("{}_to_{}", from.name, to.name), [=] { return conversions(from, to); });
     }
   }
   return table;
@@ -80,4 +79,4 @@ CLGATE_SUITE(Conversions, KernelTableCase, kernelTable("convert", conversionTabl
 TEST_P(Conversions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::integer
+}  // namespace clgate

@@ -1,11 +1,6 @@
 // One kernel for each geometric function and type, which calls it at every width.
-#include <map>
-
-#include "core/values/host_data.hpp"
-#include "fixtures/kernel/compare.hpp"
 #include "fixtures/reference/math/geometric.hpp"
 #include "fixtures/tables/math_kernels.hpp"
-#include "fixtures/trace/judges.hpp"
 
 namespace clgate::math {
 namespace {
@@ -41,9 +36,10 @@ std::string callText(const Geometric& function, const Vector& p, const Vector& q
 }
 
 void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const std::vector<VectorPair>& pairs,
-                const std::vector<std::byte>& out, int width) {
+                const Column& out, int width) {
   const Scalar& type = arithmetic.type;
-  std::map<std::string, Mismatches> byKind;
+  ColumnCheck check(out, function.name + " on " + type.vector(width),
+                    pairs.size() * (function.givesVector ? width : 1));
   for (size_t item = 0; item < pairs.size(); ++item) {
     const VectorPair& pair = pairs[item];
     const Vector p(pair.p.begin(), pair.p.begin() + width);
@@ -55,39 +51,35 @@ void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const s
       const bool hasTolerance = accepted.ulps != 0 || accepted.absolute != 0;
       if (arithmetic.embedded && hasTolerance && !std::isnan(accepted.exact)) accepted.ulps = kUnbounded;
       const size_t index = resultIndex(item, width) + lane;
-      const Bits bits = unpacked(type, out, index);
-      if (accepts(arithmetic, accepted, valueOf(type, bits))) continue;
+      const auto isRight = [&](Bits bits) { return accepts(arithmetic, accepted, valueOf(type, bits)); };
+      if (isRight(out[index])) continue;
 
-      const std::string kind = withNearness(pair.kind, type, accepted, valueOf(type, bits));
-      const std::string check =
-          fmt::format("{}{}{} on {}", kind, kind.empty() ? "" : ": ", function.name, type.vector(width));
-      byKind.try_emplace(kind, check, pairs.size() * components.size())
-          .first->second.add(item, std::span(out).subspan(index * type.bytes(), type.bytes()),
-                             type.error(valueOf(type, bits), accepted.exact), [&] {
-                               return fmt::format("{}{} is {}, {}", callText(function, p, q),
-                                                  function.givesVector ? fmt::format(".s{}", lane) : "",
-                                                  type.shown(bits),
-                                                  explained(arithmetic, accepted, valueOf(type, bits)));
-                             });
-      trace::rejectJudged(type, out, index,
-                          [&](Bits it) { return accepts(arithmetic, accepted, valueOf(type, it)); });
+      const Exact actual = valueOf(type, out[index]);
+      const WrongResult wrong{explained(arithmetic, accepted, actual),
+                              withNearness(pair.kind, type, accepted, actual),
+                              type.error(actual, accepted.exact)};
+      const auto describe = [&] {
+        return fmt::format("{}{} is {}", callText(function, p, q),
+                           function.givesVector ? fmt::format(".s{}", lane) : "", type.shown(out[index]));
+      };
+      check.add(index, item, wrong, describe, isRight);
     }
   }
-  for (const auto& entry : byKind) entry.second.report();
+  check.report();
 }
 
 void checkGeometric(const Geometric& function, const Scalar& type, const BuiltKernel& built) {
   const Arithmetic arithmetic = deviceArithmetic(type);
-  const auto pairs = vectorPairs(arithmetic, function.reach, built.thorough ? 8192 : 256);
+  const auto pairs = vectorPairs(arithmetic, function.inputRange, built.thorough ? 8192 : 256);
   std::vector<Bits> components;
   for (const VectorPair& pair : pairs) {
     for (const Vector* vector : {&pair.p, &pair.q}) {
       for (const Exact value : *vector) components.push_back(type.nearest(static_cast<double>(value)));
     }
   }
-  const auto operands = packed(type, components);
-  auto out = poisoned<std::byte>(resultIndex(pairs.size(), 1) * type.bytes());
-  built.launch().global(pairs.size()).run(out, operands);
+  const Column operands = packed(type, components);
+  Column out = poisoned(type, resultIndex(pairs.size(), 1));
+  built.launch().global(pairs.size()).run(out.bytes, operands.bytes);
   for (int width = function.narrowest; width <= 4; ++width)
     checkWidth(function, arithmetic, pairs, out, width);
 }
@@ -99,8 +91,7 @@ KernelTable geometricTable() {
     for (const Geometric& function : geometricFunctions()) {
       if (function.floatOnly && type != kFloat) continue;
       table.back().kernels.push_back(
-          {fmt::format("{}/{}", function.name, type.name), [=] { return geometricText(function, type); },
-           [=](const BuiltKernel& built) { checkGeometric(function, type, built); }});
+          tableKernel(rowName(function.name, type), geometricText, checkGeometric, function, type));
     }
   }
   return table;

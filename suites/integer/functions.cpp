@@ -1,6 +1,5 @@
 // The integer functions, with those of cl_khr_extended_bit_ops and cl_khr_integer_dot_product.
-#include "fixtures/tables/forms.hpp"
-#include "suites/suite.hpp"
+#include "fixtures/tables/exact_functions.hpp"
 
 namespace clgate::integer {
 namespace {
@@ -119,7 +118,8 @@ TableKernel functionKernel(const IntegerFunction& function, const Scalar& type) 
         {type},
         {{function.name, fmt::format("r = {}({});", function.name, kLists[function.arity - 1])}}};
     if (function.amend != nullptr) function.amend(call);
-    for (Form& form : call.forms) form.judge = integerCheck(call.inputs, call.outputs[0], function.reference);
+    for (CallForm& form : call.forms)
+      form.check = integerCheck(call.inputs, call.outputs[0], function.reference);
     return call;
   });
 }
@@ -142,13 +142,13 @@ void addDotProduct(KernelTable& table, const Scalar& left, const Scalar& right, 
     std::vector<Scalar> inputs{kUint, kUint};
     if (accumulates) inputs.push_back(result);
     const auto factors = isPacked ? "a, b" : unpackedText(left, 'a') + ", " + unpackedText(right, 'b');
-    const LaneCheck judge = exactly(result, [=](const Tuple& in) {
+    const LaneCheck check = exactly(result, [=](const Tuple& in) {
       const Arguments x = argumentsOf(inputs, in);
       return result.wrapped(saturated(result, packedDot(left, right, x) + x.c));
     });
     const auto statement = fmt::format("r = {}({}{});", function, factors, accumulates ? ", c" : "");
     return Elementwise{
-        inputs, {result}, {{isPacked ? function : function + " of " + types, statement, judge, {1}}}};
+        inputs, {result}, {{isPacked ? function : function + " of " + types, statement, check, {1}}}};
   };
   // The extension requires the packed functions.
   const ProgramSettings settings{

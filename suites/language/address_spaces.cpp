@@ -1,5 +1,5 @@
 // The named and generic address spaces, and data at program scope.
-#include "suites/language/facts.hpp"
+#include "suites/language/kernels.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::language {
@@ -52,7 +52,7 @@ TableKernel scatteredLookups() {
 KernelBatch namedSpaces() {
   return {"named_spaces",
           {.preamble = kNamedPreamble + constantTable()},
-          {facts("space/struct_copies", kUint, R"(
+          {knownValues("space/struct_copies", kUint, R"(
         local Parcel near[2];
         global Parcel* far = (global Parcel*)scratch;
         Parcel mine = parcels[one - 1];
@@ -62,11 +62,11 @@ KernelBatch namedSpaces() {
         near[0] = parcels[2 * one];
         far[0] = near[one - 1];
         mine = far[one - 1];)",
-                 {{"near[1].words[1]", 13},
-                  {"far[1].tag + far[1].words[2]", 5},
-                  {"scratch[6]", 13},
-                  {"10 * mine.tag + mine.words[0] + mine.words[2]", 56}}),
-           facts("space/pointers", kUint, R"(
+                       {{"near[1].words[1]", 13},
+                        {"far[1].tag + far[1].words[2]", 5},
+                        {"scratch[6]", 13},
+                        {"10 * mine.tag + mine.words[0] + mine.words[2]", 56}}),
+           knownValues("space/pointers", kUint, R"(
         local uint near[4];
         uint mine[2] = {1, 2};
         near[one] = 20;
@@ -76,17 +76,17 @@ KernelBatch namedSpaces() {
         advance(&moved, 5 * one);
         local uint* maybe = one ? near : 0;
         local uint* none = one ? 0 : near;)",
-                 {{"gather(&all, one)", 3123},
-                  {"moved - scratch", 5},
-                  {"moved[-4 * (int)one]", 3000},
-                  {"*(global uint*)((uintptr_t)scratch + 4 * one)", 3000},
-                  {"((constant uint4*)given)[one].z", 106},
-                  {"(one ? given : words)[2] + (one ? &answer : given)[0]", 144},
-                  {"store_both(near + 2, near + 1 + one)", 2},
-                  {"store_both(near + 2, near + 2 + one)", 1},
-                  {"maybe != 0", 1},
-                  {"none == 0", 1}}),
-           facts("space/local_variables", kUint, R"(
+                       {{"gather(&all, one)", 3123},
+                        {"moved - scratch", 5},
+                        {"moved[-4 * (int)one]", 3000},
+                        {"*(global uint*)((uintptr_t)scratch + 4 * one)", 3000},
+                        {"((constant uint4*)given)[one].z", 106},
+                        {"(one ? given : words)[2] + (one ? &answer : given)[0]", 144},
+                        {"store_both(near + 2, near + 1 + one)", 2},
+                        {"store_both(near + 2, near + 2 + one)", 1},
+                        {"maybe != 0", 1},
+                        {"none == 0", 1}}),
+           knownValues("space/local_variables", kUint, R"(
         local uchar odd[3];
         local uint16 wide;
         local ushort single;
@@ -96,30 +96,30 @@ KernelBatch namedSpaces() {
         single = 9;
         vectors[one] = vectors[one - 1] = (float4)(1, 2, 3, 4);
         barrier(CLK_LOCAL_MEM_FENCE);)",
-                 {{"odd[2 * one]", 252},
-                  {"wide.s0 + wide.sf", 14},
-                  {"single", 9},
-                  {"vectors[one].w", 4},
-                  {"(size_t)&wide % 64", 0},
-                  {"(size_t)&vectors[one] % 16", 0}}),
-           facts("constant/data", kInt, "constant int inner[] = {7, -8, 9};",
-                 {{"answer", 42},
-                  {"signs[2 * one]", -128},
-                  {"grid[2 * one][3]", -12},
-                  {"grid[one][one] + grid[0][one]", -2},
-                  {"triples[one].z", 6},
-                  {"parcels[2 * one].words[0] + parcels[one].tag", 6},
-                  {"zeros[499 * one]", 0},
-                  {"inner[one]", -8}}),
-           facts("constant/strings_and_pointers", kInt, "",
-                 {{"sizeof greeting", 7},
-                  {"greeting[one]", 9},
-                  {"greeting[3 * one]", 0},
-                  {"greeting[4 * one] + greeting[5 * one]", 192},
-                  {"\"literal\"[2 * one]", 't'},
-                  {"names[2 * one][one]", 'w'},
-                  {"corner[one]", 11},
-                  {"corner - grid[2 * one]", 1}}),
+                       {{"odd[2 * one]", 252},
+                        {"wide.s0 + wide.sf", 14},
+                        {"single", 9},
+                        {"vectors[one].w", 4},
+                        {"(size_t)&wide % 64", 0},
+                        {"(size_t)&vectors[one] % 16", 0}}),
+           knownValues("constant/data", kInt, "constant int inner[] = {7, -8, 9};",
+                       {{"answer", 42},
+                        {"signs[2 * one]", -128},
+                        {"grid[2 * one][3]", -12},
+                        {"grid[one][one] + grid[0][one]", -2},
+                        {"triples[one].z", 6},
+                        {"parcels[2 * one].words[0] + parcels[one].tag", 6},
+                        {"zeros[499 * one]", 0},
+                        {"inner[one]", -8}}),
+           knownValues("constant/strings_and_pointers", kInt, "",
+                       {{"sizeof greeting", 7},
+                        {"greeting[one]", 9},
+                        {"greeting[3 * one]", 0},
+                        {"greeting[4 * one] + greeting[5 * one]", 192},
+                        {"\"literal\"[2 * one]", 't'},
+                        {"names[2 * one][one]", 'w'},
+                        {"corner[one]", 11},
+                        {"corner - grid[2 * one]", 1}}),
            scatteredLookups()}};
 }
 
@@ -141,26 +141,26 @@ constexpr const char* kOneInEachSpace = R"(
 KernelBatch genericSpace() {
   return {"generic_space",
           {.needs = {"__opencl_c_generic_address_space"}, .language = 200, .preamble = kGenericPreamble},
-          {facts("generic/chosen_at_run_time", kUint, kOneInEachSpace,
-                 {{"bump(any[one - 1] + 1, 5)", 205},
-                  {"bump(any[one] + 1, 5)", 25},
-                  {"bump(any[one + 1] + 1, 5)", 7},
-                  {"scratch[1] + near[1] + mine[1]", 237},
-                  {"*larger(near, mine) = 0, near[0] + mine[0]", 1},
-                  {"*larger(near, mine + one)", 7}}),
-           facts("generic/conversions", kUint, kOneInEachSpace,
-                 {{"to_global(any[one - 1])[1]", 200},
-                  {"get_fence(any[one]) & ~(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)", 0},
-                  {"to_private(any[one + 1])[1]", 2},
-                  {"to_local(any[one])[1]", 20},
-                  {"((global uint*)any[one - 1])[1]", 200},
-                  {"((private uint*)any[one + 1])[1]", 2},
-                  {"any[one] == near", 1},
-                  {"any[one] == any[one + 1]", 0},
-                  {"any[one] != NULL", 1},
-                  {"any[one + 2] == NULL", 1},
-                  {"(local uint*)any[one + 2] == NULL", 1}}),
-           facts("generic/structs_and_built_ins", kUint, R"(
+          {knownValues("generic/chosen_at_run_time", kUint, kOneInEachSpace,
+                       {{"bump(any[one - 1] + 1, 5)", 205},
+                        {"bump(any[one] + 1, 5)", 25},
+                        {"bump(any[one + 1] + 1, 5)", 7},
+                        {"scratch[1] + near[1] + mine[1]", 237},
+                        {"*larger(near, mine) = 0, near[0] + mine[0]", 1},
+                        {"*larger(near, mine + one)", 7}}),
+           knownValues("generic/conversions", kUint, kOneInEachSpace,
+                       {{"to_global(any[one - 1])[1]", 200},
+                        {"get_fence(any[one]) & ~(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE)", 0},
+                        {"to_private(any[one + 1])[1]", 2},
+                        {"to_local(any[one])[1]", 20},
+                        {"((global uint*)any[one - 1])[1]", 200},
+                        {"((private uint*)any[one + 1])[1]", 2},
+                        {"any[one] == near", 1},
+                        {"any[one] == any[one + 1]", 0},
+                        {"any[one] != NULL", 1},
+                        {"any[one + 2] == NULL", 1},
+                        {"(local uint*)any[one + 2] == NULL", 1}}),
+           knownValues("generic/structs_and_built_ins", kUint, R"(
         local Parcel near;
         Parcel mine = {1, {2, 3, 4}}, back;
         Parcel* far = (global Parcel*)scratch;
@@ -170,12 +170,12 @@ KernelBatch genericSpace() {
         local float whole;
         float* part = &whole;
         uint* words = one ? (uint*)near.words : (uint*)mine.words;)",
-                 {{"scratch[7]", 4},
-                  {"back.tag + back.words[one]", 4},
-                  {"4 * fract(5.25f * one, part)", 1},
-                  {"whole", 5},
-                  {"vload2(0, words + one).y", 4},
-                  {"vstore2((uint2)(8, 9), 0, words), near.words[1]", 9}})}};
+                       {{"scratch[7]", 4},
+                        {"back.tag + back.words[one]", 4},
+                        {"4 * fract(5.25f * one, part)", 1},
+                        {"whole", 5},
+                        {"vload2(0, words + one).y", 4},
+                        {"vstore2((uint2)(8, 9), 0, words), near.words[1]", 9}})}};
 }
 
 constexpr const char* kGlobalsPreamble = R"(
@@ -218,13 +218,13 @@ KernelBatch globalVariables() {
   return {
       "global_variables",
       {.needs = {"__opencl_c_program_scope_global_variables"}, .language = 200, .preamble = kGlobalsPreamble},
-      {facts("global/initial_values", kInt, "",
-             {{"unset[39 * one]", 0},
-              {"letter", -3},
-              {"lanes.z", 3},
-              {"2 * records[one - 1].reals[0] + records[0].reals[one]", 5},
-              {"records[one].tag + records[one].reals[1]", 8}}),
-       facts("global/initial_pointers", kInt, "", {{"middle[one]", 30}, {"middle - row", 1}}),
+      {knownValues("global/initial_values", kInt, "",
+                   {{"unset[39 * one]", 0},
+                    {"letter", -3},
+                    {"lanes.z", 3},
+                    {"2 * records[one - 1].reals[0] + records[0].reals[one]", 5},
+                    {"records[one].tag + records[one].reals[1]", 8}}),
+       knownValues("global/initial_pointers", kInt, "", {{"middle[one]", 30}, {"middle - row", 1}}),
        keptBetweenLaunches()}};
 }
 

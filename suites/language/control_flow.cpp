@@ -1,6 +1,6 @@
 // Branches and loops that differ between work-items. No loop can be entered in its middle, as irreducible
 // control flow is implementation-defined.
-#include "suites/language/twin.hpp"
+#include "suites/language/kernels.hpp"
 #include "suites/suite.hpp"
 
 // OpenCL C has no way to mark it.
@@ -10,7 +10,7 @@ namespace clgate::language {
 namespace {
 
 // clang-format off
-CLGATE_TWIN_HELPERS(kControlHelpers,
+CLGATE_HELPERS_AS_ON_HOST(kControlHelpers,
   bool noted(uint* trace, uint mark, uint answer) {
     *trace = *trace * 8 + mark;
     return answer != 0;
@@ -27,7 +27,7 @@ CLGATE_TWIN_HELPERS(kControlHelpers,
 
 std::vector<TableKernel> controlKernels() {
   return {
-    CLGATE_TWIN("control/nested_loops",
+    CLGATE_BLOCK_AS_ON_HOST("control/nested_loops",
       for (uint i = 0; i < a % 7; ++i) {
         if ((b >> i & 3) == 0) continue;
         for (uint j = i; j < 9; ++j) {
@@ -38,7 +38,7 @@ std::vector<TableKernel> controlKernels() {
         if (r % 11 == 3) break;
         r ^= b;
       }),
-    CLGATE_TWIN("control/do_while",
+    CLGATE_BLOCK_AS_ON_HOST("control/do_while",
       uint steps = 0;
       do {
         a = a % 2 == 0 ? a / 2 : 3 * a + 1;
@@ -46,7 +46,7 @@ std::vector<TableKernel> controlKernels() {
         r += a ^ b;
       } while (++steps < 40 && a > 1);
       r += steps;),
-    CLGATE_TWIN("control/dense_switch",
+    CLGATE_BLOCK_AS_ON_HOST("control/dense_switch",
       switch (a % 12) {
         case 0: r += 3;
         case 1: r += b; break;
@@ -58,7 +58,7 @@ std::vector<TableKernel> controlKernels() {
         case 9: switch (b % 3) { case 0: r = 11; break; case 1: r = 13; }
         case 10: r += 1000;
       }),
-    CLGATE_TWIN("control/sparse_switch",
+    CLGATE_BLOCK_AS_ON_HOST("control/sparse_switch",
       switch (a) {
         case 0: r = 17; break;
         case 2: r = b; break;
@@ -75,7 +75,7 @@ std::vector<TableKernel> controlKernels() {
         case 127: r += 400; break;
         default: r += 1;
       }),
-    CLGATE_TWIN("control/interpreter",
+    CLGATE_BLOCK_AS_ON_HOST("control/interpreter",
       for (uint counter = 0; counter < 10; ++counter) {
         switch (a >> 3 * counter & 7) {
           case 0: r += b; break;
@@ -87,7 +87,7 @@ std::vector<TableKernel> controlKernels() {
         }
         r *= 3;
       }),
-    CLGATE_TWIN("control/goto",
+    CLGATE_BLOCK_AS_ON_HOST("control/goto",
       uint tries = 0;
       again:
       for (uint i = 0; i < 4; ++i) {
@@ -101,15 +101,15 @@ std::vector<TableKernel> controlKernels() {
       goto done;
       found: r = r * 100 + tries;
       done: r ^= b;),
-    CLGATE_TWIN("control/short_circuit",
+    CLGATE_BLOCK_AS_ON_HOST("control/short_circuit",
       if ((noted(&r, 1, a & 1) && noted(&r, 2, a & 2)) || (!noted(&r, 3, b & 1) && noted(&r, 4, b & 2))) r += 1 << 20;
       bool last = noted(&r, 5, a & 4) ? noted(&r, 6, b & 4) : (noted(&r, 7, 0), a > b);
       if (b != 0 && a / b > 2) r = ~r;
       r += last;),
-    CLGATE_TWIN("control/early_return",
+    CLGATE_BLOCK_AS_ON_HOST("control/early_return",
       r = first_digit(a, b % 16) * 256 + first_digit(b, a % 16);),
     // Values that change places on each turn, and one that is used from the turn before the last.
-    CLGATE_TWIN("control/carried_values",
+    CLGATE_BLOCK_AS_ON_HOST("control/carried_values",
       uint c = 1;
       uint before = 2;
       for (uint turns = (a ^ b) % 9; turns > 0; --turns) {
@@ -119,16 +119,16 @@ std::vector<TableKernel> controlKernels() {
         b = before + turns;
       }
       r = a + 3 * b + 5 * c + 7 * before;),
-    CLGATE_TWIN("control/wrapping_counters",
+    CLGATE_BLOCK_AS_ON_HOST("control/wrapping_counters",
       for (uchar i = a; i != (uchar)b; ++i) r += i;
       for (uint i = b % 5; i < 5; --i) r = r * 3 + i;
       for (uint i = a; i != a + 12; i += 4) r ^= i >> 1;),
     // Loops that optimizers replace with formulas or with bit counts.
-    CLGATE_TWIN("control/loop_idioms",
+    CLGATE_BLOCK_AS_ON_HOST("control/loop_idioms",
       for (uint i = 0; i < a % 300; ++i) r += i * i * b + i;
       for (uint rest = a; rest != 0; rest &= rest - 1) r += 1000;
       for (uint rest = b; rest != 0; rest >>= 1) r += 7;),
-    CLGATE_TWIN("control/invariant_conditions",
+    CLGATE_BLOCK_AS_ON_HOST("control/invariant_conditions",
       for (uint i = 0; i < 13; ++i) {
         if (b != 0) r += a / b + a % b * i;
         if (a > b) { r ^= i << 8; } else if (i > a) { r += b; }

@@ -4,7 +4,7 @@
 //   pipes                            memory/pipe
 //   device_enqueue                   context/queue/default_on_device
 #include "fixtures/device/image_formats.hpp"
-#include "suites/language/facts.hpp"
+#include "suites/language/kernels.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::language {
@@ -12,7 +12,7 @@ namespace {
 
 struct Addition {
   int firstVersion;
-  Fact fact;
+  KnownValue known;
   // OpenCL C 3.0 made it optional.
   bool onlyIn2 = false;
 };
@@ -54,10 +54,10 @@ global uint counter;
 )";
 
 KernelBatch versionBatch(int version) {
-  std::vector<Fact> list;
+  std::vector<KnownValue> list;
   for (const Addition& addition : kAdditions) {
     if (addition.firstVersion <= version && (!addition.onlyIn2 || version == 200))
-      list.push_back(addition.fact);
+      list.push_back(addition.known);
   }
   const std::string number = versionText(version);
   return {"cl" + number,
@@ -65,7 +65,7 @@ KernelBatch versionBatch(int version) {
            .options = "-cl-std=CL" + number,
            .preamble = kAdditionsPreamble,
            .hasIl = false},
-          {facts("version/cl" + number, kUint, "", list)}};
+          {knownValues("version/cl" + number, kUint, "", list)}};
 }
 
 // SPIR-V has capabilities in place of these macros.
@@ -74,12 +74,12 @@ KernelBatch featureBatch(const std::string& feature, const TableKernel& use) {
   return {feature, {.needs = {"OpenCL C 3.0", macro}, .language = 200, .hasIl = false}, {use}};
 }
 
-KernelBatch featureFacts(const std::string& feature, const std::vector<Fact>& list) {
-  return featureBatch(feature, facts("feature/" + feature, kUint, "", list));
+KernelBatch featureValues(const std::string& feature, const std::vector<KnownValue>& list) {
+  return featureBatch(feature, knownValues("feature/" + feature, kUint, "", list));
 }
 
 KernelBatch atomicFeature(const std::string& feature, const char* order, const char* scope) {
-  return featureFacts(
+  return featureValues(
       feature,
       {{fmt::format(
             "atomic_fetch_add_explicit((global atomic_uint*)scratch, 7, memory_order_{}, memory_scope_{})",
@@ -126,19 +126,19 @@ KernelTable featureTable() {
       versionBatch(200),
       versionBatch(300),
       versionBatch(310),
-      featureFacts("fp64", {{"(0x1p40 + 3 * one) - 0x1p40", 3}, {"sqrt((double2)(49.0 * one)).y", 7}}),
-      featureFacts("int64", {{"(0xFFFFFFFFUL + one) * 5 >> 32", 5}, {"clz((ulong)one)", 63}}),
+      featureValues("fp64", {{"(0x1p40 + 3 * one) - 0x1p40", 3}, {"sqrt((double2)(49.0 * one)).y", 7}}),
+      featureValues("int64", {{"(0xFFFFFFFFUL + one) * 5 >> 32", 5}, {"clz((ulong)one)", 63}}),
       atomicFeature("atomic_order_acq_rel", "acq_rel", "work_group"),
       atomicFeature("atomic_order_seq_cst", "seq_cst", "work_group"),
       atomicFeature("atomic_scope_device", "relaxed", "device"),
       atomicFeature("atomic_scope_all_devices", "relaxed", "all_devices"),
-      featureFacts("subgroups", {{"get_num_sub_groups()", 1}, {"sub_group_reduce_add(given[one])", 101}}),
-      featureFacts("work_group_collective_functions",
-                   {{"work_group_scan_inclusive_add(given[one])", 101}, {"work_group_any(one == 0)", 0}}),
-      featureFacts("integer_dot_product_input_4x8bit",
-                   {{"dot((uchar4)(1, 2, 3, 200), (uchar4)(2 * one))", 412}}),
-      featureFacts("integer_dot_product_input_4x8bit_packed",
-                   {{"dot_4x8packed_uu_uint(0x010203C8, 0x02020202 * one)", 412}}),
+      featureValues("subgroups", {{"get_num_sub_groups()", 1}, {"sub_group_reduce_add(given[one])", 101}}),
+      featureValues("work_group_collective_functions",
+                    {{"work_group_scan_inclusive_add(given[one])", 101}, {"work_group_any(one == 0)", 0}}),
+      featureValues("integer_dot_product_input_4x8bit",
+                    {{"dot((uchar4)(1, 2, 3, 200), (uchar4)(2 * one))", 412}}),
+      featureValues("integer_dot_product_input_4x8bit_packed",
+                    {{"dot_4x8packed_uu_uint(0x010203C8, 0x02020202 * one)", 412}}),
       imageFeature("images", CL_MEM_OBJECT_IMAGE2D,
                    {{"write_only image2d_t to", "read_only image2d_t from"}, in2d + copy}),
       imageFeature("3d_image_writes", CL_MEM_OBJECT_IMAGE3D,

@@ -3,37 +3,38 @@
 #include <climits>
 #include <numbers>
 
-#include "suites/language/facts.hpp"
+#include "suites/language/kernels.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::language {
 namespace {
 
 // A constant that is stored and one that is an instruction's operand are encoded apart.
-TableKernel storedAndUsed(const std::string& name, const Scalar& type, const std::vector<Fact>& stored) {
-  std::vector<Fact> both = stored;
-  for (const Fact& fact : stored) {
-    both.push_back({fmt::format("({0})({1}) * ({0})one", type.name, fact.expression), fact.expected});
+TableKernel storedAndUsed(const std::string& name, const Scalar& type,
+                          const std::vector<KnownValue>& stored) {
+  std::vector<KnownValue> both = stored;
+  for (const KnownValue& known : stored) {
+    both.push_back({fmt::format("({0})({1}) * ({0})one", type.name, known.expression), known.expected});
   }
-  return facts(name, type, "", both);
+  return knownValues(name, type, "", both);
 }
 
 TableKernel realConstants(const Scalar& type, const char* macroPrefix, const char* suffix) {
   namespace numbers = std::numbers;
-  std::vector<Fact> list{{"M_E", numbers::e},
-                         {"M_LOG2E", numbers::log2e},
-                         {"M_LOG10E", numbers::log10e},
-                         {"M_LN2", numbers::ln2},
-                         {"M_LN10", numbers::ln10},
-                         {"M_PI", numbers::pi},
-                         {"M_PI_2", numbers::pi / 2},
-                         {"M_PI_4", numbers::pi / 4},
-                         {"M_1_PI", numbers::inv_pi},
-                         {"M_2_PI", 2 * numbers::inv_pi},
-                         {"M_2_SQRTPI", 2 * numbers::inv_sqrtpi},
-                         {"M_SQRT2", numbers::sqrt2},
-                         {"M_SQRT1_2", numbers::sqrt2 / 2}};
-  for (Fact& fact : list) fact.expression += suffix;
+  std::vector<KnownValue> list{{"M_E", numbers::e},
+                               {"M_LOG2E", numbers::log2e},
+                               {"M_LOG10E", numbers::log10e},
+                               {"M_LN2", numbers::ln2},
+                               {"M_LN10", numbers::ln10},
+                               {"M_PI", numbers::pi},
+                               {"M_PI_2", numbers::pi / 2},
+                               {"M_PI_4", numbers::pi / 4},
+                               {"M_1_PI", numbers::inv_pi},
+                               {"M_2_PI", 2 * numbers::inv_pi},
+                               {"M_2_SQRTPI", 2 * numbers::inv_sqrtpi},
+                               {"M_SQRT2", numbers::sqrt2},
+                               {"M_SQRT1_2", numbers::sqrt2 / 2}};
+  for (KnownValue& known : list) known.expression += suffix;
   const auto limit = [&](const char* macro, long double value) {
     list.push_back({std::string(macroPrefix) + macro, value});
   };

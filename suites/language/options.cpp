@@ -1,7 +1,7 @@
 // An optimization or math option takes only the liberties that it names, and only in its own build.
-#include "core/values/operands.hpp"
 #include "fixtures/objects/answer_program.hpp"
 #include "fixtures/objects/info.hpp"
+#include "fixtures/tables/column.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/suite.hpp"
 
@@ -120,32 +120,28 @@ void expectResisted(const cl::Program& made, const std::string& name, unsigned l
                     const std::string& build) {
   Launch launch(made, name);
   const auto types = temptedTypes();
-  std::vector<std::vector<std::byte>> buffers(types.size());
+  std::vector<Column> buffers(types.size());
   for (size_t t = 0; t < types.size(); ++t) {
     std::vector<Bits> values;
     for (const Operand& operand : operandsOf(types[t], liberties))
       values.push_back(types[t].nearest(operand.value));
-    buffers[t] = packed(types[t], values);
-    buffers[t].resize(buffers[t].size() + temptationsFor(types[t], liberties).size() * types[t].bytes(),
-                      std::byte{kPoison});
-    launch.with(buffers[t]);
+    buffers[t] = packed(types[t], values, temptationsFor(types[t], liberties).size());
+    launch.with(buffers[t].bytes);
   }
   launch.run();
   for (size_t t = 0; t < types.size(); ++t) {
     const Scalar& type = types[t];
     size_t at = operandsOf(type, liberties).size();
     for (const Temptation& temptation : temptationsFor(type, liberties)) {
-      const Bits actual = unpacked(type, buffers[t], at++);
+      const Bits actual = buffers[t][at++];
       const Bits expected = type.nearest(temptation.expected);
       if (actual == expected || (temptation.openWith & liberties) != 0) continue;
       if (type == kFloat && !device().has(temptation.needs)) continue;
       if (type == kFloat) trace::assumeCapability(temptation.needs, true);
-      trace::rejectValue(type, buffers[t], at - 1, expected);
-      journal::fail({fmt::format("{}: wrong {} from {}", build, type.name, temptation.expression), 1, 1,
-                     type.errorOfBits(actual, expected)},
-                    fmt::format("{}: {} in {} is {}, expected {}", build, temptation.expression, type.name,
-                                type.shown(actual), type.shown(expected)),
-                    build + ": a liberty that was not given");
+      failValue(buffers[t], at - 1, expected,
+                fmt::format("{}: {} in {}", build, temptation.expression, type.name),
+                fmt::format("{}: wrong {} from {}", build, type.name, temptation.expression),
+                build + ": a liberty that was not given");
     }
   }
 }

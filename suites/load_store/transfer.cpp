@@ -5,16 +5,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 #include "core/values/host_data.hpp"
-#include "fixtures/device/device.hpp"
 #include "fixtures/journal/journal.hpp"
-#include "fixtures/tables/exact_checks.hpp"
+#include "fixtures/tables/exact_functions.hpp"
 #include "fixtures/trace/judges.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
 
 // In elements.
@@ -29,10 +26,13 @@ struct CallSite {
   std::string function;
   int width;
   size_t stride;
-  std::optional<Rounding> mode;
+  std::optional<integer::Rounding> mode;
   AddressSpace space;
   // The sites of a generic pointer share a case of the kernel's switch.
   cl_uint branch;
+  // For the check.
+  LaneCheck check;
+  size_t calls = 0;
 };
 
 // The kernel reads it as a uint8.
@@ -49,13 +49,13 @@ struct TransferTask {
 };
 
 std::vector<CallSite> callSites(const Transfer& transfer) {
-  const size_t suffixes = transfer.stores && transfer.converts() ? kRoundingSuffixes.size() : 1;
+  const size_t suffixes = transfer.stores && transfer.converts() ? integer::kRoundingSuffixes.size() : 1;
   std::vector<CallSite> sites;
   cl_uint branches = 0;
   for (const int width : {1, 2, 3, 4, 8, 16}) {
     if (width == 1 && (transfer.aligned || !transfer.converts())) continue;
     const size_t stride = transfer.aligned && width == 3 ? 4 : width;
-    for (const RoundingSuffix& suffix : std::span(kRoundingSuffixes).first(suffixes)) {
+    for (const integer::RoundingSuffix& suffix : std::span(integer::kRoundingSuffixes).first(suffixes)) {
       const auto function = transfer.function + (width == 1 ? "" : std::to_string(width)) + suffix.text;
       for (const AddressSpace space : {kGlobalSpace, kLocalSpace, kPrivateSpace, kConstantSpace}) {
         if (space == kConstantSpace && (transfer.stores || transfer.generic)) continue;
@@ -125,32 +125,30 @@ std::vector<Bits> transferredValues(const Transfer& transfer, bool thorough) {
     values.insert(values.end(), more.begin(), more.end());
   };
   append(sampledValues(source, thorough ? 2000 : 16, 1));
-  if (transfer.converts() && transfer.stores) append(conversionEdges(source, kHalf));
+  if (transfer.converts() && transfer.stores) append(integer::conversionEdges(source, kHalf));
   if (transfer.converts() && !transfer.stores && thorough) values = iota<Bits>(kHalf.mask() + 1);
-  for (Bits& value : values) value = quieted(source, value);
+  for (Bits& value : values) value = source.quieted(value);
   return values;
 }
 
 class TransferCheck {
  public:
-  explicit TransferCheck(const Transfer& transfer) : transfer_(transfer), sites_(callSites(transfer)) {
-    for (const CallSite& site : sites_) judges_.push_back(judgeOf(site));
-  }
+  explicit TransferCheck(const Transfer& transfer) : transfer_(transfer), sites_(callSites(transfer)) {}
 
-  // The last vector of each site goes round to the first values again.
-  void run(const BuiltKernel& built, const std::vector<Bits>& values) {
-    values_ = values;
-    if (transfer_.stores) {
-      store(built);
-    } else {
-      load(built);
+  void run(const BuiltKernel& built) {
+    const auto values = transferredValues(transfer_, built.thorough);
+    // A launch's values, and the padding around them, fit in a constant buffer.
+    const auto constantElements =
+        device().info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE) / transfer_.element.bytes();
+    const size_t portion = std::clamp<cl_ulong>(constantElements / 8, kWidestVector, 1024);
+    for (CallSite& site : sites_) site.check = checkOf(site);
+    for (size_t first = 0; first < values.size(); first += portion) {
+      values_.assign(values.data() + first, values.data() + std::min(first + portion, values.size()));
+      transfer_.stores ? store(built) : load(built);
     }
-  }
-
-  void noteSizes() const {
     for (const auto& [signature, failure] : failures_) {
       const auto& [site, size] = failure;
-      const size_t calls = callsAtSite_.at(site);
+      const size_t calls = sites_[site].calls;
       journal::noteSize({signature, std::min<uint64_t>(size.wrong, calls), calls, size.error});
     }
   }
@@ -158,14 +156,17 @@ class TransferCheck {
  private:
   const Scalar& source() const { return transfer_.stores ? transfer_.value : transfer_.element; }
   const Scalar& target() const { return transfer_.stores ? transfer_.element : transfer_.value; }
+  // The last vector of each site goes round to the first values again.
   Bits valueAt(size_t index) const { return values_[index % values_.size()]; }
 
-  LaneCheck judgeOf(const CallSite& site) const {
+  LaneCheck checkOf(const CallSite& site) const {
     if (!transfer_.converts()) return exactly(target(), [](const Tuple& in) { return in[0]; });
-    const Rounding mode = site.mode.value_or(defaultRounding(transfer_.value));
+    const integer::Rounding mode = site.mode.value_or(defaultRounding(transfer_.value));
     return realCheck(
         source(), target(),
-        [from = source(), to = target(), mode](const Tuple& in) { return converted(from, to, in[0], mode); },
+        [from = source(), to = target(), mode](const Tuple& in) {
+          return integer::converted(from, to, in[0], mode);
+        },
         true);
   }
 
@@ -195,9 +196,9 @@ class TransferCheck {
     const auto all = tasks();
     std::vector<Bits> elements(loadPadding());
     for (size_t i = 0; i < values_.size() + kWindow; ++i) elements.push_back(valueAt(i));
-    const auto memory = packed(source(), elements);
-    auto out = poisoned<std::byte>(all.size() * kWidestVector * target().bytes());
-    built.launch().global(all.size()).local(1).run(all, memory, out, memory);
+    const Column memory = packed(source(), elements);
+    Column out = poisoned(target(), all.size() * kWidestVector);
+    built.launch().global(all.size()).local(1).run(all, memory.bytes, out.bytes, memory.bytes);
     for (size_t i = 0; i < all.size(); ++i) checkLanes(all[i], out, i * kWidestVector);
   }
 
@@ -209,9 +210,9 @@ class TransferCheck {
         lanes[i * kWidestVector + lane] = valueAt(all[i].firstValue + lane);
       }
     }
-    const auto in = packed(source(), lanes);
-    auto memory = poisoned<std::byte>(all.size() * kWindow * target().bytes());
-    built.launch().global(all.size()).local(1).run(all, memory, in);
+    const Column in = packed(source(), lanes);
+    Column memory = poisoned(target(), all.size() * kWindow);
+    built.launch().global(all.size()).local(1).run(all, memory.bytes, in.bytes);
     for (const TransferTask& task : all) {
       const size_t stride = sites_[task.site].stride;
       const size_t first = task.window + task.pointer + task.offset * stride;
@@ -221,35 +222,32 @@ class TransferCheck {
     }
   }
 
-  void checkLanes(const TransferTask& task, const std::vector<std::byte>& out, size_t first) {
-    ++callsAtSite_[task.site];
-    for (int lane = 0; lane < sites_[task.site].width; ++lane) {
+  void checkLanes(const TransferTask& task, const Column& out, size_t first) {
+    CallSite& site = sites_[task.site];
+    ++site.calls;
+    for (int lane = 0; lane < site.width; ++lane) {
       const Bits given = valueAt(task.firstValue + lane);
-      const Bits actual = unpacked(target(), out, first + lane);
-      const Complaint complaint = judges_[task.site]({given}, {actual});
-      if (complaint.text.empty()) continue;
-      trace::rejectJudged(target(), out, first + lane,
-                          [&](Bits it) { return judges_[task.site]({given}, {it}).text.empty(); });
+      const auto wrong = site.check({given}, {out[first + lane]});
+      if (!wrong) continue;
+      trace::rejectJudged(target(), out.bytes, first + lane,
+                          [&](Bits it) { return !site.check({given}, {it}); });
       return fail(task, "wrong values",
                   fmt::format("{} in lane {} became {}, {}", source().shown(given), lane,
-                              target().shown(actual), complaint.text),
-                  complaint.error);
+                              target().shown(out[first + lane]), wrong->text),
+                  wrong->error);
     }
   }
 
-  void checkUntouched(const TransferTask& task, const std::vector<std::byte>& memory, size_t from,
-                      size_t to) {
-    static const auto kUntouched = poisoned<std::byte>(kWindow * sizeof(Bits));
-    const size_t bytes = target().bytes();
-    const std::byte* start = memory.data() + from * bytes;
-    if (std::memcmp(start, kUntouched.data(), (to - from) * bytes) == 0) return;
-    const size_t changed =
-        from + (std::mismatch(start, start + (to - from) * bytes, kUntouched.data()).first - start) / bytes;
-    trace::rejectValue(target(), memory, changed, unpacked(target(), kUntouched, 0));
+  void checkUntouched(const TransferTask& task, const Column& memory, size_t from, size_t to) {
+    const auto bytes = memory.bytesAt(from, to - from);
+    const auto found = std::ranges::find_if(bytes, [](std::byte byte) { return byte != std::byte{kPoison}; });
+    if (found == bytes.end()) return;
+    const size_t changed = from + (found - bytes.begin()) / target().bytes();
+    trace::rejectValue(target(), memory.bytes, changed, poisoned(target(), 1)[0]);
     fail(task, "a neighbour was written",
          fmt::format("element {} from the pointer became {}",
                      static_cast<int64_t>(changed) - task.window - task.pointer,
-                     target().shown(unpacked(target(), memory, changed))));
+                     target().shown(memory[changed])));
   }
 
   void fail(const TransferTask& task, const std::string& fault, const std::string& detail,
@@ -269,31 +267,17 @@ class TransferCheck {
 
   Transfer transfer_;
   std::vector<CallSite> sites_;
-  std::vector<LaneCheck> judges_;
+  // Of the current launch.
   std::vector<Bits> values_;
   // Each call counts as one value. By signature: the site, and how many of its calls went wrong.
   std::map<std::string, std::pair<size_t, FailureSize>> failures_;
-  std::map<size_t, size_t> callsAtSite_;
 };
-
-void checkTransfer(const Transfer& transfer, const BuiltKernel& built) {
-  const auto values = transferredValues(transfer, built.thorough);
-  // A launch's values, and the padding around them, fit in a constant buffer.
-  const auto constantElements =
-      device().info<cl_ulong>(CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE) / transfer.element.bytes();
-  const size_t portion = std::clamp<cl_ulong>(constantElements / 8, kWidestVector, 1024);
-  TransferCheck check(transfer);
-  for (size_t first = 0; first < values.size(); first += portion) {
-    check.run(built, {values.data() + first, values.data() + std::min(first + portion, values.size())});
-  }
-  check.noteSizes();
-}
 
 }  // namespace
 
 TableKernel transferKernel(std::string name, const Transfer& transfer) {
   return {std::move(name), [=] { return transferText(transfer); },
-          [=](const BuiltKernel& built) { checkTransfer(transfer, built); }};
+          [=](const BuiltKernel& built) { TransferCheck(transfer).run(built); }};
 }
 
-}  // namespace clgate::integer
+}  // namespace clgate

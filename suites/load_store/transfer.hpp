@@ -1,10 +1,9 @@
 // Kernels for the vector load and store functions, and their checks.
 #pragma once
 
-#include "core/values/scalar.hpp"
 #include "fixtures/tables/kernel_table.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 
 // A family of functions, which is called at each width, in each address space and, where it rounds, in each
 // rounding mode.
@@ -25,4 +24,4 @@ struct Transfer {
 
 TableKernel transferKernel(std::string name, const Transfer& transfer);
 
-}  // namespace clgate::integer
+}  // namespace clgate

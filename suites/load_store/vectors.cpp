@@ -1,9 +1,7 @@
 // The vector load and store functions, with pointers to each named address space and with generic ones.
-#include "fixtures/tables/forms.hpp"
 #include "suites/load_store/transfer.hpp"
-#include "suites/suite.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
 
 void addTransfer(KernelTable& table, Transfer transfer) {
@@ -39,4 +37,4 @@ CLGATE_SUITE(LoadsAndStores, KernelTableCase, kernelTable("load_store", transfer
 TEST_P(LoadsAndStores, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::integer
+}  // namespace clgate

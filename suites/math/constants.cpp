@@ -1,7 +1,6 @@
 // "Floating-point Macros and Pragmas": the value and type of each limit and mathematical constant.
 #include <numbers>
 
-#include "core/values/host_data.hpp"
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/tables/math_kernels.hpp"
 #include "fixtures/trace/judges.hpp"
@@ -82,19 +81,20 @@ KernelText constantsText(const Scalar& type) {
 
 void checkConstants(const Scalar& type, const BuiltKernel& built) {
   const auto constants = constantsOf(type);
-  auto out = poisoned<std::byte>(constants.size() * type.bytes());
-  built.launch().global(1).run(out);
+  Column out = poisoned(type, constants.size());
+  built.launch().global(1).run(out.bytes);
   const Arithmetic arithmetic = deviceArithmetic(type);
   for (size_t i = 0; i < constants.size(); ++i) {
     const Constant& constant = constants[i];
-    const Bits bits = unpacked(type, out, i);
-    if (accepts(arithmetic, constant.accepted, valueOf(type, bits))) continue;
-    trace::rejectJudged(type, out, i,
-                        [&](Bits it) { return accepts(arithmetic, constant.accepted, valueOf(type, it)); });
-    journal::fail({constant.expression + ": wrong value", 1, 1,
-                   type.error(valueOf(type, bits), constant.accepted.exact)},
-                  fmt::format("{} as {} is {}, {}", constant.expression, type.name, type.shown(bits),
-                              explained(arithmetic, constant.accepted, valueOf(type, bits))));
+    const auto isRight = [&](Bits bits) {
+      return accepts(arithmetic, constant.accepted, valueOf(type, bits));
+    };
+    if (isRight(out[i])) continue;
+    trace::rejectJudged(type, out.bytes, i, isRight);
+    const Exact actual = valueOf(type, out[i]);
+    journal::fail({constant.expression + ": wrong value", 1, 1, type.error(actual, constant.accepted.exact)},
+                  fmt::format("{} as {} is {}, {}", constant.expression, type.name, type.shown(out[i]),
+                              explained(arithmetic, constant.accepted, actual)));
   }
 }
 
@@ -103,8 +103,7 @@ KernelTable constantTable() {
   for (const Scalar& type : kRealTypes) {
     table.push_back({fmt::format("constants_{}", type.name),
                      {.needs = {type.needs}},
-                     {{fmt::format("constants/{}", type.name), [type] { return constantsText(type); },
-                       [type](const BuiltKernel& built) { checkConstants(type, built); }}}});
+                     {tableKernel(rowName("constants", type), constantsText, checkConstants, type)}});
   }
   return table;
 }

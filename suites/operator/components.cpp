@@ -1,9 +1,8 @@
 // Swizzles and vector literals.
-#include "fixtures/tables/forms.hpp"
+#include "fixtures/tables/exact_functions.hpp"
 #include "fixtures/tables/whole_vector.hpp"
-#include "suites/suite.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
 
 using LaneList = std::vector<int>;
@@ -119,4 +118,4 @@ CLGATE_SUITE(VectorComponents, KernelTableCase, kernelTable("operator", componen
 TEST_P(VectorComponents, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::integer
+}  // namespace clgate

@@ -1,22 +1,23 @@
 // The operators, but for arithmetic on reals. Operands never overflow a signed type or divide by zero.
-#include "fixtures/tables/forms.hpp"
-#include "fixtures/tables/spread.hpp"
-#include "suites/suite.hpp"
+#include "fixtures/tables/exact_functions.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
+
+using integer::fits;
 
 struct BinaryOperator {
   const char* symbol;
-  Reference reference;
+  integer::Reference reference;
 };
 
 constexpr BinaryOperator kAdd{"+", [](const Scalar&, const Arguments& x) { return x.a + x.b; }};
 constexpr BinaryOperator kSubtract{"-", [](const Scalar&, const Arguments& x) { return x.a - x.b; }};
-constexpr BinaryOperator kMultiply{"*", product};
+constexpr BinaryOperator kMultiply{"*", integer::product};
 constexpr BinaryOperator kDivide{"/", [](const Scalar&, const Arguments& x) { return x.a / x.b; }};
 constexpr BinaryOperator kRemainder{"%", [](const Scalar&, const Arguments& x) { return x.a % x.b; }};
-constexpr std::array kShifts{BinaryOperator{"<<", shiftedLeft}, BinaryOperator{">>", shiftedRight}};
+constexpr std::array kShifts{BinaryOperator{"<<", integer::shiftedLeft},
+                             BinaryOperator{">>", integer::shiftedRight}};
 constexpr std::array kBitwise{
     BinaryOperator{"&", [](const Scalar&, const Arguments& x) { return x.a & x.b; }},
     BinaryOperator{"|", [](const Scalar&, const Arguments& x) { return x.a | x.b; }},
@@ -27,18 +28,18 @@ const Scalar& promoted(const Scalar& type) { return type.bits < kInt.bits ? kInt
 
 std::string operatorLabel(const std::string& symbol) { return "operator" + symbol; }
 
-Form plainForm(const BinaryOperator& op, const Scalar& type) {
+CallForm plainForm(const BinaryOperator& op, const Scalar& type) {
   return {operatorLabel(op.symbol), fmt::format("r = a {} b;", op.symbol),
           integerCheck({type, type}, type, op.reference)};
 }
 
-Form compoundForm(const BinaryOperator& op, const Scalar& type) {
+CallForm compoundForm(const BinaryOperator& op, const Scalar& type) {
   return {operatorLabel(op.symbol) + "=", fmt::format("r = a; r {}= b;", op.symbol),
           integerCheck({type, type}, type, op.reference)};
 }
 
 // Compilers have other instructions for a constant operand.
-Form constantForm(const BinaryOperator& op, const Scalar& type, int constant) {
+CallForm constantForm(const BinaryOperator& op, const Scalar& type, int constant) {
   return {fmt::format("{} with the constant {}", operatorLabel(op.symbol), constant),
           fmt::format("r = a {} ({}){};", op.symbol, type.name, constant),
           exactly(type, [=](const Tuple& in) {
@@ -46,8 +47,8 @@ Form constantForm(const BinaryOperator& op, const Scalar& type, int constant) {
           })};
 }
 
-Spread arithmetic(const BinaryOperator& op, const Scalar& type) {
-  Spread call{{{type, type}, {type}, {plainForm(op, type)}}, {compoundForm(op, type)}};
+Elementwise arithmetic(const BinaryOperator& op, const Scalar& type) {
+  Elementwise call{{type, type}, {type}, {plainForm(op, type)}, {}, {compoundForm(op, type)}};
   call.adjust = [=](std::vector<Tuple>& tuples) {
     const Scalar& range = type.isSigned() ? type : promoted(type);
     if (!range.isSigned()) return;
@@ -56,8 +57,8 @@ Spread arithmetic(const BinaryOperator& op, const Scalar& type) {
   return call;
 }
 
-Spread division(const Scalar& type) {
-  Spread call{{{type, type}, {type}}};
+Elementwise division(const Scalar& type) {
+  Elementwise call{{type, type}, {type}};
   for (const BinaryOperator& op : {kDivide, kRemainder}) {
     call.forms.push_back(plainForm(op, type));
     call.variants.push_back(compoundForm(op, type));
@@ -73,8 +74,8 @@ Spread division(const Scalar& type) {
 }
 
 // A scalar meets the lanes of other tuples, so the operands are small enough for any pairing, and not zero.
-Spread arithmeticWithScalar(const Scalar& type) {
-  Spread call{{{type, type}, {type}}};
+Elementwise arithmeticWithScalar(const Scalar& type) {
+  Elementwise call{{type, type}, {type}};
   for (const BinaryOperator& op : {kAdd, kMultiply, kDivide, kRemainder})
     call.variants.push_back(withScalars(plainForm(op, type), "b"));
   for (const BinaryOperator& op : {kSubtract, kDivide})
@@ -99,16 +100,16 @@ LaneCheck scalarShiftCheck(const BinaryOperator& op, const Scalar& type) {
   const LaneCheck strict = exactly(type, [=](const Tuple& in) { return type.wrapped(result(in)); });
   // What a signed type makes of an int beyond its range is the implementation's choice.
   return [=](const Tuple& in, const Tuple& out) {
-    return type.isSigned() && !fits(type, result(in)) ? Complaint() : strict(in, out);
+    return type.isSigned() && !fits(type, result(in)) ? std::nullopt : strict(in, out);
   };
 }
 
-Spread shifts(const Scalar& type) {
-  Spread call{{{type, type}, {type}}};
+Elementwise shifts(const Scalar& type) {
+  Elementwise call{{type, type}, {type}};
   for (const BinaryOperator& op : kShifts) {
-    const auto add = [&](std::vector<Form>& forms, const Form& form) {
+    const auto add = [&](std::vector<CallForm>& forms, const CallForm& form) {
       forms.push_back({form.label, form.statement, scalarShiftCheck(op, type), {1}});
-      forms.push_back({form.label, form.statement, form.judge, vectorWidths()});
+      forms.push_back({form.label, form.statement, form.check, vectorWidths()});
     };
     add(call.forms, plainForm(op, type));
     add(call.variants, compoundForm(op, type));
@@ -123,8 +124,8 @@ Spread shifts(const Scalar& type) {
   return call;
 }
 
-Spread bitwise(const Scalar& type) {
-  Spread call{{{type, type}, {type}}};
+Elementwise bitwise(const Scalar& type) {
+  Elementwise call{{type, type}, {type}};
   for (const BinaryOperator& op : kBitwise) {
     call.forms.push_back(plainForm(op, type));
     call.variants.push_back(compoundForm(op, type));
@@ -150,19 +151,19 @@ Elementwise signs(const Scalar& type) {
 }
 
 // r is the expression's value, and s the variable's afterwards.
-Form stepForm(const Scalar& type, const std::string& expression, int valueStep, int variableStep) {
-  const LaneCheck judge = [=](const Tuple& in, const Tuple& out) {
+CallForm stepForm(const Scalar& type, const std::string& expression, int valueStep, int variableStep) {
+  const LaneCheck check = [=](const Tuple& in, const Tuple& out) -> std::optional<WrongResult> {
     const Bits value = type.wrapped(Wide{in[0]} + valueStep);
     const Bits variable = type.wrapped(Wide{in[0]} + variableStep);
-    if (out[0] == value && out[1] == variable) return std::string();
-    return fmt::format("expected {}, leaving {}", type.shown(value), type.shown(variable));
+    if (out[0] == value && out[1] == variable) return std::nullopt;
+    return WrongResult{fmt::format("expected {}, leaving {}", type.shown(value), type.shown(variable))};
   };
-  return {expression, "s = a; r = " + expression + ";", judge};
+  return {expression, "s = a; r = " + expression + ";", check};
 }
 
-Spread increments(const Scalar& type) {
-  Spread call{{{type}, {type, type}, {stepForm(type, "++s", 1, 1), stepForm(type, "s--", 0, -1)}},
-              {stepForm(type, "s++", 0, 1), stepForm(type, "--s", -1, -1)}};
+Elementwise increments(const Scalar& type) {
+  Elementwise call{{type}, {type, type}, {stepForm(type, "++s", 1, 1), stepForm(type, "s--", 0, -1)}};
+  call.variants = {stepForm(type, "s++", 0, 1), stepForm(type, "--s", -1, -1)};
   call.adjust = [=](std::vector<Tuple>& tuples) {
     if (!type.isSigned()) return;
     std::erase_if(tuples,
@@ -192,10 +193,10 @@ constexpr auto kComparisonOperators = std::to_array<ComparisonOperator>({
     {">=", [](std::partial_ordering order) { return std::is_gteq(order); }, "b"},
 });
 
-Spread comparisons(const Scalar& type) {
-  Spread call{{{type, type}, {signedOf(type)}}};
+Elementwise comparisons(const Scalar& type) {
+  Elementwise call{{type, type}, {signedOf(type)}};
   for (const ComparisonOperator& op : kComparisonOperators) {
-    const Form onVectors =
+    const CallForm onVectors =
         addPredicate(call.forms, operatorLabel(op.symbol), fmt::format("a {} b", op.symbol), type,
                      [=](const Tuple& in) { return op.holds(ordering(type, in[0], in[1])); });
     call.variants.push_back(withScalars(onVectors, op.scalar));
@@ -203,13 +204,13 @@ Spread comparisons(const Scalar& type) {
   return call;
 }
 
-Spread logical(const Scalar& type) {
+Elementwise logical(const Scalar& type) {
   const auto truth = [=](Bits value) { return std::is_neq(ordering(type, value, 0)); };
-  Spread call{{{type, type}, {signedOf(type)}}};
-  const Form both = addPredicate(call.forms, "operator&&", "a && b", type,
-                                 [=](const Tuple& in) { return truth(in[0]) && truth(in[1]); });
-  const Form either = addPredicate(call.forms, "operator||", "a || b", type,
-                                   [=](const Tuple& in) { return truth(in[0]) || truth(in[1]); });
+  Elementwise call{{type, type}, {signedOf(type)}};
+  const CallForm both = addPredicate(call.forms, "operator&&", "a && b", type,
+                                     [=](const Tuple& in) { return truth(in[0]) && truth(in[1]); });
+  const CallForm either = addPredicate(call.forms, "operator||", "a || b", type,
+                                       [=](const Tuple& in) { return truth(in[0]) || truth(in[1]); });
   addPredicate(call.forms, "operator!", "!a", type, [=](const Tuple& in) { return !truth(in[0]); });
   call.variants.push_back(withScalars(both, "b"));
   call.variants.push_back(withScalars(either, "a"));
@@ -225,15 +226,18 @@ Spread logical(const Scalar& type) {
   return call;
 }
 
-Spread ternary(const Scalar& type) {
+Elementwise ternary(const Scalar& type) {
   const auto choosingBy = [&](Bits tested, const std::vector<int>& widths) {
-    return Form{"operator?:", "r = c ? a : b;",
-                exactly(type, [=](const Tuple& in) { return (in[2] & tested) != 0 ? in[0] : in[1]; }),
-                widths};
+    return CallForm{"operator?:", "r = c ? a : b;",
+                    exactly(type, [=](const Tuple& in) { return (in[2] & tested) != 0 ? in[0] : in[1]; }),
+                    widths};
   };
-  const Form whole = choosingBy(type.mask(), {1});
-  const Form byLane = choosingBy(type.topBit(), vectorWidths());
-  return {{{type, type, signedOf(type)}, {type}, {whole, byLane}},
+  const CallForm whole = choosingBy(type.mask(), {1});
+  const CallForm byLane = choosingBy(type.topBit(), vectorWidths());
+  return {{type, type, signedOf(type)},
+          {type},
+          {whole, byLane},
+          {},
           {withScalars(whole, "c"), withScalars(byLane, "b")}};
 }
 
@@ -241,9 +245,9 @@ KernelTable operatorTable() {
   KernelTable table;
   for (const Scalar& type : kScalarTypes) {
     const auto add = [&](const char* family, const char* name,
-                         const std::function<Spread(const Scalar&)>& describe, int language = 110) {
-      addSpread(table, family, {type}, rowName(name, type), [=] { return describe(type); },
-                {.language = language, .preamble = kNoVectorizing});
+                         const std::function<Elementwise(const Scalar&)>& describe, int language = 110) {
+      addWithVariants(
+          table, family, {type}, rowName(name, type), [=] { return describe(type); }, language);
     };
     add("relations", "comparison", comparisons);
     add("relations", "ternary", ternary);
@@ -270,4 +274,4 @@ CLGATE_SUITE(Operators, KernelTableCase, kernelTable("operator", operatorTable()
 TEST_P(Operators, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::integer
+}  // namespace clgate

@@ -1,4 +1,4 @@
-// printf, judged by what reaches the worker's standard output.
+// printf, checked by what reaches the worker's standard output.
 #include <fnmatch.h>
 
 #include "fixtures/tables/kernel_table.hpp"
@@ -6,7 +6,7 @@
 #include "suites/printf/captured_output.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::parallel {
+namespace clgate {
 namespace {
 
 struct Print {
@@ -177,7 +177,7 @@ KernelTable printfTable() {
       addKernel(table, batch, {type}, settings,
                 {folder + type.name, [=] { return printText(type.name, printsOf(type)); },
                  [=](const BuiltKernel& built) {
-                   checkPrints(printsOf(type), packed(type, printedValues(type)), built);
+                   checkPrints(printsOf(type), packed(type, printedValues(type)).bytes, built);
                  }});
     }
   };
@@ -203,4 +203,4 @@ CLGATE_SUITE(Printf, KernelTableCase, kernelTable("printf", printfTable()));
 TEST_P(Printf, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::parallel
+}  // namespace clgate

@@ -1,16 +1,16 @@
 // as_type between each pair of types of one size.
-#include "fixtures/tables/forms.hpp"
+#include "fixtures/tables/elementwise.hpp"
 #include "fixtures/trace/judges.hpp"
-#include "suites/suite.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
 
 // The result is defined between equal numbers of lanes, and from four lanes to three.
 Elementwise reinterpretation(const Scalar& from, const Scalar& to) {
-  const LaneCheck sameBits = [=](const Tuple& in, const Tuple& out) {
+  const LaneCheck sameBits = [=](const Tuple& in, const Tuple& out) -> std::optional<WrongResult> {
     trace::noteRight(in[0]);
-    return out[0] == in[0] ? std::string() : fmt::format("expected the bits {:#x}, not {:#x}", in[0], out[0]);
+    if (out[0] == in[0]) return std::nullopt;
+    return WrongResult{fmt::format("expected the bits {:#x}, not {:#x}", in[0], out[0])};
   };
   const auto function = fmt::format("as_{}", to.name);
   return {{from},
@@ -21,7 +21,7 @@ Elementwise reinterpretation(const Scalar& from, const Scalar& to) {
             sameBits,
             {3}}},
           [=](std::vector<Tuple>& tuples) {
-            for (Tuple& in : tuples) in[0] = quieted(to, in[0]);
+            for (Tuple& in : tuples) in[0] = to.quieted(in[0]);
           }};
 }
 
@@ -43,4 +43,4 @@ CLGATE_SUITE(Reinterpretations, KernelTableCase, kernelTable("reinterpret", rein
 TEST_P(Reinterpretations, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::integer
+}  // namespace clgate

@@ -1,9 +1,8 @@
 // Comparisons and classes of reals, any, all, select and bitselect.
-#include "fixtures/tables/forms.hpp"
+#include "fixtures/tables/exact_functions.hpp"
 #include "fixtures/tables/whole_vector.hpp"
-#include "suites/suite.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
 
 struct RealComparison {
@@ -29,8 +28,8 @@ struct RealClass {
 };
 
 constexpr auto kRealClasses = std::to_array<RealClass>({
-    {"isfinite", isFinite},
-    {"isnan", isNan},
+    {"isfinite", [](const Scalar& type, Bits a) { return type.isFinite(a); }},
+    {"isnan", [](const Scalar& type, Bits a) { return type.isNan(a); }},
     {"isinf", [](const Scalar& type, Bits a) { return std::isinf(type.real(a)); }},
     {"isnormal",
      [](const Scalar& type, Bits a) { return std::isnormal(type.real(a)) && !type.isSubnormal(a); }},
@@ -78,8 +77,8 @@ Elementwise selectCall(const Scalar& type) {
 }
 
 Elementwise bitselectCall(const Scalar& type) {
-  const LaneCheck judge = exactly(type, [](const Tuple& in) { return (in[0] & ~in[2]) | (in[1] & in[2]); });
-  return {{type, type, type}, {type}, {{"bitselect", "r = bitselect(a, b, c);", judge}}};
+  const LaneCheck check = exactly(type, [](const Tuple& in) { return (in[0] & ~in[2]) | (in[1] & in[2]); });
+  return {{type, type, type}, {type}, {{"bitselect", "r = bitselect(a, b, c);", check}}};
 }
 
 KernelTable relationalTable() {
@@ -111,4 +110,4 @@ CLGATE_SUITE(RelationalFunctions, KernelTableCase, kernelTable("relational", rel
 TEST_P(RelationalFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::integer
+}  // namespace clgate

@@ -1,9 +1,7 @@
 // shuffle and shuffle2 from each width to each, and vec_step.
-#include "fixtures/tables/forms.hpp"
 #include "fixtures/tables/whole_vector.hpp"
-#include "suites/suite.hpp"
 
-namespace clgate::integer {
+namespace clgate {
 namespace {
 
 // Compilers turn a shuffle with a constant mask into other instructions. This one has bits to ignore.
@@ -62,4 +60,4 @@ CLGATE_SUITE(Shuffles, KernelTableCase, kernelTable("shuffle", shuffleTable()));
 TEST_P(Shuffles, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::integer
+}  // namespace clgate

@@ -1,29 +1,29 @@
 // The sub-group functions of the core, and of the extensions that OpenCL 3.1 requires.
-#include "fixtures/tables/folds.hpp"
+#include "fixtures/tables/collectives.hpp"
 
-namespace clgate::parallel {
+namespace clgate {
 namespace {
 
 using Result = std::optional<Bits>;
 
-Result fromLane(const Member& member, size_t lane) {
+Result fromLane(const TeamMember& member, size_t lane) {
   return lane < member.values.size() ? Result(member.values[lane]) : std::nullopt;
 }
 
-Result fromOwnChoice(const Member& member) {
-  return member.values[Member::part(member.own, member.values.size())];
+Result fromOwnChoice(const TeamMember& member) {
+  return member.values[TeamMember::part(member.own, member.values.size())];
 }
-Result fromBelow(const Member& member) {
-  return member.values[member.lane - Member::part(member.own, member.lane + 1)];
-}
-
-Result fromAbove(const Member& member) {
-  return member.values[member.lane + Member::part(member.own, member.values.size() - member.lane)];
+Result fromBelow(const TeamMember& member) {
+  return member.values[member.lane - TeamMember::part(member.own, member.lane + 1)];
 }
 
-Result rotated(const Member& member, size_t cluster) {
+Result fromAbove(const TeamMember& member) {
+  return member.values[member.lane + TeamMember::part(member.own, member.values.size() - member.lane)];
+}
+
+Result rotated(const TeamMember& member, size_t cluster) {
   const size_t first = member.lane - member.lane % cluster;
-  return fromLane(member, first + (member.lane + Member::part(member.common, cluster)) % cluster);
+  return fromLane(member, first + (member.lane + TeamMember::part(member.common, cluster)) % cluster);
 }
 
 Collective subGroupBroadcast(const std::string& name, const Scalar& type, const std::vector<int>& widths) {
@@ -45,10 +45,10 @@ const std::map<std::string, std::vector<CollectiveCall>> kExchanges{
       {"sub_group_shuffle_down", "sub_group_shuffle_down(x, PART(own, size - lane))", fromAbove}}},
     {"rotate",
      {{"sub_group_rotate", "sub_group_rotate(x, (int)PART(common, largest))",
-       [](const Member& member) { return rotated(member, member.largestTeam); }},
+       [](const TeamMember& member) { return rotated(member, member.largestTeam); }},
       {"sub_group_clustered_rotate",
        "largest < 4 ? x : sub_group_clustered_rotate(x, (int)PART(common, 4), 4u)",
-       [](const Member& member) { return rotated(member, member.largestTeam < 4 ? 1 : 4); }}}},
+       [](const TeamMember& member) { return rotated(member, member.largestTeam < 4 ? 1 : 4); }}}},
 };
 
 KernelTable subGroupTable() {
@@ -78,4 +78,4 @@ CLGATE_SUITE(SubGroupFunctions, KernelTableCase, kernelTable("sub_group", subGro
 TEST_P(SubGroupFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::parallel
+}  // namespace clgate

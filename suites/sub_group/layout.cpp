@@ -1,10 +1,10 @@
 // How work-groups are divided into sub-groups, and the sub-group barrier. The division is the driver's
 // choice, so its answers are held against one another.
-#include "fixtures/tables/batches.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::parallel {
+namespace clgate {
 namespace {
 
 constexpr const char* kSeatBody = R"(
@@ -24,7 +24,7 @@ struct Seat {
 
 void checkLayout(const NdRange& range, const BuiltKernel& built) {
   auto seats = poisoned<Seat>(range.items());
-  range.launch(built).run(seats);
+  built.launch(range).run(seats);
   std::map<cl_uint, std::map<cl_uint, std::multiset<cl_uint>>> groups;
   for (const Seat& seat : seats) groups[seat.group][seat.team].insert(seat.lane);
 
@@ -36,7 +36,7 @@ void checkLayout(const NdRange& range, const BuiltKernel& built) {
     journal::fail(
         {.message = fmt::format("{}: over {}, work-item {} has id {} in sub-group {}, which has {} items "
                                 "and is one of {}; it is told size {}, maximum {}, count {}, enqueued {}",
-                                rule, range.text(), seat - seats.begin(), seat->lane, seat->team,
+                                rule, shownRange(range), seat - seats.begin(), seat->lane, seat->team,
                                 teams.at(seat->team).size(), teams.size(), seat->size, seat->largest,
                                 seat->teams, seat->enqueuedTeams),
          .signature = rule});
@@ -98,11 +98,11 @@ TableKernel barrierKernel(const std::string& name, bool inLocal, const std::stri
                                          {"$BARRIER", call}})};
   };
   const auto check = [=](const BuiltKernel& built) {
-    const NdRange range = NdRange::ofGroups(3, {77});
+    const NdRange range = rangeOfGroups(3, {77});
     auto out = poisoned<cl_uint>(range.items());
     std::vector<cl_uint> expected(range.items());
     auto scratch = poisoned<cl_uint>(3 * 512);
-    range.launch(built).run(out, expected, scratch);
+    built.launch(range).run(out, expected, scratch);
     expectValues(out, expected, call);
   };
   return {"barrier/" + name, text, check};
@@ -124,4 +124,4 @@ CLGATE_SUITE(SubGroupLayout, KernelTableCase, kernelTable("sub_group", layoutTab
 TEST_P(SubGroupLayout, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::parallel
+}  // namespace clgate

@@ -1,19 +1,19 @@
 // The extensions whose functions only some of a sub-group call: votes, ballots, arithmetic and clusters.
-#include "fixtures/tables/folds.hpp"
+#include "fixtures/tables/collectives.hpp"
 
-namespace clgate::parallel {
+namespace clgate {
 namespace {
 
 using Answer = std::optional<Bits>;
 
-// A ballot that all members have, in each of its four words.
+// A ballot that all members have, in each of its four uints.
 constexpr const char* kBallotWord = "(common * 0x10001u ^ 0xA5C396E0u)";
 
-bool hasVote(const Member& member, size_t lane) {
+bool hasVote(const TeamMember& member, size_t lane) {
   return ((member.common * 0x10001U ^ 0xA5C396E0U) >> lane % 32 & 1) != 0;
 }
 
-std::vector<size_t> votesBelow(const Member& member, size_t end) {
+std::vector<size_t> votesBelow(const TeamMember& member, size_t end) {
   std::vector<size_t> lanes;
   for (size_t lane = 0; lane < end; ++lane) {
     if (hasVote(member, lane)) lanes.push_back(lane);
@@ -22,7 +22,7 @@ std::vector<size_t> votesBelow(const Member& member, size_t end) {
 }
 
 // The member's word of a mask of lanes.
-Answer maskWord(const Member& member, const std::function<bool(size_t)>& isSet) {
+Answer maskWord(const TeamMember& member, const std::function<bool(size_t)>& isSet) {
   Bits word = 0;
   for (size_t bit = 0; bit < 32; ++bit) {
     const size_t lane = 32 * member.component + bit;
@@ -33,30 +33,30 @@ Answer maskWord(const Member& member, const std::function<bool(size_t)>& isSet) 
 
 template <class Order>
 CollectiveCall maskCall(const std::string& order) {
-  const auto expected = [](const Member& member) {
+  const auto expected = [](const TeamMember& member) {
     return maskWord(member, [&](size_t lane) { return Order()(lane, member.lane); });
   };
   const std::string function = "get_sub_group_" + order + "_mask";
   return {function, function + "()", expected, TeamValues::any, 4};
 }
 
-Answer castBallot(const Member& member) {
+Answer castBallot(const TeamMember& member) {
   return maskWord(member, [&](size_t lane) {
     return hasVote(member, lane) && std::ranges::binary_search(member.callers, lane);
   });
 }
 
 template <bool last>
-Answer outermostVote(const Member& member) {
+Answer outermostVote(const TeamMember& member) {
   const auto lanes = votesBelow(member, member.largestTeam);
   return lanes.empty() ? Answer() : last ? lanes.back() : lanes.front();
 }
 
-CollectiveCall reading(const std::string& name, const char* rest, Answer (*expected)(const Member&)) {
+CollectiveCall reading(const std::string& name, const char* rest, Answer (*expected)(const TeamMember&)) {
   return {"sub_group_" + name, "sub_group_" + name + "((uint4)" + kBallotWord + rest, expected};
 }
 
-const CollectiveCall kBitCount = reading("ballot_bit_count", ")", [](const Member& member) -> Answer {
+const CollectiveCall kBitCount = reading("ballot_bit_count", ")", [](const TeamMember& member) -> Answer {
   return votesBelow(member, member.largestTeam).size();
 });
 
@@ -69,15 +69,15 @@ std::vector<CollectiveCall> ballotCalls() {
       {"sub_group_ballot", std::string("sub_group_ballot(") + kBallotWord + " & 1u << lane % 32)", castBallot,
        TeamValues::any, 4},
       reading("inverse_ballot", ") != 0",
-              [](const Member& member) -> Answer { return hasVote(member, member.lane); }),
+              [](const TeamMember& member) -> Answer { return hasVote(member, member.lane); }),
       reading("ballot_bit_extract", ", PART(own, size)) != 0",
-              [](const Member& member) -> Answer {
-                return hasVote(member, Member::part(member.own, member.values.size()));
+              [](const TeamMember& member) -> Answer {
+                return hasVote(member, TeamMember::part(member.own, member.values.size()));
               }),
       reading("ballot_inclusive_scan", ")",
-              [](const Member& member) -> Answer { return votesBelow(member, member.lane + 1).size(); }),
+              [](const TeamMember& member) -> Answer { return votesBelow(member, member.lane + 1).size(); }),
       reading("ballot_exclusive_scan", ")",
-              [](const Member& member) -> Answer { return votesBelow(member, member.lane).size(); }),
+              [](const TeamMember& member) -> Answer { return votesBelow(member, member.lane).size(); }),
       reading("ballot_find_lsb", ")", outermostVote<false>),
       reading("ballot_find_msb", ")", outermostVote<true>),
       maskCall<std::equal_to<>>("eq"),
@@ -96,18 +96,18 @@ std::vector<CollectiveCall> broadcastCalls() {
                      TeamValues::any, width});
   }
   calls.push_back({"sub_group_broadcast_first", "sub_group_broadcast_first(x)",
-                   [](const Member& member) { return member.values[member.callers.front()]; }});
+                   [](const TeamMember& member) { return member.values[member.callers.front()]; }});
   return calls;
 }
 
-const CollectiveCall kElection{"sub_group_elect", "sub_group_elect() != 0", [](const Member& member) {
+const CollectiveCall kElection{"sub_group_elect", "sub_group_elect() != 0", [](const TeamMember& member) {
                                  return Bits{member.lane == member.callers.front()};
                                }};
 
-Answer callersAgree(const Member& member) {
+Answer callersAgree(const TeamMember& member) {
   const auto isOwn = [&](size_t lane) { return member.values[lane] == member.values[member.lane]; };
   if (!std::ranges::all_of(member.callers, isOwn)) return 0;
-  return member.type.isReal() ? member.type.nearest(1) : 1;
+  return member.type.bitsOf(1);
 }
 
 const CollectiveCall kAgreement{"sub_group_non_uniform_all_equal", "sub_group_non_uniform_all_equal(x) != 0",
@@ -136,10 +136,10 @@ KernelTable nonUniformTable() {
   for (const Scalar& type : kScalarTypes) {
     add("non_uniform_vote", {Team::subGroup, "all_equal", type, {kAgreement}});
     add("ballot", {Team::subGroup, "broadcast", type, broadcastCalls()});
-    add("clustered_reduce", foldingCollective(Team::subGroup, "sub_group_", kCluster, type, true));
-    for (const FoldKind& foldKind : kReaches) {
+    add("clustered_reduce", foldingCollective(Team::subGroup, "sub_group_", kClusteredReduce, type, true));
+    for (const FoldKind& kind : kReduceAndScans) {
       add("non_uniform_arithmetic",
-          foldingCollective(Team::subGroup, "sub_group_non_uniform_", foldKind, type, true));
+          foldingCollective(Team::subGroup, "sub_group_non_uniform_", kind, type, true));
     }
   }
   return table;
@@ -149,4 +149,4 @@ CLGATE_SUITE(NonUniformSubGroups, KernelTableCase, kernelTable("sub_group", nonU
 TEST_P(NonUniformSubGroups, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::parallel
+}  // namespace clgate

@@ -4,7 +4,7 @@
 #include "fixtures/tables/kernel_table.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::barriers {
+namespace clgate {
 namespace {
 
 constexpr cl_uint kItems = 24;
@@ -263,8 +263,7 @@ void checkFlow(const Flow& flow, const BuiltKernel& built) {
 KernelTable flowTable() {
   KernelBatch batch{"flow", {.preamble = kFlowPreamble}};
   for (const Flow& flow : kFlows) {
-    batch.kernels.push_back({fmt::format("flow/{}", flow.name), [&flow] { return flowText(flow); },
-                             [&flow](const BuiltKernel& built) { checkFlow(flow, built); }});
+    batch.kernels.push_back(tableKernel(fmt::format("flow/{}", flow.name), flowText, checkFlow, flow));
   }
   return {batch};
 }
@@ -273,4 +272,4 @@ CLGATE_SUITE(BarrierFlow, KernelTableCase, kernelTable("sync", flowTable()));
 TEST_P(BarrierFlow, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::barriers
+}  // namespace clgate

@@ -2,10 +2,9 @@
 #include <sstream>
 
 #include "fixtures/tables/kernel_table.hpp"
-#include "fixtures/trace/judges.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::barriers {
+namespace clgate {
 namespace {
 
 constexpr size_t kHolders = 20;
@@ -18,15 +17,10 @@ struct Held {
 };
 
 // A copy of `pattern` for each width, in which '@' is the vector's type and '#' is the width.
-std::vector<std::string> atEachWidth(const Held& held, std::string_view pattern) {
+std::vector<std::string> atEachWidth(const Held& held, const std::string& pattern) {
   std::vector<std::string> copies;
   for (const int width : held.widths) {
-    std::string& copy = copies.emplace_back();
-    for (const char letter : pattern) {
-      copy += letter == '@'   ? held.type.vector(width)
-              : letter == '#' ? std::to_string(width)
-                              : std::string{letter};
-    }
+    copies.push_back(withSlots(pattern, {{"@", held.type.vector(width)}, {"#", std::to_string(width)}}));
   }
   return copies;
 }
@@ -105,46 +99,35 @@ std::array<std::vector<size_t>, kHeldResults> contributors(const Route& route, s
 // Whole numbers that are as large as they can be while the sum of two is exact.
 class HeldValues {
  public:
-  HeldValues(const Scalar& type, int width, uint64_t seed)
-      : type_(type), width_(width), stride_(width == 3 ? 4 : width) {
+  HeldValues(const Scalar& type, int width, uint64_t seed) : width_(width), stride_(width == 3 ? 4 : width) {
     const int64_t most = (int64_t{1} << ((type.isReal() ? type.precision : type.bits) - 2)) - 1;
     inputs_ = seeded<int64_t>(kAllHolders * stride_, type.kind == Scalar::Kind::unsignedInteger ? 0 : -most,
                               most, seed + width);
     std::vector<Bits> encoded;
-    for (const int64_t input : inputs_) encoded.push_back(bitsOf(input));
-    buffer = packed(type, encoded);
-    buffer.resize(buffer.size() * (1 + kHeldResults), std::byte{kPoison});
+    for (const int64_t input : inputs_) encoded.push_back(type.bitsOf(input));
+    buffer = packed(type, encoded, kHeldResults * encoded.size());
   }
 
   void check(const Route& route) const {
-    Mismatches mismatches(fmt::format("{} across a barrier {}", type_.vector(width_), route.name),
-                          kHeldResults * kAllHolders * width_);
+    ColumnCheck results(buffer, fmt::format("{} across a barrier {}", buffer.type.vector(width_), route.name),
+                        kHeldResults * kAllHolders * width_);
     for (size_t slot = 0; slot < kHeldResults * kAllHolders; ++slot) {
       const size_t item = slot % kAllHolders;
       const auto from = contributors(route, item / kHolders, item % kHolders).at(slot / kAllHolders);
       for (int lane = 0; lane < width_; ++lane) {
         int64_t sum = 0;
         for (const size_t other : from) sum += inputs_[(item - item % kHolders + other) * stride_ + lane];
-        const size_t at = (kAllHolders + slot) * stride_ + lane;
-        const Bits actual = unpacked(type_, buffer, at);
-        if (actual == bitsOf(sum)) continue;
-        mismatches.add(slot, std::span(buffer).subspan(at * type_.bytes(), type_.bytes()),
-                       type_.errorOfBits(actual, bitsOf(sum)), [&] {
-                         return fmt::format("lane {} is {}, expected {}", lane, type_.shown(actual),
-                                            type_.shown(bitsOf(sum)));
-                       });
-        trace::rejectValue(type_, buffer, at, bitsOf(sum));
+        results.expect(
+            (kAllHolders + slot) * stride_ + lane, buffer.type.bitsOf(sum), slot,
+            [&](const std::string& difference) { return fmt::format("lane {} {}", lane, difference); });
       }
     }
-    mismatches.report();
+    results.report();
   }
 
-  std::vector<std::byte> buffer;
+  Column buffer{};
 
  private:
-  Bits bitsOf(int64_t value) const { return type_.isReal() ? type_.nearest(value) : type_.wrapped(value); }
-
-  Scalar type_;
   int width_;
   size_t stride_;
   std::vector<int64_t> inputs_;
@@ -157,7 +140,7 @@ void checkHolding(const Held& held, const BuiltKernel& built) {
       std::vector<HeldValues> widths;
       for (const int width : held.widths) widths.emplace_back(held.type, width, 100 * round);
       Launch launch = built.launch();
-      for (HeldValues& values : widths) launch.with(values.buffer);
+      for (HeldValues& values : widths) launch.with(values.buffer.bytes);
       launch.global(kAllHolders).local(kHolders).run(route.branchingGroups, route.turns, route.calls);
       for (const HeldValues& values : widths) values.check(route);
     }
@@ -186,8 +169,7 @@ KernelBatch holdingBatch(const std::string& suffix, const std::vector<Scalar>& t
     // Vectorizing char3 for AVX-512 takes a compiler many minutes, which the specification does not forbid.
     if (tier != Tier::gate && type.bits == 8) std::erase(held.widths, 3);
     batch.settings.preamble += tradeFunction(held);
-    batch.kernels.push_back({group + "/" + type.name, [held] { return holdingText(held); },
-                             [held](const BuiltKernel& built) { checkHolding(held, built); }});
+    batch.kernels.push_back(tableKernel(rowName(group, type), holdingText, checkHolding, held));
   }
   return batch;
 }
@@ -206,4 +188,4 @@ CLGATE_SUITE(HeldAcrossBarriers, KernelTableCase, kernelTable("sync", holdingTab
 TEST_P(HeldAcrossBarriers, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::barriers
+}  // namespace clgate

@@ -1,7 +1,7 @@
 // The work-group collective functions.
-#include "fixtures/tables/folds.hpp"
+#include "fixtures/tables/collectives.hpp"
 
-namespace clgate::parallel {
+namespace clgate {
 namespace {
 
 // It has a form for each number of dimensions.
@@ -32,4 +32,4 @@ CLGATE_SUITE(WorkGroupFunctions, KernelTableCase, kernelTable("work_group", work
 TEST_P(WorkGroupFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::parallel
+}  // namespace clgate

@@ -1,10 +1,9 @@
 // Each work-item function, for every kind of argument: the range's axes, those that it does not use, and
 // those that no range has. launch/range covers the kinds of range.
-#include "fixtures/tables/batches.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/tables/kernel_table.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::parallel {
+namespace clgate {
 namespace {
 
 // A work-item's place on one axis. Those that the range lacks have the specification's defaults.
@@ -78,19 +77,14 @@ constexpr const char* kItemBody = R"(
 void checkItems(const std::vector<ItemCall>& calls, const NdRange& range, const BuiltKernel& built) {
   const HelperCalls helperCalls;
   const size_t items = range.items();
-  auto out = poisoned<cl_uint>(calls.size() * items);
-  range.launch(built).run(out, kAxisArguments, static_cast<cl_uint>(items));
+  Column out = poisoned(kUint, calls.size() * items);
+  built.launch(range).run(out.bytes, kAxisArguments, static_cast<cl_uint>(items));
   for (size_t row = 0; row < calls.size(); ++row) {
-    Mismatches mismatches(fmt::format("{} over {}", calls[row].label, range.text()), items);
+    ColumnCheck check(out, fmt::format("{} over {}", calls[row].label, shownRange(range)), items);
     for (size_t index = 0; index < items; ++index) {
-      const cl_uint& actual = out[row * items + index];
-      const size_t expected = calls[row].expected({range, index});
-      if (actual == expected) continue;
-      mismatches.add(index, std::as_bytes(std::span(&actual, 1)), errorOf(actual, expected),
-                     [&] { return fmt::format("is {}, expected {}", actual, expected); });
-      trace::rejectValue(kUint, std::as_bytes(std::span(out)), row * items + index, expected);
+      check.expect(row * items + index, calls[row].expected({range, index}), index, std::identity());
     }
-    mismatches.report();
+    check.report();
   }
 }
 
@@ -148,4 +142,4 @@ CLGATE_SUITE(WorkItemFunctions, KernelTableCase, kernelTable("work_item", workIt
 TEST_P(WorkItemFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::parallel
+}  // namespace clgate

@@ -8,16 +8,16 @@ namespace clgate {
 namespace {
 
 TEST(SerialOrder, AcceptsAnyListingOfAPath) {
-  EXPECT_EQ(parallel::unexplainedValue(5, 8, {{7, 8}, {5, 6}, {6, 6}, {6, 7}}), std::nullopt);
-  EXPECT_EQ(parallel::unexplainedValue(5, 5, {{6, 5}, {5, 6}}), std::nullopt);
+  EXPECT_EQ(atomic::unexplainedValue(5, 8, {{7, 8}, {5, 6}, {6, 6}, {6, 7}}), std::nullopt);
+  EXPECT_EQ(atomic::unexplainedValue(5, 5, {{6, 5}, {5, 6}}), std::nullopt);
 }
 
-TEST(SerialOrder, FindsALostUpdate) { EXPECT_EQ(parallel::unexplainedValue(5, 6, {{5, 6}, {5, 6}}), 5U); }
+TEST(SerialOrder, FindsALostUpdate) { EXPECT_EQ(atomic::unexplainedValue(5, 6, {{5, 6}, {5, 6}}), 5U); }
 
-TEST(SerialOrder, FindsAWrongFinalValue) { EXPECT_EQ(parallel::unexplainedValue(5, 9, {{5, 6}}), 9U); }
+TEST(SerialOrder, FindsAWrongFinalValue) { EXPECT_EQ(atomic::unexplainedValue(5, 9, {{5, 6}}), 9U); }
 
 TEST(SerialOrder, FindsValuesThatOnlyExplainEachOther) {
-  EXPECT_EQ(parallel::unexplainedValue(5, 6, {{5, 6}, {8, 9}, {9, 8}}), 8U);
+  EXPECT_EQ(atomic::unexplainedValue(5, 6, {{5, 6}, {8, 9}, {9, 8}}), 8U);
 }
 
 double middleOf(const image::Interval& interval) { return (interval.low + interval.high) / 2; }

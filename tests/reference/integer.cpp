@@ -9,7 +9,7 @@
 
 #include "core/values/operands.hpp"
 #include "fixtures/reference/integer/conversion.hpp"
-#include "fixtures/tables/forms.hpp"
+#include "fixtures/tables/exact_functions.hpp"
 
 namespace clgate::integer {
 namespace {
@@ -85,8 +85,8 @@ TEST(IntegerReference, DotProductExtendsEachSideByItsOwnType) {
 
 TEST(SampledValues, HoldNoSignallingNan) {
   const auto values = sampledValues(kHalf, 2000, 1);
-  EXPECT_TRUE(std::ranges::any_of(values, [](Bits value) { return isNan(kHalf, value); }));
-  for (const Bits value : values) ASSERT_EQ(quieted(kHalf, value), value);
+  EXPECT_TRUE(std::ranges::any_of(values, [](Bits value) { return kHalf.isNan(value); }));
+  for (const Bits value : values) ASSERT_EQ(kHalf.quieted(value), value);
 }
 
 TEST(IntegerOperands, ShrinkOnlyWhereUndefined) {
@@ -146,7 +146,7 @@ void expectAsOnHost(const Scalar& from, const Scalar& to, Bits (*onHost)(Bits)) 
   auto values = conversionEdges(from, to);
   for (const Bits sample : sampledValues(from, 2000, 7)) values.push_back(sample);
   for (const Bits value : values) {
-    if (isNan(from, value) || !hasDefinedConversion(from, to, value)) continue;
+    if (from.isNan(value) || !hasDefinedConversion(from, to, value)) continue;
     for (size_t mode = 0; mode < kHostModes.size(); ++mode) {
       std::fesetround(kHostModes[mode]);
       const volatile Bits given = value;

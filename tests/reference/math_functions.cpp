@@ -31,10 +31,10 @@ Tuple tupleOf(const std::string& letters, const Scalar& real, const std::vector<
   return tuple;
 }
 
-std::optional<Miss> missOf(const Function& function, const std::vector<double>& in,
-                           const std::vector<double>& out, const Arithmetic& arithmetic = {kFloat}) {
-  return judge(function, arithmetic, tupleOf(function.shape.inputs, arithmetic.type, in),
-               tupleOf(function.shape.outputs, arithmetic.type, out));
+std::optional<WrongResult> missOf(const Function& function, const std::vector<double>& in,
+                                  const std::vector<double>& out, const Arithmetic& arithmetic = {kFloat}) {
+  return checkCall(function, arithmetic, tupleOf(function.shape.inputs, arithmetic.type, in),
+                   tupleOf(function.shape.outputs, arithmetic.type, out));
 }
 
 bool passes(const std::string& name, const std::vector<double>& in, const std::vector<double>& out,
@@ -77,10 +77,10 @@ TEST(MathReference, AcceptsTheHostLibraryAndRefusesWhatIsOff) {
     for (const Tuple& in : tuples) {
       const Call operands = callOf(function, {kFloat}, in);
       const double result = call(static_cast<double>(operands.a), static_cast<double>(operands.b));
-      const auto miss = judge(function, {kFloat}, in, {kFloat.nearest(result)});
+      const auto miss = checkCall(function, {kFloat}, in, {kFloat.nearest(result)});
       ASSERT_FALSE(miss) << name << " of " << operands.a << ", " << operands.b << ": " << miss->text;
       if (std::isnan(result)) continue;
-      ASSERT_TRUE(judge(function, {kFloat}, in, {kFloat.nearest(result) ^ 0x400000}))
+      ASSERT_TRUE(checkCall(function, {kFloat}, in, {kFloat.nearest(result) ^ 0x400000}))
           << name << " " << operands.a;
     }
   }
@@ -190,7 +190,7 @@ TEST(MathRules, WhatTheSpecificationLeavesOpen) {
   EXPECT_TRUE(passes("lgamma_r", {-0.5}, {99, -1}));
   EXPECT_FALSE(passes("lgamma_r", {-1.5}, {99, -1}));
   EXPECT_TRUE(passes("native_exp", {1}, {99}));
-  EXPECT_TRUE(judge(functionNamed("native_exp"), {kFloat}, {kFloat.nearest(1)}, {0xA5A5A5A5}));
+  EXPECT_TRUE(checkCall(functionNamed("native_exp"), {kFloat}, {kFloat.nearest(1)}, {0xA5A5A5A5}));
   // (1 + 2^-12)^2 - 1, fused and rounded twice.
   const std::vector<double> in{1 + 0x1p-12, 1 + 0x1p-12, -1};
   EXPECT_TRUE(passes("mad", in, {0x1p-11 + 0x1p-24}));
