@@ -19,6 +19,8 @@ function(clgate_expose target path)
   file(MAKE_DIRECTORY "${root}/${parent}")
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${path}" "${root}/${path}" SYMBOLIC)
   target_include_directories(${target} PUBLIC "${root}")
+  # So that a check in a header is named by its path in the project.
+  target_compile_options(${target} PUBLIC "-fmacro-prefix-map=${root}/=")
 endfunction()
 
 function(clgate_layer folder)

@@ -162,6 +162,8 @@ Data describeFile(const fs::path& file, const Type& type) {
 
 Bytes load(const Data& data, const Type& type) {
   if (data.origin == Data::Origin::listed) return data.bytes;
+  if (data.origin == Data::Origin::borrowed)
+    return {reinterpret_cast<const char*>(data.borrowed.data()), data.borrowed.size()};
   if (data.origin == Data::Origin::file) return loadFile(data, type);
   Bytes values(data.count * type.bytes(), '\0');
   if (data.origin == Data::Origin::fill) {

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include <span>
 #include "core/casefile/types.hpp"
 #include "core/system/toml_table.hpp"
 
@@ -22,7 +23,7 @@ Number numberOf(const TomlItem& item, const Scalar& scalar);
 Bits bitsOf(Number number, const Scalar& scalar);
 
 struct Data {
-  enum class Origin { none, listed, file, fill, seeded, ramp };
+  enum class Origin { none, listed, file, fill, seeded, ramp, borrowed };
 
   Origin origin = Origin::none;
   // Of elements.
@@ -36,6 +37,8 @@ struct Data {
   // A generator's min and max, or its start and step.
   Number first;
   Number second;
+  // Host memory that outlives the case.
+  std::span<const std::byte> borrowed;
 
   bool isGiven() const { return origin != Origin::none; }
 };

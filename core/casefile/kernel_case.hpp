@@ -1,13 +1,17 @@
-// A team's own case, as its file describes it (docs/your-kernels.md). Nothing in this folder calls OpenCL.
+// A kernel case as a value: a program, its arguments, its launches, and what they must give. A user's file is
+// read into one (docs/your-kernels.md), the suite's own cases build one (fixtures/kernel/launch.hpp), and
+// fixtures/kernel/executor.hpp runs both.
 #pragma once
 
 #include <map>
 #include <memory>
 #include <set>
 
+#include <CL/cl.h>
 #include "core/casefile/comparison.hpp"
 #include "core/casefile/data.hpp"
 #include "core/values/image_type.hpp"
+#include "core/values/nd_range.hpp"
 #include "core/values/spirv_module.hpp"
 
 namespace clgate::casefile {
@@ -15,6 +19,19 @@ namespace clgate::casefile {
 enum class Kind { buffer, scalar, local, image, sampler };
 
 inline constexpr std::array kKindNames{"buffer", "scalar", "local", "image", "sampler"};
+
+struct SamplerMode {
+  const char* name;
+  uint32_t code;
+};
+
+inline const std::vector<SamplerMode> kAddressingModes{{"none", CL_ADDRESS_NONE},
+                                                       {"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE},
+                                                       {"clamp", CL_ADDRESS_CLAMP},
+                                                       {"repeat", CL_ADDRESS_REPEAT},
+                                                       {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}};
+inline const std::vector<SamplerMode> kFilterModes{{"nearest", CL_FILTER_NEAREST},
+                                                   {"linear", CL_FILTER_LINEAR}};
 
 struct Argument {
   Kind kind = Kind::buffer;
@@ -27,6 +44,8 @@ struct Argument {
   Data expected;
   // expect = "baseline".
   bool isRecorded = false;
+  // A buffer that is created read-only, and must keep its initial values.
+  bool isReadOnly = false;
   Tolerance tolerance;
 
   ImageType image;
@@ -43,12 +62,9 @@ struct Argument {
 };
 
 // One launch.
-struct Step {
+struct Step : NdRange {
   std::string kernel;
-  std::vector<size_t> global;
-  std::vector<size_t> local;
-  std::vector<size_t> offset;
-  // Indices into the case's.
+  // For each of the kernel's parameters, an index into the case's arguments.
   std::vector<size_t> arguments;
   size_t repeat = 1;
 };
@@ -103,5 +119,8 @@ struct LoadedCases {
 
 // Every .toml file in the folder and below it, but for hidden ones.
 LoadedCases readCaseFolder(const fs::path& folder);
+
+// Writes `<name>.toml` into the folder, with the program and the data (as .npy) in files beside it.
+void writeCase(const KernelCase& subject, const fs::path& folder);
 
 }  // namespace clgate::casefile

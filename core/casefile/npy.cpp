@@ -201,4 +201,12 @@ std::string readNpyData(std::istream& stream, const NpyHeader& header) {
   return data;
 }
 
+std::string npyHeader(char kind, size_t valueBytes, const std::vector<uint64_t>& shape) {
+  // NumPy aligns the data to 64 bytes. The last two of the first ten bytes hold the length of the rest.
+  const std::string start{"\x93NUMPY\x01\x00\x76\x00", 10};
+  const auto description = fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': ({},)}}", kind,
+                                       valueBytes, fmt::join(shape, ", "));
+  return fmt::format("{}{:<117}\n", start, description);
+}
+
 }  // namespace clgate::casefile

@@ -30,4 +30,7 @@ NpyHeader readNpyHeader(std::istream& stream);
 // The items that follow the header, little-endian and in C order.
 std::string readNpyData(std::istream& stream, const NpyHeader& header);
 
+// What goes before little-endian values in C order. `kind` is as in NpyField.
+std::string npyHeader(char kind, size_t valueBytes, const std::vector<uint64_t>& shape);
+
 }  // namespace clgate::casefile

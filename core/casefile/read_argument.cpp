@@ -33,18 +33,6 @@ const std::vector<Words> kKeysOfKind{joinedWords({{"count"}, kMemoryKeys}),
                                      joinedWords({{"format", "size"}, kMemoryKeys}),
                                      {"filter", "normalized"}};
 
-struct SamplerMode {
-  const char* name;
-  uint32_t code;
-};
-
-const std::vector<SamplerMode> kAddressingModes{{"none", CL_ADDRESS_NONE},
-                                                {"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE},
-                                                {"clamp", CL_ADDRESS_CLAMP},
-                                                {"repeat", CL_ADDRESS_REPEAT},
-                                                {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}};
-const std::vector<SamplerMode> kFilterModes{{"nearest", CL_FILTER_NEAREST}, {"linear", CL_FILTER_LINEAR}};
-
 Bytes bytesOfHexText(std::string digits) {
   std::erase_if(digits, [](unsigned char letter) { return std::isspace(letter) != 0; });
   if (digits.empty() || digits.size() % 2 != 0 ||

@@ -32,9 +32,7 @@ std::string numpyName(char kind, size_t bytes) {
   return fmt::format("{}{}", kind == 'f' ? "float" : (kind == 'i' ? "int" : "uint"), 8 * bytes);
 }
 
-std::string numpyName(const Scalar& scalar) {
-  return numpyName(scalar.isReal() ? 'f' : (scalar.isSigned() ? 'i' : 'u'), scalar.bytes());
-}
+std::string numpyName(const Scalar& scalar) { return numpyName(numpyKind(scalar), scalar.bytes()); }
 
 std::string numpyHint(const std::string& text) {
   for (const Scalar& scalar : kScalarTypes) {

@@ -45,6 +45,10 @@ std::optional<Type> findType(const std::string& text);
 Type parseType(const std::string& text);
 Type parseImageFormat(const std::string& text);
 
+// NumPy's letter for the kind of number: i, u or f.
+inline char numpyKind(const Scalar& scalar) {
+  return scalar.isReal() ? 'f' : (scalar.isSigned() ? 'i' : 'u');
+}
 // "float32".
 std::string numpyName(char kind, size_t bytes);
 std::string numpyName(const Scalar& scalar);

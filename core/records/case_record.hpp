@@ -50,6 +50,8 @@ struct CaseRecord {
   std::string rule;
   // One for each check that failed, free of values, paths and line numbers, so that they compare across runs.
   std::vector<std::string> signatures;
+  // The file and line of each of those checks in clgate's source. For people: no verdict reads them.
+  std::vector<std::string> locations;
   // For those of the checks that compare values.
   std::vector<FailureSize> sizes;
   // Failures that share it are one finding.
@@ -73,6 +75,13 @@ struct CaseRecord {
   KnownIssueMark known_issue;
   std::string waiver;
 };
+
+// All that a report can say of a case: its message, where its checks stand, and its log.
+inline std::string fullText(const CaseRecord& record) {
+  std::string text = record.message;
+  for (const std::string& location : record.locations) text += "\nat " + location;
+  return record.log.empty() ? text : text + "\n" + record.log;
+}
 
 constexpr bool isFailure(Outcome outcome) {
   return outcome == Outcome::fail || outcome == Outcome::crash || outcome == Outcome::timeout;

@@ -99,6 +99,7 @@ void fields(auto io, Is<CaseRecord> auto& record) {
   io.usual("tier", record.tier);
   io.sparse("rule", record.rule);
   io.sparse("signatures", record.signatures);
+  io.sparse("locations", record.locations);
   io.sparse("sizes", record.sizes);
   io.sparse("cause", record.cause);
   io.sparse("log", record.log);

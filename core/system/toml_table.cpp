@@ -174,4 +174,10 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   return found;
 }
 
+std::string tomlQuoted(std::string_view text) {
+  std::ostringstream quoted;
+  quoted << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  return quoted.str();
+}
+
 }  // namespace clgate

@@ -65,4 +65,7 @@ class TomlTable {
 // The choice that the fewest edits turn `word` into.
 std::string_view nearest(std::string_view word, const std::vector<std::string_view>& choices);
 
+// As a TOML string, with its quotes.
+std::string tomlQuoted(std::string_view text);
+
 }  // namespace clgate

@@ -41,7 +41,7 @@ void addCounts(pugi::xml_node node, double seconds) {
 }
 
 void addCase(pugi::xml_node testCase, const CaseRecord& record, const Finding* finding) {
-  const auto text = record.message + (record.log.empty() ? "" : "\n" + record.log);
+  const auto text = fullText(record);
   const auto label = finding == nullptr ? name(record.outcome) : name(finding->kind);
   if (finding != nullptr && finding->effect != Verdict::approved) {
     const bool judged = finding->effect == Verdict::blocked;

@@ -34,8 +34,8 @@ void CaseLedger::reviewKinship() { bench_.kinship = kinshipOf(baseline_, before_
 void CaseLedger::store(const PlannedCase& planned, CaseRecord& record) {
   withholdUserText(record);
   markKnownIssue(record);
-  logLine(fmt::format("{} {} {:.3f} s {}{}{}", name(record.outcome), record.id, record.seconds,
-                      record.message, record.log.empty() ? "" : "\n", record.log));
+  logLine(
+      fmt::format("{} {} {:.3f} s {}", name(record.outcome), record.id, record.seconds, fullText(record)));
   if (const std::string trouble = hostTrouble(record); !trouble.empty()) {
     record = {.id = record.id,
               .tier = record.tier,

@@ -23,7 +23,7 @@ TEST_P(ExactApp, Sha256) {
     std::ranges::copy(sha256({text.begin() + starts[i], text.begin() + starts[i + 1]}),
                       std::back_inserter(expected));
   }
-  expectValues(digests, expected);
+  EXPECT_THAT(digests, HasValues(expected));
 }
 
 // Seeded words, after `edge` zeros and as many words of ones.
@@ -39,11 +39,11 @@ TEST_P(ExactApp, Philox) {
   const auto keys = wordsAfterEdges(2 * kStreams, 2);
   auto out = poisoned<cl_uint>(counters.size());
   kernel("app/philox.cl").global(kStreams).run(out, counters, keys);
-  expectEach(out, [&](size_t i) {
-    Counter counter{};
-    std::copy_n(&counters[i / 4 * 4], 4, counter.begin());
-    return philox(counter, keys[i / 4 * 2], keys[i / 4 * 2 + 1])[i % 4];
-  });
+  EXPECT_THAT(out, HasValues([&](size_t i) {
+                Counter counter{};
+                std::copy_n(&counters[i / 4 * 4], 4, counter.begin());
+                return philox(counter, keys[i / 4 * 2], keys[i / 4 * 2 + 1])[i % 4];
+              }));
 }
 
 constexpr int kPhotoWidth = 37;
@@ -101,8 +101,8 @@ TEST_P(ExactApp, ImagePipeline) {
   const auto expected = edgesOf(photo.values);
   std::vector<cl_uint> counts(histogram.size());
   for (size_t i = 0; i < expected.size(); i += 4) ++counts[expected[i] / 16];
-  expectValues(edges.values, expected, "the pipeline's edges");
-  expectValues(histogram, counts, "the pipeline's histogram");
+  EXPECT_THAT(edges.values, HasValues(expected, "the pipeline's edges"));
+  EXPECT_THAT(histogram, HasValues(counts, "the pipeline's histogram"));
 }
 
 // Most limbs are 0, 1 or all ones, so that carries run far, and sums wrap to exactly 0.
@@ -155,7 +155,7 @@ void expectModularProducts() {
   kernel(program("app/modmul.cl", fmt::format("-DBITS={}", 8 * sizeof(Limb))))
       .global(kProducts)
       .run(out, a, b, m);
-  expectValues(out, expected);
+  EXPECT_THAT(out, HasValues(expected));
 }
 
 CLGATE_SUITE(ModularProduct, Case, Matrix("app/modmul/{case}/{path}"));

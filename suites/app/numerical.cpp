@@ -105,12 +105,12 @@ TEST_P(NumericalApp, Matmul) {
     const auto b = seeded<Real>(kInner * kColumns, -15, 15, 2);
     auto c = poisoned<Real>(kRows * kColumns);
     realKernel("app/matmul.cl").global(32, 40).local(8, 8).run(c, a, b, kRows, kInner, kColumns);
-    expectEach(c, [&](size_t i) {
-      double sum = 0;
-      for (size_t k = 0; k < kInner; ++k)
-        sum += a[i / kColumns * kInner + k] * b[k * kColumns + i % kColumns];
-      return sum;
-    });
+    EXPECT_THAT(c, HasValues([&](size_t i) {
+                  double sum = 0;
+                  for (size_t k = 0; k < kInner; ++k)
+                    sum += a[i / kColumns * kInner + k] * b[k * kColumns + i % kColumns];
+                  return sum;
+                }));
   });
 }
 
@@ -128,11 +128,11 @@ TEST_P(NumericalApp, Spmv) {
         .global(4 * 208)
         .local(32)
         .run(y, std::as_const(starts), columns, entries, x, kRows);
-    expectEach(y, [&](size_t i) {
-      double sum = 0;
-      for (size_t at = starts[i]; at < starts[i + 1]; ++at) sum += entries[at] * x[columns[at]];
-      return sum;
-    });
+    EXPECT_THAT(y, HasValues([&](size_t i) {
+                  double sum = 0;
+                  for (size_t at = starts[i]; at < starts[i + 1]; ++at) sum += entries[at] * x[columns[at]];
+                  return sum;
+                }));
   });
 }
 
@@ -156,7 +156,7 @@ TEST_P(NumericalApp, Stencil) {
         expected[i] = at(0, 0) / 2 + (at(-1, 0) + at(1, 0) + at(0, -1) + at(0, 1)) / 8;
       }
     }
-    expectValues(plate, expected);
+    EXPECT_THAT(plate, HasValues(expected));
   });
 }
 
@@ -172,9 +172,9 @@ TEST_P(NumericalApp, Sort) {
     for (cl_uint run = 64;; run *= 2) {
       auto order = iota<cl_uint>(kCount);
       std::ranges::stable_sort(order, {}, [&](cl_uint i) { return std::pair{i / run, unsorted[i]}; });
-      expectValues(places, order, lastKernelName() + "'s places");
-      expectEach(
-          keys, [&](size_t i) { return unsorted[order[i]]; }, lastKernelName() + "'s keys");
+      EXPECT_THAT(places, HasValues(order, lastKernelName() + "'s places"));
+      EXPECT_THAT(keys,
+                  HasValues([&](size_t i) { return unsorted[order[i]]; }, lastKernelName() + "'s keys"));
       // A merge of runs that are not sorted would race.
       if (run == kCount || !journal::entries().failures.empty()) break;
       const auto runKeys = std::exchange(keys, poisoned<Real>(kCount));

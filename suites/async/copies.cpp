@@ -155,9 +155,8 @@ void checkPrefetch(const Scalar& type, const BuiltKernel& built) {
   const auto in = packed(type, ordinaryValues(type, kItems + 16, 1)).bytes;
   auto out = poisoned<uint8_t>(kItems * type.bytes());
   built.launch().global(kItems).run(out, in);
-  expectEach(
-      out, [&](size_t i) { return in[i]; },
-      fmt::format("the bytes that are read after a prefetch of {}", type.name));
+  EXPECT_THAT(out, HasValues([&](size_t i) { return in[i]; },
+                             fmt::format("the bytes that are read after a prefetch of {}", type.name)));
 }
 
 KernelTable asyncTable() {

@@ -128,7 +128,7 @@ void checkHandover(const Handover& handover, const BuiltKernel& built) {
     if (row == 0 && handover.spansGroups) return in[(item + items - kFenceGroupItems) % items];
     return in[item - item % kFenceGroupItems + (item + kFenceGroupItems - 1) % kFenceGroupItems];
   };
-  expectEach(out, expected, handover.name + ": the message behind a flag");
+  EXPECT_THAT(out, HasValues(expected, handover.name + ": the message behind a flag"));
 }
 
 KernelBatch initializerBatch() {
@@ -144,7 +144,7 @@ KernelBatch initializerBatch() {
   const auto check = [](const BuiltKernel& built) {
     auto out = poisoned<cl_int>(3);
     built.launch().run(out);
-    expectValues(out, {-42, 0, 1}, "ATOMIC_VAR_INIT and ATOMIC_FLAG_INIT");
+    EXPECT_THAT(out, HasValues(std::vector{-42, 0, 1}, "ATOMIC_VAR_INIT and ATOMIC_FLAG_INIT"));
   };
   return {"initializers",
           {.needs = {"__opencl_c_program_scope_global_variables"},

@@ -14,7 +14,7 @@ constexpr std::array kOrigins{Origin{"built", buildFromSource}, Origin{"linked",
 void expectMultiplies(const cl::Program& built) {
   auto data = iota<cl_int>(64);
   Launch(built, "kept").global(64).run(data, cl_int{3});
-  expectEach(data, [](size_t i) { return 3 * i; });
+  EXPECT_THAT(data, HasValues([](size_t i) { return 3 * i; }));
 }
 
 // Saved after a launch, when some drivers have added machine code.

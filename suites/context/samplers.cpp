@@ -70,9 +70,10 @@ void expectSamples(const cl::Sampler& made, const SamplerState& state) {
       .global(out.size())
       .run(out, std::as_const(points), std::as_const(picture), made);
   // The specification gives filtering no precision. A wrong pixel or weight is off by far more.
-  expectEach(
-      out, [&](size_t i) { return sampled(state, along[i % along.size()], along[i / along.size()]); },
-      "sample", state.filter == CL_FILTER_LINEAR ? 0.1 : 0);
+  EXPECT_THAT(
+      out,
+      HasValues([&](size_t i) { return sampled(state, along[i % along.size()], along[i / along.size()]); },
+                "sample", state.filter == CL_FILTER_LINEAR ? 0.1 : 0));
 }
 
 void expectSampler(cl_sampler created, const SamplerState& state,
@@ -83,7 +84,8 @@ void expectSampler(cl_sampler created, const SamplerState& state,
   info.expect<cl_bool>(CLGATE_INFO(CL_SAMPLER_NORMALIZED_COORDS), state.normalized);
   info.expect<cl_addressing_mode>(CLGATE_INFO(CL_SAMPLER_ADDRESSING_MODE), state.addressing);
   info.expect<cl_filter_mode>(CLGATE_INFO(CL_SAMPLER_FILTER_MODE), state.filter);
-  expectRule(info.value<cl_uint>(CLGATE_INFO(CL_SAMPLER_REFERENCE_COUNT)) > 0, "a sampler has no reference");
+  EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_SAMPLER_REFERENCE_COUNT)),
+              Obeys("a sampler has no reference", Gt(0U)));
   if (runtimeVersion() >= 300) info.expectList(CLGATE_INFO(CL_SAMPLER_PROPERTIES), list);
   expectSamples(made, state);
 }

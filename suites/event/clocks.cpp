@@ -83,7 +83,8 @@ TEST_P(Profiling, TimeOfLongLaunches) {
   const size_t resolution = device().info<size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
   expectRule(ended + resolution >= began + HashedBuffer::kLong / 10, "a long launch took no time",
              fmt::format("from {} to {} ns", began, ended));
-  expectRule(timeOf(second, CL_PROFILING_COMMAND_START) >= ended, "launches of an in-order queue overlap");
+  EXPECT_THAT(timeOf(second, CL_PROFILING_COMMAND_START),
+              Obeys("launches of an in-order queue overlap", Ge(ended)));
   data.expectResult(target, "two launches");
 }
 

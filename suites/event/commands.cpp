@@ -85,8 +85,9 @@ const std::vector<CommandKind>& commandKinds() {
                                                     pixels, &s.mappedPitch_, nullptr, at.count, at.waits,
                                                     at.event, nullptr))},
       {"ndrange_kernel", CL_COMMAND_NDRANGE_KERNEL, buffer, otherBuffer, passesOn,
-       CLGATE_ENQUEUE(clEnqueueNDRangeKernel, s.kernel_(), 1, nullptr, &kSquareWords, nullptr)},
-      {"task", CL_COMMAND_TASK, buffer, otherBuffer, passesOn, CLGATE_ENQUEUE(clEnqueueTask, s.kernel_())},
+       CLGATE_COMMAND(s.launch_->enqueue(at))},
+      {"task", CL_COMMAND_TASK, buffer, otherBuffer, passesOn,
+       CLGATE_ENQUEUE(clEnqueueTask, s.launch_->prepared()())},
       {"native_kernel", CL_COMMAND_NATIVE_KERNEL, buffer, host, passesOn,
        [](CommandMemory& s, const CommandSlot& at) {
          NativeCopy block{s.object(buffer), s.host_.data()};
@@ -130,10 +131,8 @@ CommandMemory::CommandMemory(const CommandKind& kind)
   if (kind.type == CL_COMMAND_SVM_FREE) allocate(CommandKind::otherSvm);
   if (kind.type == CL_COMMAND_UNMAP_MEM_OBJECT || kind.type == CL_COMMAND_SVM_UNMAP) mapAndOverwrite();
   if (kind.type == CL_COMMAND_NDRANGE_KERNEL || kind.type == CL_COMMAND_TASK) {
-    kernel_ = cl::Kernel(program("event/work.cl").handle, "copy_words");
-    kernel_.setArg(0, objects_.at(kind.result));
-    kernel_.setArg(1, objects_.at(kind.subject));
-    kernel_.setArg(2, cl_uint{kSquareWords});
+    launch_ = kernel("event/work.cl", "copy_words").global(kSquareWords);
+    launch_->with(object(kind.result), object(kind.subject), cl_uint{kSquareWords}).prepared();
   }
 }
 
@@ -223,7 +222,8 @@ void CommandMemory::expectResult() {
     readMapping();
   }
   queue().finish();
-  expectValues(host_, kind_.effect == CommandKind::passesOn ? earlier_ : own_, "the command's result");
+  EXPECT_THAT(host_,
+              HasValues(kind_.effect == CommandKind::passesOn ? earlier_ : own_, "the command's result"));
 }
 
 }  // namespace clgate

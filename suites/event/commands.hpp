@@ -4,19 +4,12 @@
 #include <map>
 #include <vector>
 
+#include "fixtures/kernel/launch.hpp"
 #include "fixtures/objects/events.hpp"
 
 namespace clgate {
 
 class CommandMemory;
-
-// The arguments that every clEnqueue function has.
-struct CommandSlot {
-  cl_command_queue queue;
-  cl_uint count;
-  const cl_event* waits;
-  cl_event* event;
-};
 
 struct CommandKind {
   enum Place { host, mapping, buffer, otherBuffer, image, otherImage, svm, otherSvm };
@@ -64,7 +57,7 @@ class CommandMemory {
   std::vector<cl_uint> host_;
   std::map<CommandKind::Place, cl::Memory> objects_;
   std::map<CommandKind::Place, void*> shared_;
-  cl::Kernel kernel_;
+  std::optional<Launch> launch_;
   void* mapped_ = nullptr;
   size_t mappedPitch_;
 };

@@ -69,7 +69,8 @@ TEST_P(CommandEvent, Info) {
   info.expect<cl_command_queue>(CLGATE_INFO(CL_EVENT_COMMAND_QUEUE), target());
   info.expect<cl_context>(CLGATE_INFO(CL_EVENT_CONTEXT), context()());
   info.expect<cl_int>(CLGATE_INFO(CL_EVENT_COMMAND_EXECUTION_STATUS), CL_COMPLETE);
-  expectRule(info.value<cl_uint>(CLGATE_INFO(CL_EVENT_REFERENCE_COUNT)) > 0, "an event has no reference");
+  EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_EVENT_REFERENCE_COUNT)),
+              Obeys("an event has no reference", Gt(0U)));
   // That type is new in 3.0.
   if (row().type != CL_COMMAND_SVM_MIGRATE_MEM || runtimeVersion() >= 300) {
     info.expect<cl_command_type>(CLGATE_INFO(CL_EVENT_COMMAND_TYPE), row().type);

@@ -18,12 +18,13 @@ TEST_P(CompilerHealth, OneLineKernel) {
   // Goes on after a failed build, as applications do, to show the code that their users report.
   clBuildProgram(fresh(), 1, &device().id, "", nullptr, nullptr);
   const cl::Kernel made(fresh, "one_line");
-  kPreferredMultipleIsPositive.expect(query<size_t>(clGetKernelWorkGroupInfo, made(), device().id,
-                                                    CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE) > 0);
+  EXPECT_THAT(query<size_t>(clGetKernelWorkGroupInfo, made(), device().id,
+                            CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+              Obeys(kPreferredMultipleIsPositive, Gt(0U)));
 
   auto out = poisoned<cl_uint>(64);
   Launch(fresh, "one_line").global(out.size()).run(out);
-  expectEach(out, [](size_t i) { return salt() + i; });
+  EXPECT_THAT(out, HasValues([](size_t i) { return salt() + i; }));
 }
 
 }  // namespace

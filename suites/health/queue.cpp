@@ -15,7 +15,7 @@ void expectRoundTrip(const cl::Context& owner, cl_command_queue created) {
   // A blocking write need not have completed, and the queue may be out of order.
   tested.finish();
   tested.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, received.data());
-  expectValues(received, sent, "buffer round trip");
+  EXPECT_THAT(received, HasValues(sent, "buffer round trip"));
 }
 
 void expectWorkingQueues(const cl::Context& owner) {

@@ -16,7 +16,7 @@ TEST_P(ImageArguments, Image) {
   withReal([]<class Real>(Real) {
     auto out = poisoned<Real>(12);
     realKernel("image/image_argument.cl").global(12).run(out, kRamp);
-    expectEach(out, greenAtEdge);
+    EXPECT_THAT(out, HasValues(greenAtEdge));
   });
 }
 
@@ -24,8 +24,8 @@ TEST_P(ImageArguments, Sampler) {
   require("images");
   withReal([]<class Real>(Real) {
     auto out = poisoned<Real>(12);
-    realKernel("image/sampler_argument.cl").global(12).run(out, kRamp, sampler(CL_ADDRESS_CLAMP));
-    expectEach(out, [](size_t i) { return i < 2 || i > 9 ? 0 : greenAtEdge(i); });
+    realKernel("image/sampler_argument.cl").global(12).run(out, kRamp, Sampler{CL_ADDRESS_CLAMP});
+    EXPECT_THAT(out, HasValues([](size_t i) { return i < 2 || i > 9 ? 0 : greenAtEdge(i); }));
   });
 }
 
@@ -48,8 +48,8 @@ TEST_P(ImageLanguage, ReadsUnderEachVersion) {
   require("OpenCL C " + row().version);
   const Program& versioned = program("image/sampler_argument.cl", "-DFP64=0", "-cl-std=CL" + row().version);
   auto out = poisoned<cl_float>(12);
-  kernel(versioned).global(12).run(out, kRamp, sampler(CL_ADDRESS_CLAMP_TO_EDGE));
-  expectEach(out, greenAtEdge);
+  kernel(versioned).global(12).run(out, kRamp, Sampler{CL_ADDRESS_CLAMP_TO_EDGE});
+  EXPECT_THAT(out, HasValues(greenAtEdge));
 }
 
 }  // namespace

@@ -36,18 +36,15 @@ struct ImageInUse {
   std::vector<uint8_t> afterwards;
 };
 
-void enqueueOn(ImageInUse& used, cl::Kernel& shared, cl_uint& first) {
+void enqueueOn(ImageInUse& used, Launch& shared, cl_uint& first) {
   const memory::ModelImage& made = used.image.made;
   must(clEnqueueWriteImage(queue()(), made.handle(), CL_FALSE, kImageOrigin.data(), made.extent.data(), 0, 0,
                            used.image.bytes.data(), 0, nullptr, nullptr));
-  shared.setArg(2, made.handle);
+  shared.at(2).with(made.handle);
   for (const ImageLaunch& launch : used.launches) {
-    shared.setArg(3, first);
-    if (launch.sampler() != nullptr) {
-      shared.setArg(4, launch.sampler);
-      shared.setArg(5, launch.whole);
-    }
-    queue().enqueueNDRangeKernel(shared, cl::NullRange, launch.items);
+    shared.at(3).with(first);
+    if (launch.sampler() != nullptr) shared.with(launch.sampler, launch.whole);
+    shared.global(launch.items).enqueue({queue()()});
     first += launch.in.size();
   }
   if (used.image.parameter.access == Access::readOnly) return;
@@ -64,9 +61,7 @@ void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& builtKern
   const GuardedBuffer results(std::as_writable_bytes(std::span(out)));
   const cl::Buffer inputs(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, in.size() * sizeof(RawColour),
                           in.data());
-  cl::Kernel shared(builtKernel.program.handle, builtKernel.place.kernelName.c_str());
-  shared.setArg(0, results.buffer());
-  shared.setArg(1, inputs);
+  Launch shared = builtKernel.launch().with(results.buffer(), inputs);
   {
     // Also after a failed call, since the transfers use the images' host memory.
     const std::unique_ptr<_cl_command_queue, decltype(&clFinish)> finishing(queue()(), clFinish);

@@ -19,9 +19,9 @@ void expectWindowLevel(const char* file, cl_channel_order order) {
   const Image<cl_short> in{{order, CL_SIGNED_INT16}, kSide, kSide, intensities};
   Image<cl_uchar> out{{order, CL_UNSIGNED_INT8}, kSide, kSide, poisoned<cl_uchar>(count)};
   kernel(file).global(kSide, kSide).local(8, 8).run(in, out, kBottom, kScale);
-  expectEach(out.values, [&](size_t i) {
-    return std::clamp((static_cast<float>(intensities[i]) - kBottom) * kScale, 0.0F, 255.0F);
-  });
+  EXPECT_THAT(out.values, HasValues([&](size_t i) {
+                return std::clamp((static_cast<float>(intensities[i]) - kBottom) * kScale, 0.0F, 255.0F);
+              }));
 }
 
 CLGATE_SUITE(WindowLevel, Case, Matrix("image/window_level/{path}").tier(Tier::smoke));

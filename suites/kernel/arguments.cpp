@@ -15,7 +15,7 @@ TEST_P(Arguments, Buffer) {
     const std::vector<Real> start{1};
     auto out = poisoned<Real>(96);
     realKernel("kernel/arguments.cl", "buffer_argument").global(96).run(out, std::as_const(slope), start);
-    expectEach(out, kThreeIPlusOne);
+    EXPECT_THAT(out, HasValues(kThreeIPlusOne));
   });
 }
 
@@ -25,7 +25,7 @@ TEST_P(Arguments, Scalar) {
     realKernel("kernel/arguments.cl", "scalar_argument")
         .global(96)
         .run(out, cl_char{1}, Real{3}, cl_short{-2}, Real{2});
-    expectEach(out, kThreeIPlusOne);
+    EXPECT_THAT(out, HasValues(kThreeIPlusOne));
   });
 }
 
@@ -36,7 +36,7 @@ TEST_P(Arguments, LocalMemory) {
         .global(95)
         .local(19)
         .run(out, Local<cl_uchar>{19}, Local<Real>{19});
-    expectEach(out, kThreeIPlusOne);
+    EXPECT_THAT(out, HasValues(kThreeIPlusOne));
   });
 }
 

@@ -10,8 +10,9 @@ TEST_P(EverydayInteger, Histogram) {
   const auto in = seeded<cl_uchar>(5003, 0, 255);
   std::vector<cl_uint> bins(32);
   kernel("kernel/histogram.cl").global(512).local(64).run(bins, in, cl_uint{5003});
-  expectEach(bins,
-             [&](size_t bin) { return std::ranges::count(in, bin, [](size_t byte) { return byte / 8; }); });
+  EXPECT_THAT(bins, HasValues([&](size_t bin) {
+                return std::ranges::count(in, bin, [](size_t byte) { return byte / 8; });
+              }));
 }
 
 TEST_P(EverydayInteger, Compact) {
@@ -25,8 +26,8 @@ TEST_P(EverydayInteger, Compact) {
       std::ranges::copy_if(in, expected.begin(), [](int value) { return value > 0; }).out - expected.begin();
   std::sort(expected.begin(), expected.begin() + kept);
   std::sort(list.begin(), list.begin() + kept);
-  expectValues(length, {static_cast<cl_uint>(kept)}, "compact length");
-  expectValues(list, expected);
+  EXPECT_THAT(length, HasValues(std::vector{static_cast<cl_uint>(kept)}, "compact length"));
+  EXPECT_THAT(list, HasValues(expected));
 }
 
 TEST_P(EverydayInteger, Search) {
@@ -35,7 +36,9 @@ TEST_P(EverydayInteger, Search) {
   const auto keys = seeded<cl_int>(333, -2100, 2100, 2);
   auto places = poisoned<cl_uint>(keys.size());
   kernel("kernel/search.cl").global(keys.size()).run(places, std::as_const(sorted), cl_uint{1000}, keys);
-  expectEach(places, [&](size_t i) { return std::ranges::lower_bound(sorted, keys[i]) - sorted.begin(); });
+  EXPECT_THAT(places, HasValues([&](size_t i) {
+                return std::ranges::lower_bound(sorted, keys[i]) - sorted.begin();
+              }));
 }
 
 TEST_P(EverydayInteger, Blend) {
@@ -43,10 +46,10 @@ TEST_P(EverydayInteger, Blend) {
   const auto under = seeded<cl_uchar>(over.size(), 0, 255, 2);
   auto blended = under;
   kernel("kernel/blend.cl").global(501).run(blended, over);
-  expectEach(blended, [&](size_t i) {
-    const int alpha = over[i | 3];
-    return (over[i] * alpha + under[i] * (255 - alpha) + 127) / 255;
-  });
+  EXPECT_THAT(blended, HasValues([&](size_t i) {
+                const int alpha = over[i | 3];
+                return (over[i] * alpha + under[i] * (255 - alpha) + 127) / 255;
+              }));
 }
 
 }  // namespace

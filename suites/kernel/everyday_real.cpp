@@ -19,7 +19,7 @@ TEST_P(EverydayReal, Axpy) {
     const auto before = samples<Real>(1001, 2);
     auto y = before;
     realKernel("kernel/axpy.cl").global(1024).run(y, x, Real{2.5}, cl_uint{1001});
-    expectEach(y, [&](size_t i) { return 2.5 * x[i] + before[i]; });
+    EXPECT_THAT(y, HasValues([&](size_t i) { return 2.5 * x[i] + before[i]; }));
   });
 }
 
@@ -28,8 +28,9 @@ TEST_P(EverydayReal, Reduce) {
     const auto in = samples<Real>(64UL * 23);
     auto sums = poisoned<Real>(23);
     realKernel("kernel/reduce.cl").global(in.size()).local(64).run(sums, in, Local<Real>{64});
-    expectEach(sums,
-               [&](size_t group) { return std::accumulate(&in[group * 64], &in[group * 64] + 64, 0.0); });
+    EXPECT_THAT(sums, HasValues([&](size_t group) {
+                  return std::accumulate(&in[group * 64], &in[group * 64] + 64, 0.0);
+                }));
   });
 }
 
@@ -38,7 +39,8 @@ TEST_P(EverydayReal, Scan) {
     const auto in = samples<Real>(48UL * 9);
     auto data = in;
     realKernel("kernel/scan.cl").global(in.size()).local(48).run(data, Local<Real>{48});
-    expectEach(data, [&](size_t i) { return std::accumulate(&in[i / 48 * 48], &in[i] + 1, 0.0); });
+    EXPECT_THAT(data,
+                HasValues([&](size_t i) { return std::accumulate(&in[i / 48 * 48], &in[i] + 1, 0.0); }));
   });
 }
 
@@ -47,7 +49,7 @@ TEST_P(EverydayReal, Transpose) {
     const auto in = samples<Real>(43UL * 21);
     auto out = poisoned<Real>(in.size());
     realKernel("kernel/transpose.cl").global(48, 24).local(8, 8).run(out, in, cl_uint{43}, cl_uint{21});
-    expectEach(out, [&](size_t i) { return in[i % 21 * 43 + i / 21]; });
+    EXPECT_THAT(out, HasValues([&](size_t i) { return in[i % 21 * 43 + i / 21]; }));
   });
 }
 
@@ -57,9 +59,9 @@ TEST_P(EverydayReal, Matvec) {
     const auto vector = seeded<Real>(33, -9, 9);
     auto out = poisoned<Real>(75);
     realKernel("kernel/matvec.cl").global(75).run(out, matrix, vector, cl_uint{33});
-    expectEach(out, [&](size_t row) {
-      return std::inner_product(vector.begin(), vector.end(), &matrix[row * 33], 0.0);
-    });
+    EXPECT_THAT(out, HasValues([&](size_t row) {
+                  return std::inner_product(vector.begin(), vector.end(), &matrix[row * 33], 0.0);
+                }));
   });
 }
 

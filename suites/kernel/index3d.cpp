@@ -10,11 +10,11 @@ TEST_P(Index3d, WritesEachLinearIndex) {
   withReal([]<class Real>(Real) {
     auto reported = poisoned<Real>(2UL * 2 * 2);
     realKernel("kernel/index3d.cl").global(2, 2, 2).local(1, 1, 1).run(reported);
-    expectValues(reported, iota<Real>(reported.size()), "index3d 2x2x2");
+    EXPECT_THAT(reported, HasValues(iota<Real>(reported.size()), "index3d 2x2x2"));
 
     auto uneven = poisoned<Real>(37UL * 11 * 7);
     realKernel("kernel/index3d.cl").global(37, 11, 7).run(uneven);
-    expectValues(uneven, iota<Real>(uneven.size()), "index3d 37x11x7");
+    EXPECT_THAT(uneven, HasValues(iota<Real>(uneven.size()), "index3d 37x11x7"));
   });
 }
 

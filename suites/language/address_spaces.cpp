@@ -44,8 +44,8 @@ TableKernel scatteredLookups() {
             const auto in = seeded<cl_uint>(1500, 0, kTableWords - 1);
             auto out = poisoned<cl_uint>(in.size());
             built.launch().global(in.size()).run(out, in);
-            expectEach(
-                out, [&](size_t i) { return tableWord(in[i]); }, "a table in constant memory");
+            EXPECT_THAT(out,
+                        HasValues([&](size_t i) { return tableWord(in[i]); }, "a table in constant memory"));
           }};
 }
 
@@ -207,9 +207,9 @@ TableKernel keptBetweenLaunches() {
               auto out = poisoned<cl_uint>(65);
               built.launch().global(64).run(out, launch);
               for (cl_uint& total : totals) total = launch == 0 ? total : 3 * total + launch;
-              expectEach(
-                  out, [&](size_t i) { return i == 64 ? launch : totals[(i + launch) % 64]; },
-                  "program-scope variables");
+              EXPECT_THAT(out,
+                          HasValues([&](size_t i) { return i == 64 ? launch : totals[(i + launch) % 64]; },
+                                    "program-scope variables"));
             }
           }};
 }

@@ -111,7 +111,7 @@ KernelBatch imageFeature(const std::string& feature, cl_mem_object_type type, co
     constexpr std::array<size_t, 3> kOrigin{};
     must(clEnqueueReadImage(queue()(), to(), CL_TRUE, kOrigin.data(), size.data(), 0, 0, out.data(), 0,
                             nullptr, nullptr));
-    expectValues(out, iota<cl_uint>(32, 1), "__opencl_c_" + feature);
+    EXPECT_THAT(out, HasValues(iota<cl_uint>(32, 1), "__opencl_c_" + feature));
   };
   return featureBatch(feature, {"feature/" + feature, [text] { return text; }, check});
 }

@@ -17,8 +17,7 @@ void expectMaps(const Program& made, const std::string& name, const std::string&
   const auto in = seeded<cl_uint>(256, 0, UINT32_MAX);
   auto data = in;
   kernel(made, name).global(data.size()).run(data);
-  expectEach(
-      data, [&](size_t i) { return expected(in[i]); }, check);
+  EXPECT_THAT(data, HasValues([&](size_t i) { return expected(in[i]); }, check));
 }
 
 void expectBodyMaps(const std::string& preamble, const std::string& body, const std::string& check,
@@ -86,7 +85,7 @@ TEST_P(GeneratedSource, ManyArguments) {
     if (i % 5 == 4) pass(static_cast<cl_uint>(i));
   }
   launch.run();
-  expectValues(out, iota<cl_uint>(count), "many arguments");
+  EXPECT_THAT(out, HasValues(iota<cl_uint>(count), "many arguments"));
 }
 
 // The sizes in the next three cases are within C99's translation limits.

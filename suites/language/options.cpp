@@ -212,13 +212,12 @@ TEST_P(OptionPromises, ExactDivisionForms) {
   kernel(program(source, {{"divisions", 2}}, "-cl-fp32-correctly-rounded-divide-sqrt"))
       .global(in.size())
       .run(out, in);
-  expectEach(
-      out,
-      [&](size_t i) {
-        const float x = in[i / 4];
-        return std::array{x / 10, 1 / x, x / in[0], 1 / std::sqrt(x)}.at(i % 4);
-      },
-      "division with -cl-fp32-correctly-rounded-divide-sqrt");
+  EXPECT_THAT(out, HasValues(
+                       [&](size_t i) {
+                         const float x = in[i / 4];
+                         return std::array{x / 10, 1 / x, x / in[0], 1 / std::sqrt(x)}.at(i % 4);
+                       },
+                       "division with -cl-fp32-correctly-rounded-divide-sqrt"));
 }
 
 }  // namespace

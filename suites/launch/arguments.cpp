@@ -40,7 +40,7 @@ TEST_P(ValueArguments, EveryWidth) {
   }
   queue().enqueueNDRangeKernel(passing, cl::NullRange, {1}, {1});
   queue().enqueueReadBuffer(out, CL_TRUE, 0, received.size(), received.data());
-  expectValues(received, sent, "the bytes of the arguments");
+  EXPECT_THAT(received, HasValues(sent, "the bytes of the arguments"));
 }
 
 CLGATE_SUITE(StructArguments, Case, Matrix("launch/struct/{case}/{path}"));
@@ -58,7 +58,7 @@ TEST_P(StructArguments, Small) {
   auto out = poisoned<cl_int>(9);
   structKernel("small_structs")
       .run(out, cl_char{1}, std::array<cl_uchar, 3>{2, 3, 4}, std::array{5.0F, 6.0F}, mixed, cl_int{9});
-  expectValues(out, iota<cl_int>(9, 1));
+  EXPECT_THAT(out, HasValues(iota<cl_int>(9, 1)));
 }
 
 TEST_P(StructArguments, PaddedAndNested) {
@@ -74,7 +74,7 @@ TEST_P(StructArguments, PaddedAndNested) {
   } nested;
   auto out = poisoned<cl_int>(13);
   structKernel("padded_structs").run(out, cl_char{1}, nested, cl_short{13});
-  expectValues(out, iota<cl_int>(13, 1));
+  EXPECT_THAT(out, HasValues(iota<cl_int>(13, 1)));
 }
 
 TEST_P(StructArguments, LargeAndPrivate) {
@@ -82,7 +82,7 @@ TEST_P(StructArguments, LargeAndPrivate) {
   std::iota(large.begin(), large.end(), 100);
   auto out = poisoned<cl_int>(large.size());
   structKernel("large_struct").global(out.size()).run(out, large);
-  expectValues(out, iota<cl_int>(out.size(), 101));
+  EXPECT_THAT(out, HasValues(iota<cl_int>(out.size(), 101)));
 }
 
 constexpr const char* kPointers = "launch/pointers.cl";
@@ -100,7 +100,7 @@ struct Slots {
   void expect(std::vector<cl_int> start, const std::string& check) {
     queue().enqueueReadBuffer(buffer, CL_TRUE, 0, 8 * sizeof(cl_int), values.data());
     start.resize(values.size());
-    expectValues(values, start, check);
+    EXPECT_THAT(values, HasValues(start, check));
   }
 };
 
@@ -134,7 +134,7 @@ TEST_P(OtherArguments, ConstantBuffers) {
   const auto d = iota<cl_int>(6, 3);
   auto out = poisoned<cl_int>(6);
   kernel(kPointers, "constants").global(6).run(out, a, b, c, d);
-  expectEach(out, [](size_t i) { return 3210 + 1111 * i; });
+  EXPECT_THAT(out, HasValues([](size_t i) { return 3210 + 1111 * i; }));
 }
 
 TEST_P(OtherArguments, SeveralLocals) {
@@ -143,7 +143,7 @@ TEST_P(OtherArguments, SeveralLocals) {
       .global(15)
       .local(5)
       .run(out, Local<cl_uchar>{5}, Local<cl_int4>{5}, Local<cl_short>{5});
-  expectEach(out, [](size_t i) { return (i + 1) % 5 * 1111; });
+  EXPECT_THAT(out, HasValues([](size_t i) { return (i + 1) % 5 * 1111; }));
 }
 
 TEST_P(OtherArguments, LargeLocal) {
@@ -152,7 +152,7 @@ TEST_P(OtherArguments, LargeLocal) {
       std::min<cl_ulong>(device().info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE), 65536) * 3 / 4 / sizeof(cl_uint);
   auto out = poisoned<cl_uint>(16);
   kernel(kPointers, "large_local").global(16).local(4).run(out, Local<cl_uint>{count}, count);
-  expectEach(out, [&](size_t i) { return count * (count - 1) / 2 + count * (i / 4); });
+  EXPECT_THAT(out, HasValues([&](size_t i) { return count * (count - 1) / 2 + count * (i / 4); }));
 }
 
 TEST_P(OtherArguments, AsManyAsEveryDeviceTakes) {
@@ -173,7 +173,7 @@ TEST_P(OtherArguments, AsManyAsEveryDeviceTakes) {
   for (size_t i = 0; i < sent.size(); ++i) many.setArg(i + 1, sent[i]);
   launchOnce(many);
   queue().enqueueReadBuffer(out, CL_TRUE, 0, sent.size() * sizeof(cl_ulong), received.data());
-  expectValues(received, sent, "128 arguments");
+  EXPECT_THAT(received, HasValues(sent, "128 arguments"));
 }
 
 TEST_P(OtherArguments, TakenWhenEnqueued) {

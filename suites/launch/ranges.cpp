@@ -123,7 +123,7 @@ void expectRange(Range range) {
     }
     range.local.push_back(chosen);
   }
-  expectValues(fields, modelOf(range), kItemCheck);
+  EXPECT_THAT(fields, HasValues(modelOf(range), kItemCheck));
 }
 
 CLGATE_SUITE(Ranges, TableCase<Range>, Matrix("launch/range/{row}").rows(kRanges));
@@ -141,7 +141,7 @@ TEST_P(SpecialRanges, LargestGroup) {
 TEST_P(SpecialRanges, AxisInVariable) {
   Items items(48, "", "describe_in_loop");
   queue().enqueueNDRangeKernel(items.entry, {1, 2, 3}, {4, 6, 2}, {1, 1, 1});
-  expectValues(items.read(), modelOf({"", {4, 6, 2}, {1, 1, 1}, {1, 2, 3}}), kItemCheck);
+  EXPECT_THAT(items.read(), HasValues(modelOf({"", {4, 6, 2}, {1, 1, 1}, {1, 2, 3}}), kItemCheck));
 }
 
 TEST_P(SpecialRanges, Empty) {
@@ -150,7 +150,7 @@ TEST_P(SpecialRanges, Empty) {
   cl::Event launched;
   queue().enqueueNDRangeKernel(items.entry, cl::NullRange, {4, 0}, cl::NullRange, nullptr, &launched);
   expectCompletes(launched, "an empty launch");
-  expectValues(items.read(), poisoned<cl_uint>(4 * kItemFields), "the output of an empty launch");
+  EXPECT_THAT(items.read(), HasValues(poisoned<cl_uint>(4 * kItemFields), "the output of an empty launch"));
 }
 
 CLGATE_SUITE(OtherLaunches, Case, Matrix("launch/{case}"));
@@ -158,7 +158,7 @@ CLGATE_SUITE(OtherLaunches, Case, Matrix("launch/{case}"));
 TEST_P(OtherLaunches, Task) {
   Items items(1);
   must(clEnqueueTask(queue()(), items.entry(), 0, nullptr, nullptr));
-  expectValues(items.read(), modelOf({"", {1}}), kItemCheck);
+  EXPECT_THAT(items.read(), HasValues(modelOf({"", {1}}), kItemCheck));
 }
 
 TEST_P(OtherLaunches, NativeKernel) {
@@ -188,8 +188,7 @@ TEST_P(OtherLaunches, NativeKernel) {
   block.factor = 0;
   latch.open();
   target.enqueueReadBuffer(out, CL_TRUE, 0, 16 * sizeof(cl_int), values.data());
-  expectEach(
-      values, [](size_t i) { return 3 * i; }, "the native kernel");
+  EXPECT_THAT(values, HasValues([](size_t i) { return 3 * i; }, "the native kernel"));
 }
 
 // What a built-in kernel does is the vendor's to say, so none is run.

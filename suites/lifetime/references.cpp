@@ -51,7 +51,7 @@ TEST_P(Counts, Program) {
 }
 
 TEST_P(Counts, Kernel) {
-  expectCounts(HashedBuffer().entry()(), clGetKernelInfo, CLGATE_INFO(CL_KERNEL_REFERENCE_COUNT),
+  expectCounts(HashedBuffer().kernel(), clGetKernelInfo, CLGATE_INFO(CL_KERNEL_REFERENCE_COUNT),
                clRetainKernel, clReleaseKernel);
 }
 
@@ -126,7 +126,7 @@ TEST_P(InUse, KernelAndProgram) {
   HashedBuffer data(context(), ownWork(context()));
   data.enqueueHash(queue(), {}, HashedBuffer::kLong);
   data.enqueueHash(queue());
-  data.entry() = cl::Kernel();
+  data.releaseKernel();
   data.expectResult(queue(), "launches of a released kernel");
 }
 

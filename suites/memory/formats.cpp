@@ -64,9 +64,9 @@ TEST_P(MemoryFormats, ShortList) {
   Formats first(all.size());
   cl_uint count = 0;
   must(clGetSupportedImageFormats(context()(), CL_MEM_READ_ONLY, row().code, 1, first.data(), &count));
-  kShortListCountsAllFormats.expect(count == all.size(), fmt::format("{}, expected {}", count, all.size()));
-  kShortListIsFilled.expect(first[0].image_channel_order != 0);
-  kShortListIsNotOverrun.expect(first[1].image_channel_order == 0);
+  EXPECT_THAT(count, Obeys(kShortListCountsAllFormats, Eq(all.size())));
+  EXPECT_THAT(first[0].image_channel_order, Obeys(kShortListIsFilled, Ne(0U)));
+  EXPECT_THAT(first[1].image_channel_order, Obeys(kShortListIsNotOverrun, Eq(0U)));
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // How long memory objects live.
 #include "fixtures/objects/memory/images.hpp"
-#include "fixtures/objects/mix.hpp"
+#include "fixtures/objects/memory/mix.hpp"
 #include "suites/memory/answers.hpp"
 #include "suites/memory/deletion.hpp"
 #include "suites/suite.hpp"
@@ -36,7 +36,7 @@ cl::Buffer squatter() {
 void expectLivedBytes(const cl::Buffer& buffer) {
   auto bytes = poisoned<uint8_t>(kLivedBytes);
   queue().enqueueReadBuffer(buffer, CL_TRUE, 0, kLivedBytes, bytes.data());
-  expectValues(bytes, livedBytes(), "the released object's contents");
+  EXPECT_THAT(bytes, HasValues(livedBytes(), "the released object's contents"));
 }
 
 struct LivedObject {
@@ -107,7 +107,7 @@ TEST_P(MemoryRelease, BufferOfImage) {
   auto bytes = poisoned<uint8_t>(kLivedBytes);
   must(clEnqueueReadImage(queue()(), image(), CL_TRUE, Triple{}.data(), Triple{kLivedBytes / 4, 1, 1}.data(),
                           0, 0, bytes.data(), 0, nullptr, nullptr));
-  expectValues(bytes, livedBytes(), "the released object's contents");
+  EXPECT_THAT(bytes, HasValues(livedBytes(), "the released object's contents"));
   image = cl::Memory();
   deletion.expectDone();
 }
@@ -139,10 +139,7 @@ void copyLivedImage(cl_mem source, cl_mem target) {
 
 // Mixed into zeros, bytes stay as they are.
 void mixLivedBuffer(cl_mem source, cl_mem target) {
-  cl::Kernel mix = mixKernel();
-  mix.setArg(0, sizeof(void*), &target);
-  mix.setArg(1, sizeof(void*), &source);
-  enqueueMix(mix, {0, kLivedBytes}, 0);
+  enqueueMix(mixKernel().with(target, source), {0, kLivedBytes}, 0);
 }
 
 TEST_P(MemoryRelease, BufferOfWaitingCopy) { releaseInUse(livedBuffer(), copyLivedBuffer); }

@@ -65,7 +65,7 @@ Launch pipeKernel(const std::string& name) {
 void putPackets(const cl::Memory& pipe, const std::vector<cl_uint>& values) {
   auto codes = poisoned<cl_int>(values.size());
   pipeKernel("put").global(values.size()).run(pipe, values, codes);
-  expectValues(codes, std::vector<cl_int>(codes.size()), "the results of write_pipe");
+  EXPECT_THAT(codes, HasValues(std::vector<cl_int>(codes.size()), "the results of write_pipe"));
 }
 
 // Sorted, as work-items take their turns in any order.
@@ -73,7 +73,7 @@ std::vector<cl_uint> takePackets(const cl::Memory& pipe, size_t count) {
   auto values = poisoned<cl_uint>(count);
   auto codes = poisoned<cl_int>(count);
   pipeKernel("take").global(count).run(pipe, values, codes);
-  expectValues(codes, std::vector<cl_int>(count), "the results of read_pipe");
+  EXPECT_THAT(codes, HasValues(std::vector<cl_int>(count), "the results of read_pipe"));
   std::ranges::sort(values);
   return values;
 }
@@ -94,14 +94,15 @@ TEST_P(MemoryPipe, FillAndDrain) {
   // The second round wraps around the pipe's storage.
   for (const cl_uint first : {1000, 5000}) {
     putPackets(pipe, iota(kPipePackets, first));
-    expectValues(takePackets(pipe, kPipePackets), iota(kPipePackets, first), "the packets");
+    EXPECT_THAT(takePackets(pipe, kPipePackets), HasValues(iota(kPipePackets, first), "the packets"));
   }
 }
 
 TEST_P(MemoryPipe, FirstInFirstOut) {
   const cl::Memory pipe = makePipe(sizeof(cl_uint));
   for (const cl_uint value : {30, 10, 20}) putPackets(pipe, {value});
-  for (const cl_uint value : {30, 10, 20}) expectValues(takePackets(pipe, 1), {value}, "the oldest packet");
+  for (const cl_uint value : {30, 10, 20})
+    EXPECT_THAT(takePackets(pipe, 1), HasValues(std::vector{value}, "the oldest packet"));
 }
 
 TEST_P(MemoryPipe, EmptyRefusesRead) {
@@ -109,7 +110,7 @@ TEST_P(MemoryPipe, EmptyRefusesRead) {
   auto values = poisoned<cl_uint>(1);
   std::vector<cl_int> codes{0};
   pipeKernel("take").run(pipe, values, codes);
-  kEmptyPipeRefusesRead.expect(codes[0] < 0, fmt::format("read_pipe returns {}", codes[0]));
+  EXPECT_THAT(codes[0], Obeys(kEmptyPipeRefusesRead, Lt(0)));
 }
 
 TEST_P(MemoryPipe, PacketCounts) {
@@ -118,7 +119,8 @@ TEST_P(MemoryPipe, PacketCounts) {
   putPackets(pipe, {8});
   auto counts = poisoned<cl_uint>(2);
   pipeKernel("count").run(pipe, counts);
-  expectValues(counts, {2, kPipePackets}, "get_pipe_num_packets and get_pipe_max_packets");
+  EXPECT_THAT(counts, HasValues(std::vector{cl_uint{2}, kPipePackets},
+                                "get_pipe_num_packets and get_pipe_max_packets"));
 }
 
 TEST_P(MemoryPipe, Reservations) {
@@ -128,7 +130,7 @@ TEST_P(MemoryPipe, Reservations) {
   auto taken = poisoned<cl_uint>(values.size());
   pipeKernel("put_reserved").run(pipe, values, kReserved);
   pipeKernel("take_reserved").run(pipe, taken, kReserved);
-  expectValues(taken, values, "the packets");
+  EXPECT_THAT(taken, HasValues(values, "the packets"));
 }
 
 }  // namespace

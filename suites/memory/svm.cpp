@@ -97,7 +97,7 @@ TEST_P(MemorySvm, IndirectPointers) {
   model.end();
   auto values = poisoned<cl_uint>(kWords);
   queue().enqueueReadBuffer(seen, CL_TRUE, 0, kWords * sizeof(cl_uint), values.data());
-  expectValues(values, before, "the words that the kernel read");
+  EXPECT_THAT(values, HasValues(before, "the words that the kernel read"));
 }
 
 CLGATE_SUITE(MemorySvmAllocation, TableCase<Grain>,

@@ -149,7 +149,7 @@ std::vector<Print> vectorsFirst(const Scalar& type) {
 void checkReturnValue(const BuiltKernel& built) {
   auto out = poisoned<cl_int>(2);
   capturedOutput([&] { built.launch().run(out); });
-  expectValues(out, {0, 0}, "the value that printf returns");
+  EXPECT_THAT(out, HasValues(std::vector{0, 0}, "the value that printf returns"));
 }
 
 // The items' texts may be mixed in any way, so only the characters are counted.

@@ -142,8 +142,7 @@ void expectBuildCall(const CallbackLog& log, const cl::Program& made, cl_build_s
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   const cl_int seen = log.await(1, made(), "the build callback").front().status;
-  expectRule(seen == status, "the build callback sees the wrong status",
-             fmt::format("{}, expected {}", seen, status));
+  EXPECT_THAT(seen, Obeys("the build callback sees the wrong status", Eq(status)));
 }
 
 CLGATE_SUITE(BuildCallbacks, Case, Matrix("program/callback/{case}"));
@@ -249,7 +248,7 @@ void expectSpecialized(std::span<const Specialization> constants) {
   }
   auto out = poisoned<cl_ulong>(expected.size());
   Launch(built(made), "specialized").run(out);
-  expectValues(out, expected);
+  EXPECT_THAT(out, HasValues(expected));
 }
 
 CLGATE_SUITE(OneConstant, TableCase<Specialization>,

@@ -21,7 +21,8 @@ TEST_P(KernelQuery, Origin) {
   info.expect<cl_uint>(CLGATE_INFO(CL_KERNEL_NUM_ARGS), 8);
   info.expect<cl_context>(CLGATE_INFO(CL_KERNEL_CONTEXT), context()());
   info.expect<cl_program>(CLGATE_INFO(CL_KERNEL_PROGRAM), described().handle());
-  expectRule(info.value<cl_uint>(CLGATE_INFO(CL_KERNEL_REFERENCE_COUNT)) > 0, "a kernel has no reference");
+  EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_KERNEL_REFERENCE_COUNT)),
+              Obeys("a kernel has no reference", Gt(0U)));
 }
 
 TEST_P(KernelQuery, Attributes) {
@@ -43,8 +44,8 @@ TEST_P(KernelQuery, WorkGroup) {
   // A kernel of one device needs none named.
   Info(clGetKernelWorkGroupInfo, made(), cl_device_id{}).expect<size_t>(name, size);
   info.expectList<size_t>(CLGATE_INFO(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), {0, 0, 0});
-  expectRule(info.value<size_t>(CLGATE_INFO(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)) > 0,
-             "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0");
+  EXPECT_THAT(info.value<size_t>(CLGATE_INFO(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)),
+              Obeys("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0", Gt(0U)));
   info.value<cl_ulong>(CLGATE_INFO(CL_KERNEL_PRIVATE_MEM_SIZE));
 }
 
@@ -53,15 +54,14 @@ TEST_P(KernelQuery, RequiredGroupSize) {
   groupInfo(made).expectList<size_t>(CLGATE_INFO(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), {4, 2, 1});
   auto out = poisoned<cl_uint>(48);
   kernel(described(), "fixed_group").global(8, 6).local(4, 2).run(out);
-  expectEach(out, [](size_t) { return 42; });
+  EXPECT_THAT(out, HasValues([](size_t) { return 42; }));
 }
 
 TEST_P(KernelQuery, LocalMemory) {
   cl::Kernel made(described().handle, "tiled");
   const auto expectAtLeast = [&](cl_ulong least, const std::string& part) {
     const auto bytes = groupInfo(made).value<cl_ulong>(CLGATE_INFO(CL_KERNEL_LOCAL_MEM_SIZE));
-    expectRule(bytes >= least, "CL_KERNEL_LOCAL_MEM_SIZE leaves out " + part,
-               fmt::format("{} bytes, expected at least {}", bytes, least));
+    EXPECT_THAT(bytes, Obeys("CL_KERNEL_LOCAL_MEM_SIZE leaves out " + part, Ge(least)));
   };
   expectAtLeast(512, "a local array");
   made.setArg(1, cl::Local(256));
@@ -97,14 +97,13 @@ TEST_P(KernelQuery, SubGroups) {
     Launch(counting, "count").global(local[0], local[1]).local(local[0], local[1]).run(seen);
     const std::array asked{subGroupNumber(made, CLGATE_INFO(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE), local),
                            subGroupNumber(made, countName, local)};
-    expectEach(
-        seen, [&](size_t i) { return asked[i]; },
-        "the kernel's sub-group size and count against the queries");
+    EXPECT_THAT(seen, HasValues([&](size_t i) { return asked[i]; },
+                                "the kernel's sub-group size and count against the queries"));
   }
-  expectRule(subGroupNumber(made, CLGATE_INFO(CL_KERNEL_MAX_NUM_SUB_GROUPS)) > 0,
-             "CL_KERNEL_MAX_NUM_SUB_GROUPS is 0");
-  expectRule(subGroupNumber(made, CLGATE_INFO(CL_KERNEL_COMPILE_NUM_SUB_GROUPS)) == 0,
-             "CL_KERNEL_COMPILE_NUM_SUB_GROUPS is set, though the source sets none");
+  EXPECT_THAT(subGroupNumber(made, CLGATE_INFO(CL_KERNEL_MAX_NUM_SUB_GROUPS)),
+              Obeys("CL_KERNEL_MAX_NUM_SUB_GROUPS is 0", Gt(0U)));
+  EXPECT_THAT(subGroupNumber(made, CLGATE_INFO(CL_KERNEL_COMPILE_NUM_SUB_GROUPS)),
+              Obeys("CL_KERNEL_COMPILE_NUM_SUB_GROUPS is set, though the source sets none", Eq(0U)));
   const std::vector<size_t> wanted{1};
   std::vector<size_t> local(3);
   must(askSubGroups(made(), &wanted, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 3 * sizeof(size_t),

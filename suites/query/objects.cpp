@@ -14,7 +14,8 @@ void expectOneDeviceContext(const cl::Context& made) {
   info.expectList(CLGATE_INFO(CL_CONTEXT_DEVICES), std::vector{device().id});
   const auto properties = platformProperties();
   info.expectList(CLGATE_INFO(CL_CONTEXT_PROPERTIES), std::vector(properties.begin(), properties.end()));
-  expectRule(info.value<cl_uint>(CLGATE_INFO(CL_CONTEXT_REFERENCE_COUNT)) > 0, "a context has no reference");
+  EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_CONTEXT_REFERENCE_COUNT)),
+              Obeys("a context has no reference", Gt(0U)));
 }
 
 TEST_P(ContextQuery, OfOneDevice) { expectOneDeviceContext(context()); }
@@ -34,8 +35,8 @@ TEST_P(ContextQuery, FromType) {
                                                info.value<cl_uint>(CLGATE_INFO(CL_CONTEXT_NUM_DEVICES)));
   expectRule(!members.empty(), "a context made from a type has no device");
   for (cl_device_id member : members) {
-    expectRule((query<cl_device_type>(clGetDeviceInfo, member, CL_DEVICE_TYPE) & type) != 0,
-               "a context made from a type has a device of another");
+    EXPECT_THAT((query<cl_device_type>(clGetDeviceInfo, member, CL_DEVICE_TYPE) & type),
+                Obeys("a context made from a type has a device of another", Ne(0U)));
   }
 }
 
@@ -57,7 +58,8 @@ void expectHostQueue(cl_command_queue_properties properties, const std::vector<c
   info.expect<cl_context>(CLGATE_INFO(CL_QUEUE_CONTEXT), context()());
   info.expect<cl_device_id>(CLGATE_INFO(CL_QUEUE_DEVICE), device().id);
   info.expect<cl_bitfield>(CLGATE_INFO(CL_QUEUE_PROPERTIES), properties);
-  expectRule(info.value<cl_uint>(CLGATE_INFO(CL_QUEUE_REFERENCE_COUNT)) > 0, "a queue has no reference");
+  EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_QUEUE_REFERENCE_COUNT)),
+              Obeys("a queue has no reference", Gt(0U)));
   if (runtimeVersion() >= 300) info.expectList(CLGATE_INFO(CL_QUEUE_PROPERTIES_ARRAY), list);
 }
 
@@ -94,7 +96,8 @@ void expectProgramOwners(const cl::Program& made) {
   info.expect<cl_context>(CLGATE_INFO(CL_PROGRAM_CONTEXT), context()());
   info.expect<cl_uint>(CLGATE_INFO(CL_PROGRAM_NUM_DEVICES), 1);
   info.expectList(CLGATE_INFO(CL_PROGRAM_DEVICES), std::vector{device().id});
-  expectRule(info.value<cl_uint>(CLGATE_INFO(CL_PROGRAM_REFERENCE_COUNT)) > 0, "a program has no reference");
+  EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_PROGRAM_REFERENCE_COUNT)),
+              Obeys("a program has no reference", Gt(0U)));
 }
 
 TEST_P(ProgramQuery, BeforeBuild) {
@@ -126,7 +129,8 @@ TEST_P(ProgramQuery, AfterBuild) {
   const Info info(clGetProgramInfo, made());
   const Info build = buildInfo(made);
   info.expectText(CLGATE_INFO(CL_PROGRAM_SOURCE), text);
-  expectRule(info.value<size_t>(CLGATE_INFO(CL_PROGRAM_BINARY_SIZES)) > 0, "a built program has no binary");
+  EXPECT_THAT(info.value<size_t>(CLGATE_INFO(CL_PROGRAM_BINARY_SIZES)),
+              Obeys("a built program has no binary", Gt(0U)));
   build.expect<cl_build_status>(CLGATE_INFO(CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
   build.expectText(CLGATE_INFO(CL_PROGRAM_BUILD_OPTIONS), options);
   build.text(CLGATE_INFO(CL_PROGRAM_BUILD_LOG));

@@ -131,10 +131,10 @@ TEST_P(DeviceAgreement, Enumerations) {
              "CL_DEVICE_TYPE is not one type");
   const auto bits = device().info<cl_uint>(CL_DEVICE_ADDRESS_BITS);
   expectRule(bits == 32 || bits == 64, "CL_DEVICE_ADDRESS_BITS is neither 32 nor 64");
-  expectRule(device().info<cl_uint>(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE) <= CL_READ_WRITE_CACHE,
-             "CL_DEVICE_GLOBAL_MEM_CACHE_TYPE is no type");
-  expectRule(device().info<cl_uint>(CL_DEVICE_LOCAL_MEM_TYPE) <= CL_GLOBAL,
-             "CL_DEVICE_LOCAL_MEM_TYPE is no type");
+  EXPECT_THAT(device().info<cl_uint>(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE),
+              Obeys("CL_DEVICE_GLOBAL_MEM_CACHE_TYPE is no type", Le(CL_READ_WRITE_CACHE)));
+  EXPECT_THAT(device().info<cl_uint>(CL_DEVICE_LOCAL_MEM_TYPE),
+              Obeys("CL_DEVICE_LOCAL_MEM_TYPE is no type", Le(CL_GLOBAL)));
 }
 
 TEST_P(DeviceAgreement, WorkItemSizes) {
@@ -156,9 +156,9 @@ TEST_P(DeviceAgreement, RootDevice) {
   deviceInfo().expect<cl_device_id>(CLGATE_INFO(CL_DEVICE_PARENT_DEVICE), nullptr);
   const auto made = deviceInfo().list<cl_device_partition_property>(CLGATE_INFO(CL_DEVICE_PARTITION_TYPE));
   expectRule(made.empty() || made.front() == 0, "a root device has a CL_DEVICE_PARTITION_TYPE");
-  expectRule(device().info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES) <=
-                 device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS),
-             "there are more sub-devices than compute units");
+  EXPECT_THAT(device().info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES),
+              Obeys("there are more sub-devices than compute units",
+                    Le(device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS))));
 }
 
 TEST_P(DeviceAgreement, ListsWithVersions) {

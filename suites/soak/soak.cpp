@@ -28,8 +28,7 @@ TEST_P(Soak, LongQueue) {
   counter.check();
   std::vector<cl_int> states;
   for (const cl::Event& event : events) states.push_back(event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>());
-  expectEach(
-      states, [](size_t) { return CL_COMPLETE; }, "the events' status after clFinish");
+  EXPECT_THAT(states, HasValues([](size_t) { return CL_COMPLETE; }, "the events' status after clFinish"));
 }
 
 TEST_P(Soak, Threads) {

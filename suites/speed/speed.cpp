@@ -32,8 +32,8 @@ std::vector<T> firstOf(const cl::Buffer& buffer, size_t count) {
   return values;
 }
 
-void runAndWait(const cl::Kernel& launched, size_t items) {
-  queue().enqueueNDRangeKernel(launched, cl::NullRange, items);
+void runAndWait(Launch& launch, size_t items) {
+  launch.global(items).enqueue({queue()()});
   queue().finish();
 }
 
@@ -64,7 +64,7 @@ TEST_P(Speed, TransferToDevice) {
     queue().enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, words.data());
     queue().finish();
   });
-  expectValues(firstOf<cl_uint>(buffer, words.size()), words, "a timed write");
+  EXPECT_THAT(firstOf<cl_uint>(buffer, words.size()), HasValues(words, "a timed write"));
 }
 
 TEST_P(Speed, TransferFromDevice) {
@@ -73,20 +73,17 @@ TEST_P(Speed, TransferFromDevice) {
   const cl::Buffer buffer = bufferWith(words);
   auto read = poisoned<cl_uint>(words.size());
   timeEach("byte", bytes, [&] { queue().enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, read.data()); });
-  expectValues(read, words, "a timed read");
+  EXPECT_THAT(read, HasValues(words, "a timed read"));
 }
 
 TEST_P(Speed, MemoryBandwidth) {
   const auto words = iota<cl_uint>(timedWords(isCpu() ? kHostMebibytes : 128));
   const cl::Buffer from = bufferWith(words);
   const cl::Buffer to(context(), CL_MEM_READ_WRITE, words.size() * sizeof(cl_uint));
-  cl::Kernel stream(program("measure/stream.cl").handle, "stream");
-  stream.setArg(0, to);
-  stream.setArg(1, from);
+  Launch stream = kernel("measure/stream.cl", "stream").with(to, from);
   const size_t items = affordable(words.size() / 4, [&](size_t some) { runAndWait(stream, some); });
   timeEach("byte", 2 * items * sizeof(cl_uint4), [&] { runAndWait(stream, items); });
-  expectEach(
-      firstOf<cl_uint>(to, 4 * items), [](size_t i) { return i + 1; }, "stream");
+  EXPECT_THAT(firstOf<cl_uint>(to, 4 * items), HasValues([](size_t i) { return i + 1; }, "stream"));
 }
 
 // With the first launch, as some drivers leave most of the work until then.
@@ -108,14 +105,11 @@ TEST_P(RealSpeed, Arithmetic) {
     const size_t usual =
         device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * size_t{isCpu() ? 512U : 16384U};
     const cl::Buffer out(context(), CL_MEM_WRITE_ONLY, usual * sizeof(Real));
-    cl::Kernel chains(program("measure/chains.cl", row().fp64 ? "-DFP64=1" : "-DFP64=0").handle, "chains");
-    chains.setArg(0, out);
-    chains.setArg(1, Real{1});
-    chains.setArg(2, kChainSteps);
+    Launch chains = realKernel("measure/chains.cl", "chains").with(out, Real{1}, kChainSteps);
     const size_t items = affordable(usual, [&](size_t some) { runAndWait(chains, some); });
     timeEach("operation", items * kChainSteps * kOperationsInStep, [&] { runAndWait(chains, items); });
-    expectEach(
-        firstOf<Real>(out, items), [](size_t i) { return 28 + 8 * (i % 2 + kChainSteps); }, "chains");
+    EXPECT_THAT(firstOf<Real>(out, items),
+                HasValues([](size_t i) { return 28 + 8 * (i % 2 + kChainSteps); }, "chains"));
   });
 }
 

@@ -103,7 +103,7 @@ TableKernel barrierKernel(const std::string& name, bool inLocal, const std::stri
     std::vector<cl_uint> expected(range.items());
     auto scratch = poisoned<cl_uint>(3 * 512);
     built.launch(range).run(out, expected, scratch);
-    expectValues(out, expected, call);
+    EXPECT_THAT(out, HasValues(expected, call));
   };
   return {"barrier/" + name, text, check};
 }

@@ -251,12 +251,12 @@ void checkFlow(const Flow& flow, const BuiltKernel& built) {
     auto out = poisoned<cl_uint>(in.size());
     const auto [x, y, z] = flow.local;
     built.launch().global(x * kGroups, y, z).local(x, y, z).run(out, in, kTurns, kItems);
-    expectEach(
-        out,
-        [&](cl_uint at) {
-          return flow.expected({std::span(in).subspan(at - at % kItems, kItems), at / kItems, at % kItems});
-        },
-        fmt::format("barriers with {}", flow.name));
+    EXPECT_THAT(out, HasValues(
+                         [&](cl_uint at) {
+                           return flow.expected(
+                               {std::span(in).subspan(at - at % kItems, kItems), at / kItems, at % kItems});
+                         },
+                         fmt::format("barriers with {}", flow.name)));
   }
 }
 

@@ -29,10 +29,7 @@ std::string describedData(const Argument& argument) {
 // so a change here voids every recording.
 std::string digestOfInputs(const KernelCase& subject) {
   std::string all = subject.options + "\n" + (subject.source ? digest(*subject.source) : "");
-  if (subject.module) {
-    const Module& words = subject.module->words;
-    all += digest({reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)});
-  }
+  if (subject.module) all += digest(bytesOf(subject.module->words));
   for (const Argument& it : subject.arguments) {
     all += fmt::format("\n{} {} {} {} {} {} {} {} {}", static_cast<int>(it.kind), it.type.name, it.count,
                        it.image.name, fmt::join(it.size, ","), it.addressing, it.filter, it.normalized,

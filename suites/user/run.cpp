@@ -4,11 +4,12 @@
 
 #include "core/records/user_cases.hpp"
 #include "core/values/host_data.hpp"
+#include "fixtures/device/contexts.hpp"
 #include "fixtures/device/device.hpp"
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/trace/judges.hpp"
 #include "suites/user/extension_names.hpp"
-#include "suites/user/pipeline.hpp"
+#include "suites/user/user_executor.hpp"
 
 namespace clgate::user {
 namespace {
@@ -25,12 +26,38 @@ void requireSpeltRight(const std::string& capability) {
                        capability, meant));
 }
 
+void requireMemory(const char* limit, uint64_t bytes) {
+  const auto& memory = device().record.capabilities.memory;
+  if (memory.contains(limit) && memory.at(limit) < bytes) unsupported(fmt::format("{} of {}", limit, bytes));
+}
+
+void requireType(const Argument& argument) {
+  const Scalar& scalar = argument.type.scalar;
+  // Every device can load and store halves.
+  if (*scalar.needs != '\0' && (scalar != kHalf || argument.kind == Kind::scalar)) require(scalar.needs);
+  if (argument.kind == Kind::sampler || argument.kind == Kind::image) require("images");
+}
+
+void requireRoom(const Argument& argument, const Parameter& use) {
+  // Guards are as wide as the device's alignment, which is far less.
+  constexpr uint64_t kRoomForGuards = 1 << 16;
+  if (argument.kind == Kind::scalar) requireLimit("argument_bytes", argument.bytes());
+  if (argument.kind == Kind::local) requireLimit("local_memory_bytes", argument.bytes());
+  if (argument.isMemory()) requireMemory("allocation_bytes", argument.bytes() + kRoomForGuards);
+  if (use.isConstant) requireMemory("constant_buffer_bytes", argument.bytes());
+  if (argument.kind != Kind::image) return;
+  requireVersion(120);
+  for (size_t axis = 0; axis < argument.size.size(); ++axis)
+    requireLimit(argument.image.limits[axis], argument.size[axis]);
+  requireFormatOf(argument, use);
+}
+
 bool hasFailures() { return !journal::entries().failures.empty(); }
 
 // Data is loaded for one argument at a time, and only while it is needed.
 class CaseRun {
  public:
-  CaseRun(const KernelCase& subject, const Pipeline& pipeline) : subject_(subject), pipeline_(pipeline) {}
+  CaseRun(const KernelCase& subject, UserExecutor& executor) : subject_(subject), executor_(executor) {}
 
   // Gives the outputs that it stored.
   RecordedFiles check(const RecordedFiles& recorded) const {
@@ -96,23 +123,27 @@ class CaseRun {
 
   void execute(const RecordedFiles& recorded,
                const std::function<void(size_t, const Bytes&)>& onOutput) const {
-    std::vector<DeviceArgument> onDevice;
-    onDevice.reserve(subject_.arguments.size());
-    for (size_t i = 0; i < subject_.arguments.size(); ++i)
-      onDevice.emplace_back(subject_.arguments[i], pipeline_.useOf(i), initial(i, recorded));
-    pipeline_.launch(onDevice);
-    for (size_t i = 0; i < onDevice.size(); ++i) {
-      if (subject_.arguments[i].isMemory()) onOutput(i, onDevice[i].read(labelOf(i)));
+    for (size_t i = 0; i < subject_.arguments.size(); ++i) {
+      const Bytes data = initial(i, recorded);
+      executor_.place(i, {subject_.arguments[i], executor_.useOf(i), std::as_bytes(std::span(data))});
     }
+    executor_.run();
+    for (size_t i = 0; i < subject_.arguments.size(); ++i) {
+      if (!subject_.arguments[i].isMemory()) continue;
+      Bytes output(subject_.arguments[i].bytes(), '\0');
+      executor_.placed(i).read(std::as_writable_bytes(std::span(output)), labelOf(i));
+      onOutput(i, output);
+    }
+    executor_.clear();
   }
 
   const KernelCase& subject_;
-  const Pipeline& pipeline_;
+  UserExecutor& executor_;
 };
 
-void launchAndCheck(const KernelCase& subject, const Pipeline& pipeline, const Recording& recording) {
-  for (size_t i = 0; i < subject.arguments.size(); ++i) requireRoom(subject.arguments[i], pipeline.useOf(i));
-  const CaseRun run(subject, pipeline);
+void launchAndCheck(const KernelCase& subject, UserExecutor& executor, const Recording& recording) {
+  for (size_t i = 0; i < subject.arguments.size(); ++i) requireRoom(subject.arguments[i], executor.useOf(i));
+  const CaseRun run(subject, executor);
   const RecordedFiles stored = run.check(recording.earlier());
   // A wrong output must not become the reference.
   if (hasFailures()) return;
@@ -131,8 +162,8 @@ void runCase(const KernelCase& subject, const std::string& id, BuildPath path) {
   // The host holds an output and its reference, and a CPU device has its copy there too.
   requireHostMemory(subject.bytes() * (device().record.type == "cpu" ? 2 : 1));
   requireMemory("global_memory_bytes", subject.bytes());
-  const Pipeline pipeline(subject, path, recording);
-  if (!subject.onlyBuilds) launchAndCheck(subject, pipeline, recording);
+  UserExecutor executor(subject, path, recording);
+  if (!subject.onlyBuilds) launchAndCheck(subject, executor, recording);
   if (!hasFailures()) recording.keepPassed();
 }
 
