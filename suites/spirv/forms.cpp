@@ -108,7 +108,7 @@ TEST_P(ModuleForms, Computes) {
   Launch launch = kernel(fmt::format("forms/{}.spvasm", row().name));
   std::vector<Mismatches> mismatches;
   for (const char* instruction : row().instructions)
-    mismatches.emplace_back(instruction, kFormOperands.size() * kFormOperands.size());
+    mismatches.emplace_back(instruction, kFormOperands.size() * kFormOperands.size(), Where::current());
   size_t launched = 0;
   for (const cl_uint a : kFormOperands) {
     for (const cl_uint b : kFormOperands) {
