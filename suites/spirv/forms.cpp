@@ -125,7 +125,7 @@ TEST_P(ModuleForms, Computes) {
                                                   b, results[i][0], expected[i]);
                              });
         trace::rejectValue(kUint, std::as_bytes(std::span(results[i])), 0, expected[i]);
-        if (trace::active) return mismatches.at(i).report();
+        if (trace::active) return void(mismatches.at(i).report());
       }
       ++launched;
     }
