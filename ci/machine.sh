@@ -96,3 +96,8 @@ conda_tool() {
   fi
   echo "$prefix"
 }
+
+# What the quick start builds in build/: all that is installed, and none of clgate's own tests.
+build_product() {
+  as_user cmake --build build --parallel "$(nproc)" --target clgate_product
+}

@@ -7,5 +7,5 @@ source ci/machine.sh
 install_build_packages
 install_runtime
 as_user cmake -S . -B build
-as_user cmake --build build --parallel "$(nproc)" --target clgate clgate_table_modules
+build_product
 as_user build/bin/clgate run "$@"

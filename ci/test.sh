@@ -17,6 +17,11 @@ else
   install_packages libpocl2 chromium
 fi
 as_user cmake -S . -B build "$@"
+# What the quick start builds must install. The man page of an earlier build would hide that it was not built.
+as_user rm -rf build/packaging/clgate.1 build/installed
+build_product
+as_user cmake --install build --prefix "$PWD/build/installed" >/dev/null
+as_user build/installed/bin/clgate --version
 as_user cmake --build build --parallel "$(nproc)"
 
 drivers=(libpocl.so.2)

@@ -6,6 +6,10 @@ add_custom_command(
   DEPENDS clgate WriteManPage.cmake clgate.1.in
   VERBATIM)
 add_custom_target(clgate_man_page ALL DEPENDS clgate.1)
+# All that `cmake --install` needs, without clgate's own tests.
+add_custom_target(clgate_product)
+add_dependencies(clgate_product clgate clgate_table_modules clgate_man_page)
+
 install(FILES "${CMAKE_CURRENT_BINARY_DIR}/clgate.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES completion.sh DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions" RENAME clgate)
 install(FILES ../cmake/AddDeviceTests.cmake DESTINATION share/clgate)
