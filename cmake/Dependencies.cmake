@@ -12,6 +12,7 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_library(clgate_fmt STATIC cmake/fmt.cpp)
+set_target_properties(clgate_fmt PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(clgate_fmt SYSTEM PUBLIC $<TARGET_PROPERTY:fmt::fmt,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_options(clgate_fmt PRIVATE -fno-inline
                                           "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -mno-constructor-aliases>")

@@ -4,8 +4,12 @@ target_compile_definitions(clgate_gate PUBLIC SPDLOG_FMT_EXTERNAL CLGATE_VERSION
 target_include_directories(clgate_gate SYSTEM PRIVATE "${SPDLOG_INCLUDE_DIR}")
 target_link_libraries(clgate_gate PUBLIC clgate_core_casefile
                       PRIVATE clgate_gate_data clgate_warnings "${PUGIXML_LIBRARY}")
-target_precompile_headers(clgate_gate PRIVATE <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> <filesystem>
-                          <fstream> <thread> <mutex> <set>)
+target_precompile_headers(clgate_gate REUSE_FROM clgate_core_system)
+# GCC uses a precompiled header only for code that is as position-independent as the header.
+set_target_properties(clgate_gate PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Each group of files compiles the same JSON and container templates again, so the gate's groups are larger.
+math(EXPR group_size "${CMAKE_UNITY_BUILD_BATCH_SIZE} * 3")
+set_target_properties(clgate_gate PROPERTIES UNITY_BUILD_BATCH_SIZE ${group_size})
 
 set(data report.html "${CMAKE_CURRENT_SOURCE_DIR}/report/report.html")
 list(APPEND data page.css "${CMAKE_CURRENT_SOURCE_DIR}/report/page.css")

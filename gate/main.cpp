@@ -86,7 +86,7 @@ void addFleetOptions(CLI::App& command, FleetOptions& options) {
   addText(command, "--out", options.out, "DIR", "Also write fleet.json and fleet.html here");
 }
 
-// From the words as they were given, since the error may be in parsing them.
+// Reads the arguments as they were given, since the error may be in parsing them.
 void withdrawVerdictOf(const CLI::App& command, std::initializer_list<const char*> inputFlags,
                        const RunOptions& options, const std::string& why) {
   std::vector<std::string> inputs;
@@ -141,12 +141,12 @@ int dispatch(int argc, char** argv) {
   addText(compare, "--out", options.out, "DIR", "Also write the judged run and its reports here");
   compare.callback([&] { status = compareCommand(oldRun, newRun, options.policy, options.out); });
 
-  double probeTimeout = 0;
+  double stepTimeout = 0;
   auto& doctor = *app.add_subcommand("doctor", "Name the first broken link of each driver");
   doctor.add_flag("--json", asJson, "The same findings, as JSON");
-  doctor.add_option("--timeout", probeTimeout, "Seconds for one step of a probe (default: 15)")
+  doctor.add_option("--timeout", stepTimeout, "Seconds for one step of a probe (default: 15)")
       ->check(CLI::Range(0.01, 86400.0));
-  doctor.callback([&] { status = doctorCommand(asJson, probeTimeout); });
+  doctor.callback([&] { status = doctorCommand(asJson, stepTimeout); });
 
   auto& coverage = *app.add_subcommand("coverage", "List the error codes that a run provoked");
   addText(coverage, "RUN", newRun, "", kRunHelp)->required();

@@ -28,7 +28,7 @@ inline constexpr std::string_view kSecondProcessCase = "process/second";
 // It builds nothing, so no core stands idle while a second process runs it.
 inline constexpr std::string_view kQueueCase = "health/queue/alone";
 // The quickest proof that a device still works.
-inline constexpr std::string_view kProbeCase = "health/compiler/one_line_kernel";
+inline constexpr std::string_view kOneLineKernelCase = "health/compiler/one_line_kernel";
 
 struct KnownIssueMark {
   std::string title;

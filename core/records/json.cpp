@@ -241,8 +241,4 @@ void from_json(const Json& json, RunRecord& run) {
   if (!json.contains("finished")) run.finished = run.judgement.verdict != Verdict::none;
 }
 
-std::string dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
-}
-
 }  // namespace clgate

@@ -1,16 +1,10 @@
 // The JSON form of the records. docs/run.schema.json describes it.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
 #include "core/records/run_record.hpp"
+#include "core/system/json.hpp"
 
 namespace clgate {
-
-using Json = nlohmann::ordered_json;
-
-// ASCII alone, so that it is safe on a terminal. Bytes that are not UTF-8 become U+FFFD.
-std::string dump(const Json& json, int indent = -1);
 
 // The readers throw std::invalid_argument, which names the field.
 void to_json(Json& json, const PlannedCase& planned);

@@ -2,6 +2,7 @@
 // JSON lines on a socket of their own.
 //
 //   --clgate-plan           -> {"plan": [PlannedCase]}          loads no driver
+//                              or {"problems": [text]}, where a team's case files have any
 //   --clgate-devices        -> {"devices": DeviceList}
 //   --clgate-worker KEY     -> {"ready": true}, or {"lost": why} where the device is not listed
 //      {"kept": {name: hex}}                                    from the baseline

@@ -5,7 +5,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/records/json.hpp"
+#include "core/system/json.hpp"
 
 namespace clgate::trace {
 namespace {
@@ -19,7 +19,7 @@ std::string toLine(const Entry& entry) {
 }
 
 Entry fromLine(const std::string& line) {
-  const Json fields = Json::parse(line);
+  const Json fields = parseJson(line);
   return {fromName<Kind>(fields.at(0).get<std::string>()),
           fields.at(1),
           fields.at(2),

@@ -1,7 +1,4 @@
-// What clgate and its workers agree on about a team's own cases (docs/your-kernels.md). It adds to
-// core/records/protocol.hpp:
-//
-//   --clgate-plan           -> {"problems": [text]} in place of the plan, where the case files have any
+// What clgate and its workers agree on about a team's own cases (docs/your-kernels.md).
 #pragma once
 
 #include <string>
@@ -27,7 +24,7 @@ inline constexpr const char* kRecordVariable = "CLGATE_RECORD_TO";
 inline constexpr const char* kRecordedFolder = "recorded-outputs";
 inline std::string recordedFile(const std::string& digest) { return digest + ".bin"; }
 
-// The names in a case's `kept`. These hold the digest of its kernel, launches and inputs:
+// The names in a case's `kept`. The first three hold the digest of its kernel, launches and inputs.
 inline std::string inputsKey(const std::string& id) { return id + ":inputs"; }
 inline std::string passedKey(const std::string& id) { return id + ":passed"; }
 inline std::string refusedKey(const std::string& id) { return id + ":refused"; }

@@ -4,8 +4,9 @@
 #include <fnmatch.h>
 
 #include <nlohmann/json.hpp>
+#include <sstream>
 
-#include <nlohmann/json.hpp>
+#include "core/system/json.hpp"
 
 namespace clgate {
 namespace {
@@ -39,9 +40,8 @@ bool globMatchesAnyCase(const std::string& pattern, const std::string& text) {
 }
 
 std::string printable(std::string_view bytes) {
-  using nlohmann::json;
-  const auto valid =
-      json::parse(json(bytes).dump(-1, ' ', true, json::error_handler_t::replace)).get<std::string>();
+  // The round trip replaces what is not UTF-8.
+  const auto valid = parseJson(dump(Json(bytes))).get<std::string>();
   std::string shown;
   for (std::string_view rest = valid; !rest.empty();) {
     const size_t control = controlLength(rest);
@@ -55,6 +55,13 @@ std::string printable(std::string_view bytes) {
 std::string firstLine(std::string_view bytes, size_t width) {
   const auto line = bytes.substr(0, bytes.find('\n'));
   return printable(line.substr(0, width)) + (line.size() > width ? "..." : "");
+}
+
+std::vector<std::string> splitAt(const std::string& text, char separator) {
+  std::vector<std::string> pieces;
+  std::istringstream stream(text);
+  for (std::string piece; std::getline(stream, piece, separator);) pieces.push_back(piece);
+  return pieces;
 }
 
 std::string counted(size_t count, std::string_view noun) {

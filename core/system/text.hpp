@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clgate {
 
@@ -13,6 +14,9 @@ bool globMatchesAnyCase(const std::string& pattern, const std::string& text);
 std::string printable(std::string_view bytes);
 // The printable first line, cut to at most `width` bytes and an ellipsis.
 std::string firstLine(std::string_view bytes, size_t width = 400);
+
+// The pieces between separators, the empty ones too, except after the last separator.
+std::vector<std::string> splitAt(const std::string& text, char separator);
 
 // "1 case", "2 cases".
 std::string counted(size_t count, std::string_view noun);

@@ -66,7 +66,7 @@ void checkDropsNothing(const RunRecord& run, const std::optional<RunRecord>& old
       lacks.size() > 1 ? fmt::format(", and {} more", lacks.size() - 1) : ""));
 }
 
-// One that cannot be read is left for the output folder to refuse.
+// Gives nothing for a baseline that cannot be read; OutputFolder refuses that folder later.
 std::optional<RunRecord> baselineIn(const fs::path& folder) try {
   return loadBaseline(folder / kRunFile);
 } catch (const std::runtime_error&) {

@@ -77,10 +77,10 @@ const Traced& pickReproducer(BugReport& report, const std::vector<Attempt>& atte
                              Seconds limit) {
   for (const Attempt& attempt : attempts) {
     composeFor(report, attempt, limit);
-    report.trial = tracer.tryOut(*attempt.traced, limit + kUsualLimit);
-    if (report.trial.state == TrialResult::State::notReproduced) continue;
-    // Nothing shows then that the fault survives without some of the calls.
-    if (report.trial.state == TrialResult::State::notBuilt)
+    report.testRun = tracer.tryOut(*attempt.traced, limit + kUsualLimit);
+    if (report.testRun.state == ReproducerRun::State::notReproduced) continue;
+    // Without running it, nothing shows that the fault survives leaving calls out, so all are kept.
+    if (report.testRun.state == ReproducerRun::State::notBuilt)
       composeFor(report, {attempt.traced, false}, limit);
     return *attempt.traced;
   }
@@ -101,7 +101,7 @@ void addReproducer(BugReport& report, const Tracer& tracer, Seconds limit, const
   if (cut) attempts.insert(attempts.begin(), {&*cut, true});
   const Traced& picked = pickReproducer(report, attempts, tracer, limit);
   // Such a program would call any other wrong value right.
-  if (report.trial.state == TrialResult::State::notReproduced && !knowsRightAnswer(report.fault->check)) {
+  if (report.testRun.state == ReproducerRun::State::notReproduced && !knowsRightAnswer(report.fault->check)) {
     throw Unreplayable("has no single right answer, and a replay did not get the same wrong one again");
   }
 
@@ -121,7 +121,7 @@ int reproCommand(const ReproOptions& options) {
   if (!options.cases.empty()) run.selection.cases = fs::absolute(options.cases);
   if (!options.baseline.empty()) run.baseline = fs::canonical(options.baseline);
   const Choice choice = chooseFailure(run, options.id, options.device);
-  // Its files hold the kernel and its options.
+  // The reproducer of a user's case holds their kernel and its options, so only they may read it.
   if (isUserCase(options.id)) umask(S_IRWXG | S_IRWXO);
   const fs::path out = options.out;
   checkIsFree(out, {kSourceFile, kBugReportFile});
@@ -157,10 +157,10 @@ int reproCommand(const ReproOptions& options) {
   std::cout << printable(
       fmt::format("Wrote {} ({}), {} and {}.\n{}{}{}\n", (out / kSourceFile).string(),
                   counted(std::ranges::count(report.reproducer.source, '\n'), "line"),
-                  counted(report.reproducer.files.size(), "data file"), kBugReportFile, report.trial.output,
-                  report.trial.output.empty() || report.trial.output.ends_with('\n') ? "" : "\n",
-                  trialSentence(report.trial)));
-  if (report.trial.state == TrialResult::State::notReproduced) {
+                  counted(report.reproducer.files.size(), "data file"), kBugReportFile, report.testRun.output,
+                  report.testRun.output.empty() || report.testRun.output.ends_with('\n') ? "" : "\n",
+                  reproductionSentence(report.testRun)));
+  if (report.testRun.state == ReproducerRun::State::notReproduced) {
     std::cout << "To run the case itself again:\n  " << report.rerunCommand << "\n";
   }
   return 0;

@@ -9,7 +9,7 @@ struct ReproOptions {
   std::string id;
   std::string out;
   std::string device = "*";
-  // In place of the run's own.
+  // Where given, these replace the folders that the run recorded.
   std::string cases;
   std::string baseline;
   // 0 for the limit that the run had.

@@ -10,7 +10,7 @@
 #include "core/system/host.hpp"
 #include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
-#include "gate/doctor/attendance.hpp"
+#include "gate/doctor/background_check.hpp"
 #include "gate/fleet/installation.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/progress.hpp"
@@ -186,8 +186,8 @@ int runCommand(const RunOptions& options) {
   addDevices(run, discoverDevices(settings.caseLimit), settings.plan);
   // After the listing, which may have loaded a kernel module.
   run.installation = fleet::currentInstallation();
-  doctor::Attendance attendance(settings.caseLimit);
-  settings.awaitQuiet = [&] { attendance.awaitListing(); };
+  doctor::BackgroundCheck backgroundCheck(settings.caseLimit);
+  settings.awaitQuiet = [&] { backgroundCheck.awaitListing(); };
   // A missing device or a lost extension needs no case to confirm it.
   if (settings.failFast && judge(baseline, run, settings.policy).verdict == Verdict::blocked) requestStop();
   run.finished = supervise(live, baseline, settings, folder.path());
@@ -201,7 +201,7 @@ int runCommand(const RunOptions& options) {
   }
   dropOtherRecordings(run, folder.path());
 
-  attendance.advise(run, judge(baseline, run, settings.policy));
+  backgroundCheck.advise(run, judge(baseline, run, settings.policy));
   applyJudgement(run, judge(baseline, run, settings.policy));
   logLine(verdictLine(run.judgement.verdict, run.judgement.reason));
   checkLog();

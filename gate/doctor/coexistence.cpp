@@ -14,8 +14,8 @@ constexpr const char* kKeepApart =
     "remove one of them, or give each application a folder with one vendor file in OCL_ICD_VENDORS";
 
 struct Pair {
-  const Patient* first;
-  const Patient* second;
+  const IsolatedDriver* first;
+  const IsolatedDriver* second;
 };
 
 struct Conflict {
@@ -29,20 +29,20 @@ struct Conflict {
   }
 };
 
-std::vector<const Patient*> loadable(const std::vector<Patient>& patients) {
-  std::vector<const Patient*> found;
-  for (const Patient& patient : patients) {
-    if (!patient.driver.path.empty() && !patient.driver.platforms.empty()) found.push_back(&patient);
+std::vector<const IsolatedDriver*> loadable(const std::vector<IsolatedDriver>& isolatedDrivers) {
+  std::vector<const IsolatedDriver*> found;
+  for (const IsolatedDriver& isolated : isolatedDrivers) {
+    if (!isolated.driver.path.empty() && !isolated.driver.platforms.empty()) found.push_back(&isolated);
   }
   return found;
 }
 
 // Lists every two drivers in one process, in both orders. With `victim`, only that one after each other.
-std::vector<Conflict> conflictsAmong(const std::vector<const Patient*>& drivers, const Prober& prober,
-                                     const Patient* victim = nullptr) {
+std::vector<Conflict> conflictsAmong(const std::vector<const IsolatedDriver*>& drivers, const Prober& prober,
+                                     const IsolatedDriver* victim = nullptr) {
   std::vector<Pair> pairs;
-  for (const Patient* first : drivers) {
-    for (const Patient* second : drivers) {
+  for (const IsolatedDriver* first : drivers) {
+    for (const IsolatedDriver* second : drivers) {
       if (first != second && (victim == nullptr || victim == second)) pairs.push_back({first, second});
     }
   }
@@ -75,15 +75,15 @@ Clues loaderSuspects(const Loader& loader) {
   return clues;
 }
 
-Diagnosis failedListing(const std::vector<const Patient*>& drivers, const Clinic& clinic) {
-  const Probed& listing = clinic.view.get().listing;
-  const auto conflicts = conflictsAmong(drivers, clinic.prober);
-  Clues clues = loaderSuspects(clinic.loader);
+Diagnosis failedListing(const std::vector<const IsolatedDriver*>& drivers, const SharedInputs& shared) {
+  const Probed& listing = shared.view.get().listing;
+  const auto conflicts = conflictsAmong(drivers, shared.prober);
+  Clues clues = loaderSuspects(shared.loader);
   Diagnosis found{.link = Link::loader,
                   .title = "the loader cannot list the platforms: " + listing.broken->what};
   if (!conflicts.empty() || (drivers.size() > 1 && clues.empty())) {
     std::vector<std::string> names;
-    for (const Patient* patient : drivers) names.push_back(shortName(patient->driver));
+    for (const IsolatedDriver* isolated : drivers) names.push_back(shortName(isolated->driver));
     if (!conflicts.empty())
       names = {shortName(conflicts[0].pair.first->driver), shortName(conflicts[0].pair.second->driver)};
     found.link = Link::coexistence;
@@ -92,35 +92,36 @@ Diagnosis failedListing(const std::vector<const Patient*>& drivers, const Clinic
     for (const Conflict& conflict : conflicts) clues.push_back(conflict.clue());
     clues.push_back({.step = kKeepApart});
   } else {
-    clues.push_back({.step = "reinstall the loader, " + clinic.loader.path});
+    clues.push_back({.step = "reinstall the loader, " + shared.loader.path});
   }
   note(found, clues);
   note(found, driverOutput(listing.output));
   return found;
 }
 
-Diagnosis lostInCompany(const Patient& patient, const std::vector<const Patient*>& drivers,
-                        const Clinic& clinic) {
-  const Driver& driver = patient.driver;
+Diagnosis failsOnlyThroughLoader(const IsolatedDriver& isolated,
+                                 const std::vector<const IsolatedDriver*>& drivers,
+                                 const SharedInputs& shared) {
+  const Driver& driver = isolated.driver;
   Diagnosis found{
       .link = Link::loader, .title = shortName(driver) + " works alone, but ", .driver = driver.library};
   const auto nameAt = [&](Place place) {
     return driver.platforms[place.platform].devices[place.device].name;
   };
-  for (const Place place : patient.unlisted) found.devices.push_back(nameAt(place));
-  for (const auto& failing : patient.failingTogether) found.devices.push_back(nameAt(failing.first));
-  found.title += patient.failingTogether.empty()
+  for (const Place place : isolated.unlisted) found.devices.push_back(nameAt(place));
+  for (const auto& failing : isolated.failingTogether) found.devices.push_back(nameAt(failing.first));
+  found.title += isolated.failingTogether.empty()
                      ? "the loader does not list it"
-                     : "not through the loader: " + patient.failingTogether[0].second.what;
+                     : "not through the loader: " + isolated.failingTogether[0].second.what;
 
   Clues clues;
-  for (const Conflict& conflict : conflictsAmong(drivers, clinic.prober, &patient))
+  for (const Conflict& conflict : conflictsAmong(drivers, shared.prober, &isolated))
     clues.push_back(conflict.clue());
-  if (clues.empty() && !patient.failingTogether.empty() && drivers.size() > 1)
+  if (clues.empty() && !isolated.failingTogether.empty() && drivers.size() > 1)
     clues.push_back({counted(drivers.size(), "driver") + " share the process",
                      "they conflict, or the fault comes and goes", kKeepApart});
   if (!clues.empty()) found.link = Link::coexistence;
-  append(clues, loaderSuspects(clinic.loader));
+  append(clues, loaderSuspects(shared.loader));
   if (clues.empty()) {
     clues.push_back(
         {"", "the loader refuses something in the driver's ICD interface, or the fault comes and goes",
@@ -133,21 +134,22 @@ Diagnosis lostInCompany(const Patient& patient, const std::vector<const Patient*
 
 }  // namespace
 
-void checkCoexistence(std::vector<Patient>& patients, const Clinic& clinic, std::vector<Diagnosis>& machine) {
-  if (clinic.loader.kind == LoaderKind::none) return;
-  const auto drivers = loadable(patients);
-  if (const auto& broken = clinic.view.get().listing.broken) {
-    const auto spoiler = std::ranges::find_if(patients, &Patient::spoilsListing);
-    if (spoiler == patients.end()) {
-      machine.push_back(failedListing(drivers, clinic));
+void checkCoexistence(std::vector<IsolatedDriver>& isolatedDrivers, const SharedInputs& shared,
+                      std::vector<Diagnosis>& machine) {
+  if (shared.loader.kind == LoaderKind::none) return;
+  const auto drivers = loadable(isolatedDrivers);
+  if (const auto& broken = shared.view.get().listing.broken) {
+    const auto spoiler = std::ranges::find_if(isolatedDrivers, &IsolatedDriver::spoilsListing);
+    if (spoiler == isolatedDrivers.end()) {
+      machine.push_back(failedListing(drivers, shared));
     } else {
       note(spoiler->driver.findings.back(), {{"the loader's list of all drivers fails: " + broken->what}});
     }
     return;
   }
-  for (Patient& patient : patients) {
-    if (!patient.unlisted.empty() || !patient.failingTogether.empty())
-      patient.driver.findings.push_back(lostInCompany(patient, drivers, clinic));
+  for (IsolatedDriver& isolated : isolatedDrivers) {
+    if (!isolated.unlisted.empty() || !isolated.failingTogether.empty())
+      isolated.driver.findings.push_back(failsOnlyThroughLoader(isolated, drivers, shared));
   }
 }
 

@@ -5,6 +5,7 @@
 
 namespace clgate::doctor {
 
-void checkCoexistence(std::vector<Patient>& patients, const Clinic& clinic, std::vector<Diagnosis>& machine);
+void checkCoexistence(std::vector<IsolatedDriver>& isolatedDrivers, const SharedInputs& shared,
+                      std::vector<Diagnosis>& machine);
 
 }  // namespace clgate::doctor

@@ -53,16 +53,16 @@ Diagnosis unloadable(const Driver& driver, const Probed& probed) {
 }
 
 // The visibility variables without which the driver does list a device. No context is made on that device.
-Clues confirmedHiding(const Patient& patient, const Prober& prober) {
-  std::vector<std::string> limits{"POCL_DEVICES"};
-  for (const GpuVendor& vendor : gpuVendors())
+Clues confirmedHiding(const IsolatedDriver& isolated, const Prober& prober) {
+  std::vector<std::string> limits;
+  for (const Vendor& vendor : vendors())
     limits.insert(limits.end(), vendor.visibilityVariables.begin(), vendor.visibilityVariables.end());
   Clues clues;
   for (const std::string& limit : limits) {
     if (!variable(limit)) continue;
     Prober unlimited = prober;
     unlimited.without.insert(limit);
-    const size_t shown = deviceCount(unlimited.run(patient.listing).platforms);
+    const size_t shown = deviceCount(unlimited.run(isolated.listing).platforms);
     if (shown == 0) continue;
     clues.push_back({assignment(limit) + " hides " + counted(shown, "device"), "",
                      "unset " + limit + ", or name a device in it"});
@@ -71,27 +71,35 @@ Clues confirmedHiding(const Patient& patient, const Prober& prober) {
   return clues;
 }
 
-// A GPU driver is often installed on a machine without such a GPU, and Mesa's on any.
-Diagnosis deviceless(const Patient& patient, const Probed& probed, const Clinic& clinic) {
-  const Driver& driver = patient.driver;
+// Why this driver may list no device on a healthy machine. Null where it is not such a driver.
+const char* usualIdleReason(const Driver& driver) {
+  for (const Vendor& vendor : vendors()) {
+    if (vendor.oftenIdle && containsAny(driver.library, vendor.oftenIdle->libraries))
+      return vendor.oftenIdle->likelyReason;
+  }
+  return nullptr;
+}
+
+// A GPU driver is often installed on a machine without such a GPU, which is only a warning.
+Diagnosis deviceless(const IsolatedDriver& isolated, const Probed& probed, const SharedInputs& shared) {
+  const Driver& driver = isolated.driver;
   const bool hasPlatform = probed.broken ? probed.broken->link == Link::device : !probed.platforms.empty();
   Diagnosis found{.link = hasPlatform ? Link::device : Link::platform, .driver = driver.library};
   found.title = shortName(driver) + (hasPlatform ? " lists no device" : " offers no platform");
   if (probed.broken) found.title += ": " + symptom(*probed.broken);
 
-  const GpuVendor* vendor = vendorOfLibrary(driver.library);
+  const Vendor* vendor = gpuVendorOf(driver.library);
   const Clues signs = vendor == nullptr ? Clues{} : signsOfGpus(*vendor);
-  const bool isMesa = contains(driver.library, "MesaOpenCL") || contains(driver.library, "RusticlOpenCL");
+  const char* idleReason = usualIdleReason(driver);
   const bool hung = probed.broken && probed.broken->what.starts_with("hung");
-  Clues causes = hung ? Clues{} : confirmedHiding(patient, clinic.prober);
+  Clues causes = hung ? Clues{} : confirmedHiding(isolated, shared.prober);
   // A container's /sys shows the host's GPUs.
   const bool lacksHardware =
-      isMesa || (vendor != nullptr && (inContainer() ? !hasOwnNodes(*vendor) : signs.empty()));
+      idleReason != nullptr || (vendor != nullptr && (inContainer() ? !hasOwnNodes(*vendor) : signs.empty()));
   if (causes.empty() && lacksHardware && !(probed.broken && probed.broken->died)) {
     found.severity = Severity::warning;
     causes = {{"",
-               isMesa ? "Mesa drives no GPU here, or rusticl is not switched on by RUSTICL_ENABLE"
-                      : fmt::format("there is no GPU from {} here", vendor->name),
+               idleReason != nullptr ? idleReason : fmt::format("there is no GPU from {} here", vendor->name),
                "if no such GPU is meant to be used here, nothing needs doing"}};
     if (vendor != nullptr && inContainer()) {
       const Clues absent = whyUnreachable(*vendor, driver.path);
@@ -99,8 +107,8 @@ Diagnosis deviceless(const Patient& patient, const Probed& probed, const Clinic&
     }
   } else if (causes.empty()) {
     if (vendor != nullptr) causes = whyUnreachable(*vendor, driver.path);
-    if (!hung) append(causes, missingLibraries(clinic.prober.tracing().run(patient.listing), clinic.prober));
-    append(causes, clinic.folders.troublesOf(identityOf(driver)));
+    if (!hung) append(causes, missingLibraries(shared.prober.tracing().run(isolated.listing), shared.prober));
+    append(causes, shared.folders.troublesOf(identityOf(driver)));
   }
   explain(found, causes);
   note(found, signs);
@@ -110,26 +118,27 @@ Diagnosis deviceless(const Patient& patient, const Probed& probed, const Clinic&
 }
 
 Diagnosis brokenDevice(const Driver& driver, const Device& device, const Probed& traced,
-                       const Clinic& clinic) {
+                       const SharedInputs& shared) {
   const Break& broken = *traced.broken;
   Diagnosis found{
       .link = broken.link, .title = symptom(broken), .driver = driver.library, .devices = {device.name}};
   const bool isRefused = broken.link == Link::context || broken.link == Link::queue;
   const bool isBusy = isRefused && (broken.code == kDeviceNotAvailable || broken.code == kInvalidDevice);
-  const bool isNvidia = vendorOfLibrary(driver.library) == &nvidia();
-  const Clues modes = isRefused && isNvidia ? clinic.computeModes.get() : Clues{};
+  const Vendor* vendor = gpuVendorOf(driver.library);
+  const bool hasModes = vendor != nullptr && vendor->computeModes;
+  const Clues modes = isRefused && hasModes ? shared.computeModes.get() : Clues{};
 
   Clues causes = isBusy ? modes : Clues{};
-  append(causes, missingLibraries(traced, clinic.prober));
+  append(causes, missingLibraries(traced, shared.prober));
   append(causes, modes);
   append(causes, versionMismatch(driver.path));
-  append(causes, clinic.folders.troublesOf(identityOf(driver)));
+  append(causes, shared.folders.troublesOf(identityOf(driver)));
   if (isBusy && modes.empty()) {
     causes.push_back({"", "another process holds the device in exclusive compute mode",
                       "look for such a process with the vendor's tool, and try again once it has ended"});
   }
   explain(found, causes);
-  auto log = piecesOf(trimmed(broken.log), '\n');
+  auto log = splitAt(trimmed(broken.log), '\n');
   log.resize(std::min(log.size(), kShownLogLines));
   for (const std::string& line : log)
     note(found, {{(broken.link == Link::compiler ? "build log: " : "") + firstLine(line)}});
@@ -185,50 +194,50 @@ LoaderView viewThroughLoader(const Prober& prober, Depth depth) {
   return view;
 }
 
-Patient listAlone(const Registration& registration, const Clinic& clinic) {
-  Patient patient{.driver = {.source = registration.source, .library = registration.library}};
-  Driver& driver = patient.driver;
+IsolatedDriver listAlone(const Registration& registration, const SharedInputs& shared) {
+  IsolatedDriver isolated{.driver = {.source = registration.source, .library = registration.library}};
+  Driver& driver = isolated.driver;
   if (registration.flaw) driver.findings.push_back(*registration.flaw);
-  patient.spoilsListing = registration.library.empty() && clinic.loader.kind != LoaderKind::ocl_icd;
-  if (!registration.isFollowed()) return patient;
+  isolated.spoilsListing = registration.library.empty() && shared.loader.kind != LoaderKind::ocl_icd;
+  if (!registration.isFollowed()) return isolated;
 
-  patient.listing = joined({clinic.loader.open(driver.library), {kList}});
-  const Probed probed = clinic.prober.run(patient.listing);
-  if (probed.opened.size() > (clinic.loader.kind == LoaderKind::none ? 0U : 1U))
+  isolated.listing = joined({shared.loader.open(driver.library), {kList}});
+  const Probed probed = shared.prober.run(isolated.listing);
+  if (probed.opened.size() > (shared.loader.kind == LoaderKind::none ? 0U : 1U))
     driver.path = probed.opened.back();
   driver.platforms = probed.platforms;
-  patient.spoilsListing = probed.broken && (probed.broken->died || probed.broken->link == Link::device);
+  isolated.spoilsListing = probed.broken && (probed.broken->died || probed.broken->link == Link::device);
   const size_t devices = deviceCount(driver.platforms);
   if (probed.broken && probed.broken->link <= Link::library) {
     driver.findings.push_back(unloadable(driver, probed));
   } else if (devices == 0) {
-    driver.findings.push_back(deviceless(patient, probed, clinic));
+    driver.findings.push_back(deviceless(isolated, probed, shared));
   } else if (probed.loadedCxxRuntime) {
-    if (auto found = checkBesideCxxRuntime(driver.library, clinic.loader, clinic.prober, devices))
+    if (auto found = checkBesideCxxRuntime(driver.library, shared.loader, shared.prober, devices))
       driver.findings.push_back(*found);
   }
-  return patient;
+  return isolated;
 }
 
-void walkDevices(Patient& patient, const Clinic& clinic) {
-  Driver& driver = patient.driver;
-  const LoaderView& view = clinic.view.get();
+void walkDevices(IsolatedDriver& isolated, const SharedInputs& shared) {
+  Driver& driver = isolated.driver;
+  const LoaderView& view = shared.view.get();
   std::vector<Place> doubtful;
   for (const Place place : placesIn(driver.platforms)) {
     const Probed* walk = view.walkOf(driver.platforms[place.platform], place.device);
     driver.platforms[place.platform].devices[place.device].works = walk != nullptr && !walk->broken;
     if (walk == nullptr || walk->broken) doubtful.push_back(place);
   }
-  const Prober tracing = clinic.prober.tracing();
+  const Prober tracing = shared.prober.tracing();
   const auto alone = sideBySide(doubtful, [&](Place place) {
-    return tracing.run(joined({patient.listing, walkTo(place)}));
+    return tracing.run(joined({isolated.listing, walkTo(place)}));
   });
   for (size_t i = 0; i < doubtful.size(); ++i) {
     const Platform& platform = driver.platforms[doubtful[i].platform];
     const Device& device = platform.devices[doubtful[i].device];
     const Probed* together = view.walkOf(platform, doubtful[i].device);
     if (alone[i].broken) {
-      Diagnosis found = brokenDevice(driver, device, alone[i], clinic);
+      Diagnosis found = brokenDevice(driver, device, alone[i], shared);
       const auto same = std::ranges::find(driver.findings, found.title, &Diagnosis::title);
       if (same == driver.findings.end()) {
         driver.findings.push_back(std::move(found));
@@ -236,9 +245,9 @@ void walkDevices(Patient& patient, const Clinic& clinic) {
         same->devices.push_back(device.name);
       }
     } else if (together == nullptr) {
-      patient.unlisted.push_back(doubtful[i]);
+      isolated.unlisted.push_back(doubtful[i]);
     } else {
-      patient.failingTogether.emplace_back(doubtful[i], *together->broken);
+      isolated.failingTogether.emplace_back(doubtful[i], *together->broken);
     }
   }
 }

@@ -20,7 +20,7 @@ struct LoaderView {
 LoaderView viewThroughLoader(const Prober& prober, Depth depth);
 
 // What all drivers' examinations share.
-struct Clinic {
+struct SharedInputs {
   const Prober& prober;
   const Loader& loader;
   const Folders& folders;
@@ -30,7 +30,7 @@ struct Clinic {
 };
 
 // A driver, as it is in a process that has loaded no other.
-struct Patient {
+struct IsolatedDriver {
   Driver driver;
   // The steps that load it and list its platforms.
   Steps listing;
@@ -41,10 +41,10 @@ struct Patient {
   std::vector<std::pair<Place, Break>> failingTogether;
 };
 
-// Its vendor file, library, platforms and devices.
-Patient listAlone(const Registration& registration, const Clinic& clinic);
-// Each device's context, queue, compiler and launch.
-void walkDevices(Patient& patient, const Clinic& clinic);
+// Checks a driver's vendor file, library, platforms and devices.
+IsolatedDriver listAlone(const Registration& registration, const SharedInputs& shared);
+// Checks each device's context, queue, compiler and launch.
+void walkDevices(IsolatedDriver& isolated, const SharedInputs& shared);
 
 // The library's and the platforms' names, by which a driver's family is known.
 std::string identityOf(const Driver& driver);

@@ -11,25 +11,26 @@
 namespace clgate::doctor {
 namespace {
 
-// For a loader that is expected to hang.
-constexpr Seconds kForegoneLimit{3};
+// The time limit for a loader that is expected to hang.
+constexpr Seconds kLimitOfExpectedHang{3};
 
 LoaderView loaderView(const Loader& loader, const Registry& registry, Prober prober, Depth depth) {
   if (loader.kind == LoaderKind::none) return {};
   const bool hasEmptyFile = std::ranges::count(registry.registrations, "", &Registration::library) > 0;
   if (hasEmptyFile && loader.kind == LoaderKind::khronos)
-    prober.limit = std::min(prober.limit, kForegoneLimit);
+    prober.limit = std::min(prober.limit, kLimitOfExpectedHang);
   return viewThroughLoader(prober, depth);
 }
 
-void dropRepeats(std::vector<Patient>& patients, const Loader& loader) {
-  std::vector<Patient> kept;
-  for (Patient& patient : patients) {
-    const Driver& driver = patient.driver;
-    const auto first = std::ranges::find_if(
-        kept, [&](const Patient& other) { return !driver.path.empty() && other.driver.path == driver.path; });
+void dropRepeats(std::vector<IsolatedDriver>& isolatedDrivers, const Loader& loader) {
+  std::vector<IsolatedDriver> kept;
+  for (IsolatedDriver& isolated : isolatedDrivers) {
+    const Driver& driver = isolated.driver;
+    const auto first = std::ranges::find_if(kept, [&](const IsolatedDriver& other) {
+      return !driver.path.empty() && other.driver.path == driver.path;
+    });
     if (first == kept.end()) {
-      kept.push_back(std::move(patient));
+      kept.push_back(std::move(isolated));
     } else if (loader.kind == LoaderKind::ocl_icd) {
       first->driver.findings.push_back(diagnosed(
           Severity::warning, Link::vendor_file,
@@ -38,23 +39,24 @@ void dropRepeats(std::vector<Patient>& patients, const Loader& loader) {
           driver.library));
     }
   }
-  patients = std::move(kept);
+  isolatedDrivers = std::move(kept);
 }
 
-// Such as the platform of a libOpenCL.so.1 that is itself a driver.
-void admitUnregistered(std::vector<Patient>& patients, const Clinic& clinic) {
-  const auto& listed = clinic.view.get().listing.platforms;
-  Patient unregistered{.driver = {.source = clinic.loader.path, .platforms = listed},
-                       .listing = {probe_protocol::kLoader, probe_protocol::kList}};
+// Adds the platforms that the loader lists and no registered driver offers, such as that of a libOpenCL.so.1
+// which is itself a driver.
+void addUnregistered(std::vector<IsolatedDriver>& isolatedDrivers, const SharedInputs& shared) {
+  const auto& listed = shared.view.get().listing.platforms;
+  IsolatedDriver unregistered{.driver = {.source = shared.loader.path, .platforms = listed},
+                              .listing = {probe_protocol::kLoader, probe_protocol::kList}};
   // The others stay without their devices, so that each platform keeps its place.
   for (Platform& platform : unregistered.driver.platforms) {
-    const auto offersIt = [&](const Patient& patient) {
-      return std::ranges::any_of(patient.driver.platforms,
+    const auto offersIt = [&](const IsolatedDriver& isolated) {
+      return std::ranges::any_of(isolated.driver.platforms,
                                  [&](const Platform& own) { return own.isSameAs(platform); });
     };
-    if (std::ranges::any_of(patients, offersIt)) platform = {};
+    if (std::ranges::any_of(isolatedDrivers, offersIt)) platform = {};
   }
-  if (deviceCount(unregistered.driver.platforms) > 0) patients.push_back(std::move(unregistered));
+  if (deviceCount(unregistered.driver.platforms) > 0) isolatedDrivers.push_back(std::move(unregistered));
 }
 
 Diagnosis noDriver(const Registry& registry) {
@@ -68,8 +70,8 @@ Diagnosis noDriver(const Registry& registry) {
                    clues);
 }
 
-// What explains no broken link now may break one later.
-void addWarnings(Examination& examination, const Clinic& clinic) {
+// Warns of trouble that explains no broken link now, as it may break one later.
+void addWarnings(Examination& examination, const SharedInputs& shared) {
   const auto warn = [&](Link link, const Clues& clues) {
     for (const Clue& clue : clues) {
       const auto mentions = [&](const Diagnosis& found) {
@@ -82,9 +84,9 @@ void addWarnings(Examination& examination, const Clinic& clinic) {
   };
   for (const Driver& driver : examination.drivers) {
     warn(Link::library, versionMismatch(driver.path));
-    warn(Link::folder, clinic.folders.troublesOf(identityOf(driver)));
+    warn(Link::folder, shared.folders.troublesOf(identityOf(driver)));
   }
-  warn(Link::context, clinic.computeModes.get());
+  warn(Link::context, shared.computeModes.get());
 }
 
 // A machine on which nothing runs is never healthy, however harmless each driver's lack of a device.
@@ -109,32 +111,32 @@ Examination examine(Seconds limit, Depth depth) {
   // The loader knows nothing of a prepared tree.
   if (variable("CLGATE_SYSTEM_ROOT") && registry.folder == loader.usualFolder)
     prober.changes["OCL_ICD_VENDORS"] = registry.folder / "";
-  const Clinic clinic{
+  const SharedInputs shared{
       prober, loader, folders,
       std::async(std::launch::async, [&] { return loaderView(loader, registry, prober, depth); }),
       std::async(std::launch::async,
                  [&] { return depth == Depth::launch ? restrictiveComputeModes(prober) : Clues{}; })};
 
-  auto patients = sideBySide(registry.registrations, [&](const Registration& registration) {
-    return listAlone(registration, clinic);
+  auto isolatedDrivers = sideBySide(registry.registrations, [&](const Registration& registration) {
+    return listAlone(registration, shared);
   });
-  dropRepeats(patients, loader);
-  admitUnregistered(patients, clinic);
-  patients = sideBySide(patients, [&](Patient patient) {
-    walkDevices(patient, clinic);
-    return patient;
+  dropRepeats(isolatedDrivers, loader);
+  addUnregistered(isolatedDrivers, shared);
+  isolatedDrivers = sideBySide(isolatedDrivers, [&](IsolatedDriver isolated) {
+    walkDevices(isolated, shared);
+    return isolated;
   });
 
   Examination examination{.loader = loader, .findings = checkLoader(loader)};
   auto& findings = examination.findings;
-  if (patients.empty()) findings.push_back(noDriver(registry));
-  checkCoexistence(patients, clinic, findings);
-  for (Patient& patient : patients) {
-    findings.insert(findings.end(), patient.driver.findings.begin(), patient.driver.findings.end());
-    examination.drivers.push_back(std::move(patient.driver));
+  if (isolatedDrivers.empty()) findings.push_back(noDriver(registry));
+  checkCoexistence(isolatedDrivers, shared, findings);
+  for (IsolatedDriver& isolated : isolatedDrivers) {
+    findings.insert(findings.end(), isolated.driver.findings.begin(), isolated.driver.findings.end());
+    examination.drivers.push_back(std::move(isolated.driver));
   }
   std::ranges::move(unlistedGpus(examination.drivers, registry), std::back_inserter(findings));
-  addWarnings(examination, clinic);
+  addWarnings(examination, shared);
   requireADevice(examination);
   std::ranges::stable_sort(findings, {}, &Diagnosis::severity);
   return examination;

@@ -1,7 +1,7 @@
 // The doctor: walks the chain from the loader to a launch, and names each driver's first broken link.
 #pragma once
 
-#include "gate/doctor/vendor_files.hpp"
+#include "gate/doctor/registry.hpp"
 
 namespace clgate::doctor {
 

@@ -4,33 +4,17 @@
 
 #include "core/system/text.hpp"
 #include "gate/doctor/system.hpp"
+#include "gate/vendors/vendors.hpp"
 
 namespace clgate::doctor {
 namespace {
-
-struct Cache {
-  const char* owner;
-  const char* driverGlob;
-  const char* variable;
-  // Where it is without the variable: under the home folder if it starts with a dot, else under the cache
-  // home.
-  const char* usualPlace;
-  bool holdsLoadedCode = false;
-};
-
-constexpr std::array kCaches{Cache{"PoCL", "*pocl*", "POCL_CACHE_DIR", "pocl/kcache", true},
-                             Cache{"NVIDIA", "*nvidia*", "CUDA_CACHE_PATH", ".nv/ComputeCache"},
-                             Cache{"Intel", "*igdrcl*", "NEO_CACHE_DIR", "neo_compiler_cache"},
-                             Cache{"AMD", "*amdocl*", "AMD_COMGR_CACHE_DIR", "comgr"},
-                             Cache{"Mesa", "*mesa*", "MESA_SHADER_CACHE_DIR", "mesa_shader_cache"},
-                             Cache{"Mesa", "*rusticl*", "MESA_SHADER_CACHE_DIR", "mesa_shader_cache"}};
 
 fs::path folderIn(const char* name, const fs::path& otherwise) {
   const std::string value = variable(name).value_or("");
   return value.empty() ? otherwise : fs::path(value);
 }
 
-fs::path placeOf(const Cache& cache) {
+fs::path placeOf(const Vendor::CompilerCache& cache) {
   const fs::path home = folderIn("HOME", "/tmp");
   const fs::path parent = *cache.usualPlace == '.' ? home : folderIn("XDG_CACHE_HOME", home / ".cache");
   return folderIn(cache.variable, parent / cache.usualPlace);
@@ -55,13 +39,16 @@ Clue folderClue(const std::string& what, const fs::path& folder, const std::stri
 
 Folders::Folders() {
   const fs::path temporary = folderIn("TMPDIR", "/tmp");
-  const fs::path& scratch = scratch_.path();
-  for (const Cache& cache : kCaches) {
+  const fs::path scratch = scratch_.path();
+  for (const Vendor& vendor : vendors()) {
+    if (!vendor.cache) continue;
+    const Vendor::CompilerCache& cache = *vendor.cache;
     const fs::path place = placeOf(cache);
     const std::string trouble = troubleWith(nearestExisting(place), cache.holdsLoadedCode);
     if (!trouble.empty()) {
-      troubles_.push_back({cache.driverGlob, folderClue(fmt::format("{}'s compiler cache", cache.owner),
-                                                        place, trouble, cache.variable)});
+      const Clue clue =
+          folderClue(fmt::format("{}'s compiler cache", vendor.name), place, trouble, cache.variable);
+      for (const std::string& glob : cache.driverGlobs) troubles_.push_back({glob, clue});
     } else if (!scratch.empty()) {
       environment_[cache.variable] = scratch;
     }

@@ -3,7 +3,7 @@
 
 #include "gate/doctor/clue.hpp"
 #include "gate/doctor/probe.hpp"
-#include "gate/store/scratch_folder.hpp"
+#include "gate/store/work_folder.hpp"
 
 namespace clgate::doctor {
 
@@ -24,7 +24,7 @@ class Folders {
     Clue clue;
   };
 
-  ScratchFolder scratch_;
+  WorkFolder scratch_;
   Environment environment_;
   std::vector<Trouble> troubles_;
 };

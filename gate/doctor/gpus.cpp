@@ -15,8 +15,6 @@
 namespace clgate::doctor {
 namespace {
 
-constexpr const char* kRenderNodes = "dri/renderD*";
-
 unsigned long hexadecimalIn(const fs::path& file) {
   return std::strtoul(startOf(file).value_or("").c_str(), nullptr, 16);
 }
@@ -26,35 +24,33 @@ std::vector<fs::path> nodesMatching(const std::string& glob) {
   return entriesOf(pattern.parent_path(), pattern.filename());
 }
 
-Clues moduleClues(const GpuVendor& vendor) {
+Clues moduleClues(const Vendor& vendor) {
   const auto gpus = gpusOnBus(vendor);
   const auto isDriven = [&](const BusGpu& gpu) {
-    return std::ranges::count(vendor.kernelModules, gpu.module) > 0;
+    return std::ranges::count(vendor.gpus->kernelModules, gpu.module) > 0;
   };
   if (gpus.empty() || hasOwnNodes(vendor) || std::ranges::any_of(gpus, isDriven)) return {};
   const BusGpu& gpu = gpus.front();
   return {{gpu.module.empty() ? "no kernel module drives " + gpu.address
                               : fmt::format("{} drives {}", gpu.module, gpu.address),
            fmt::format("the {} module is not built for this kernel, or was refused",
-                       vendor.kernelModules.front()),
-           fmt::format("run modprobe {} on the host, and read dmesg", vendor.kernelModules.front())}};
+                       vendor.gpus->kernelModules.front()),
+           fmt::format("run modprobe {} on the host, and read dmesg", vendor.gpus->kernelModules.front())}};
 }
 
-Clues nodeClues(const GpuVendor& vendor) {
+Clues nodeClues(const Vendor& vendor) {
   Clues clues;
-  for (const std::string& glob : vendor.nodes) {
+  for (const std::string& glob : vendor.gpus->nodes) {
     const auto nodes = nodesMatching(glob);
     const auto isPermitted = [](const fs::path& node) {
       return faccessat(AT_FDCWD, node.c_str(), R_OK | W_OK, AT_EACCESS) == 0;
     };
     if (nodes.empty() && inContainer()) {
       clues.push_back({fmt::format("/dev/{} is missing", glob), "the container was not given the GPU",
-                       fmt::format("start the container with {}", vendor.containerOptions)});
+                       fmt::format("start the container with {}", vendor.gpus->containerOptions)});
     } else if (nodes.empty()) {
       clues.push_back({fmt::format("/dev/{} is missing", glob),
-                       "the kernel module has not made its device nodes",
-                       &vendor == &nvidia() ? "run nvidia-modprobe -u -c 0 as root"
-                                            : "load the kernel module, and read dmesg"});
+                       "the kernel module has not made its device nodes", vendor.gpus->missingNodesAdvice});
     } else if (std::ranges::none_of(nodes, isPermitted)) {
       const char* why = std::strerror(errno);
       struct stat node {};
@@ -78,54 +74,33 @@ std::string versionIn(const std::string& text) {
   return "";
 }
 
+Clues computeModeClues(const Vendor::ComputeModes& modes, const Prober& prober) {
+  Clues clues;
+  const std::string answer = prober.outputOf(modes.tool, modes.arguments);
+  for (const std::string& line : splitAt(answer, '\n')) {
+    const auto fields = splitAt(line, ',');
+    const bool isExclusive = contains(line, "Exclusive");
+    if (fields.size() != 2 || !(isExclusive || contains(line, "Prohibited"))) continue;
+    clues.push_back({fmt::format("GPU {} is in the compute mode {}", trimmed(fields[0]), trimmed(fields[1])),
+                     isExclusive ? "in exclusive mode, a process is refused while another holds the GPU"
+                                 : "in this mode, every process is refused",
+                     modes.advice});
+  }
+  return clues;
+}
+
 }  // namespace
 
-std::span<const GpuVendor> gpuVendors() {
-  static const std::array kVendors{GpuVendor{"NVIDIA",
-                                             0x10de,
-                                             "libnvidia-opencl.so.1",
-                                             "libnvidia-opencl*",
-                                             {"nvidia"},
-                                             {"nvidiactl", "nvidia[0-9]*", "nvidia-uvm"},
-                                             {"CUDA_VISIBLE_DEVICES"},
-                                             "--gpus all"},
-                                   GpuVendor{"AMD",
-                                             0x1002,
-                                             "libamdocl64.so",
-                                             "libamdocl*",
-                                             {"amdgpu"},
-                                             {"kfd", kRenderNodes},
-                                             {"ROCR_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL"},
-                                             "--device /dev/kfd --device /dev/dri"},
-                                   GpuVendor{"Intel",
-                                             0x8086,
-                                             "libigdrcl.so",
-                                             "libigdrcl*",
-                                             {"i915", "xe"},
-                                             {kRenderNodes},
-                                             {"ZE_AFFINITY_MASK"},
-                                             "--device /dev/dri"}};
-  return kVendors;
-}
-
-const GpuVendor& nvidia() { return gpuVendors().front(); }
-
-const GpuVendor* vendorOfLibrary(const std::string& library) {
-  for (const GpuVendor& vendor : gpuVendors()) {
-    if (globMatches(vendor.libraryGlob, fs::path(library).filename())) return &vendor;
-  }
-  return nullptr;
-}
-
-std::vector<BusGpu> gpusOnBus(const GpuVendor& vendor) {
+std::vector<BusGpu> gpusOnBus(const Vendor& vendor) {
   constexpr unsigned long kDisplayClass = 0x03;
   constexpr unsigned long kAcceleratorClass = 0x12;
   std::vector<BusGpu> gpus;
-  for (const fs::path& device : entriesOf(systemPath("/sys/bus/pci/devices"), "*")) {
+  for (const fs::path& device : entriesOf(systemPath("/sys/bus/pci/devices"))) {
     const auto kind = hexadecimalIn(device / "class") >> 16;
-    // Only AMD's GPUs come as accelerators; Intel's of that class are neural processors.
-    const bool isGpu = kind == kDisplayClass || (kind == kAcceleratorClass && vendor.pciId != 0x8086);
-    if (!isGpu || hexadecimalIn(device / "vendor") != vendor.pciId || isThere(device / "physfn")) continue;
+    const bool isGpu =
+        kind == kDisplayClass || (kind == kAcceleratorClass && vendor.gpus->acceleratorsAreGpus);
+    if (!isGpu || hexadecimalIn(device / "vendor") != vendor.gpus->pciId || isThere(device / "physfn"))
+      continue;
     std::error_code unbound;
     const std::string module = fs::read_symlink(device / "driver", unbound).filename();
     if (module != "vfio-pci") gpus.push_back({device.filename(), module, hexadecimalIn(device / "device")});
@@ -133,14 +108,15 @@ std::vector<BusGpu> gpusOnBus(const GpuVendor& vendor) {
   return gpus;
 }
 
-bool hasOwnNodes(const GpuVendor& vendor) {
-  if (vendor.nodes.front() != kRenderNodes) return !nodesMatching(vendor.nodes.front()).empty();
+bool hasOwnNodes(const Vendor& vendor) {
+  if (vendor.gpus->nodes.front() != kRenderNodes) return !nodesMatching(vendor.gpus->nodes.front()).empty();
   return std::ranges::any_of(nodesMatching(kRenderNodes), [&](const fs::path& node) {
-    return hexadecimalIn(systemPath("/sys/class/drm") / node.filename() / "device/vendor") == vendor.pciId;
+    return hexadecimalIn(systemPath("/sys/class/drm") / node.filename() / "device/vendor") ==
+           vendor.gpus->pciId;
   });
 }
 
-Clues signsOfGpus(const GpuVendor& vendor) {
+Clues signsOfGpus(const Vendor& vendor) {
   std::vector<std::string> addresses;
   for (const BusGpu& gpu : gpusOnBus(vendor)) addresses.push_back(gpu.address);
   if (!addresses.empty()) {
@@ -151,17 +127,17 @@ Clues signsOfGpus(const GpuVendor& vendor) {
   return {};
 }
 
-Clues whyUnreachable(const GpuVendor& vendor, const std::string& libraryPath) {
+Clues whyUnreachable(const Vendor& vendor, const std::string& libraryPath) {
   Clues clues = moduleClues(vendor);
   append(clues, nodeClues(vendor));
-  if (&vendor == &nvidia() && !hasOwnNodes(vendor) && variable("NVIDIA_VISIBLE_DEVICES"))
-    clues.push_back({assignment("NVIDIA_VISIBLE_DEVICES")});
+  if (vendor.containerToolkit && !hasOwnNodes(vendor) && variable(vendor.containerToolkit->variable))
+    clues.push_back({assignment(vendor.containerToolkit->variable)});
   append(clues, versionMismatch(libraryPath));
   append(clues, visibilityLimits(vendor));
   return clues;
 }
 
-Clues visibilityLimits(const GpuVendor& vendor) {
+Clues visibilityLimits(const Vendor& vendor) {
   Clues clues;
   for (const std::string& limit : vendor.visibilityVariables) {
     if (variable(limit))
@@ -171,12 +147,17 @@ Clues visibilityLimits(const GpuVendor& vendor) {
 }
 
 Clues versionMismatch(const std::string& libraryPath) {
-  constexpr std::string_view kStem = "libnvidia-opencl.so.";
+  const Vendor* vendor = gpuVendorOf(libraryPath);
+  if (vendor == nullptr || !vendor->matchedVersions) return {};
+  const std::string_view stem = vendor->matchedVersions->libraryStem;
   const std::string file = fs::path(libraryPath).filename();
-  const std::string library = file.starts_with(kStem) ? versionIn(file.substr(kStem.size())) : "";
+  const std::string library = file.starts_with(stem) ? versionIn(file.substr(stem.size())) : "";
+  const std::string& moduleName = vendor->gpus->kernelModules.front();
   // The second line has the compiler's version.
-  std::string module = versionIn(firstLine(startOf(systemPath("/proc/driver/nvidia/version")).value_or("")));
-  if (module.empty()) module = versionIn(startOf(systemPath("/sys/module/nvidia/version")).value_or(""));
+  std::string module =
+      versionIn(firstLine(startOf(systemPath(vendor->matchedVersions->moduleVersionFile)).value_or("")));
+  if (module.empty())
+    module = versionIn(startOf(systemPath("/sys/module/" + moduleName + "/version")).value_or(""));
   if (library.empty() || module.empty() || library == module) return {};
   return {{fmt::format("the kernel module is version {}, and the library {}", module, library),
            inContainer()
@@ -184,23 +165,14 @@ Clues versionMismatch(const std::string& libraryPath) {
                : "the driver was upgraded, and the old module is still loaded",
            inContainer()
                ? "remove the driver from the image, so that the host's is passed in; or restart the host"
-               : "reboot, or reload the nvidia modules"}};
+               : fmt::format("reboot, or reload the {} modules", moduleName)}};
 }
 
 Clues restrictiveComputeModes(const Prober& prober) {
-  if (!hasOwnNodes(nvidia())) return {};
   Clues clues;
-  const std::string answer =
-      prober.outputOf("nvidia-smi", {"--query-gpu=pci.bus_id,compute_mode", "--format=csv,noheader"});
-  for (const std::string& line : piecesOf(answer, '\n')) {
-    const auto fields = piecesOf(line, ',');
-    const bool isExclusive = contains(line, "Exclusive");
-    if (fields.size() != 2 || !(isExclusive || contains(line, "Prohibited"))) continue;
-    clues.push_back(
-        {fmt::format("GPU {} is in the compute mode {}", trimmed(fields[0]), trimmed(fields[1])),
-         isExclusive ? "in exclusive mode, a process is refused while another holds the GPU"
-                     : "in this mode, every process is refused",
-         "nvidia-smi shows who holds it; as root, nvidia-smi -c DEFAULT lets processes share it"});
+  for (const Vendor& vendor : gpuVendors()) {
+    if (vendor.computeModes && hasOwnNodes(vendor))
+      append(clues, computeModeClues(*vendor.computeModes, prober));
   }
   return clues;
 }

@@ -1,30 +1,11 @@
-// What the system says about its GPUs, without asking a driver.
+// What the system says about its GPUs, without asking a driver. Each Vendor given here must have `gpus`.
 #pragma once
-
-#include <span>
 
 #include "gate/doctor/clue.hpp"
 #include "gate/doctor/probe.hpp"
+#include "gate/vendors/vendors.hpp"
 
 namespace clgate::doctor {
-
-struct GpuVendor {
-  const char* name;
-  unsigned pciId;
-  // Its OpenCL driver's library, and a glob for that under any name.
-  const char* library;
-  const char* libraryGlob;
-  std::vector<std::string> kernelModules;
-  // Globs under /dev, of which each must match a node.
-  std::vector<std::string> nodes;
-  std::vector<std::string> visibilityVariables;
-  const char* containerOptions;
-};
-
-std::span<const GpuVendor> gpuVendors();
-const GpuVendor& nvidia();
-// Null for a CPU driver, for Mesa, and for one that is not known.
-const GpuVendor* vendorOfLibrary(const std::string& library);
 
 struct BusGpu {
   std::string address;
@@ -34,19 +15,19 @@ struct BusGpu {
 };
 
 // Without virtual functions, and cards that are set aside for a virtual machine.
-std::vector<BusGpu> gpusOnBus(const GpuVendor& vendor);
+std::vector<BusGpu> gpusOnBus(const Vendor& vendor);
 // Whether this system has a node that only this vendor's GPUs have. A container's /sys shows the host's.
-bool hasOwnNodes(const GpuVendor& vendor);
+bool hasOwnNodes(const Vendor& vendor);
 // Where the GPUs show, such as "0000:3b:00.0 on the PCI bus". Empty where nothing shows one.
-Clues signsOfGpus(const GpuVendor& vendor);
+Clues signsOfGpus(const Vendor& vendor);
 
 // Why the vendor's driver may see no GPU. `libraryPath` is the driver's real path, if it loads.
-Clues whyUnreachable(const GpuVendor& vendor, const std::string& libraryPath);
+Clues whyUnreachable(const Vendor& vendor, const std::string& libraryPath);
 // The visibility variables that are set.
-Clues visibilityLimits(const GpuVendor& vendor);
-// Where NVIDIA's kernel module and library are of different versions.
+Clues visibilityLimits(const Vendor& vendor);
+// Where a kernel module and a library that must match are of different versions.
 Clues versionMismatch(const std::string& libraryPath);
-// NVIDIA's GPUs whose compute mode refuses a second process, or any.
+// The GPUs whose compute mode refuses a second process, or any.
 Clues restrictiveComputeModes(const Prober& prober);
 
 }  // namespace clgate::doctor

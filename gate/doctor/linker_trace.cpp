@@ -7,6 +7,7 @@
 #include "core/records/probe_protocol.hpp"
 #include "core/system/text.hpp"
 #include "gate/doctor/system.hpp"
+#include "gate/vendors/vendors.hpp"
 
 namespace clgate::doctor {
 namespace {
@@ -30,10 +31,10 @@ std::string fileNamedIn(const std::string& text) {
 std::string baseName(const std::string& path) { return fs::path(path).filename(); }
 
 bool belongsToACompiler(const std::string& library) {
-  const auto parts = {"*nvvm*", "*ptxjit*", "*gpucomp*",  "*clang*",
-                      "*llvm*", "libigc*",  "libigdfcl*", "*comgr*"};
-  return std::ranges::any_of(parts,
-                             [&](const char* glob) { return globMatchesAnyCase(glob, baseName(library)); });
+  const auto matches = [&](const std::string& glob) { return globMatchesAnyCase(glob, baseName(library)); };
+  return matches("*clang*") || matches("*llvm*") || std::ranges::any_of(vendors(), [&](const Vendor& vendor) {
+           return std::ranges::any_of(vendor.compilerLibraries, matches);
+         });
 }
 
 }  // namespace
@@ -42,7 +43,7 @@ std::vector<Attempt> failedAttempts(const std::string& output) {
   std::vector<Attempt> attempts;
   std::set<std::string> opened;
   Link reached = Link::loader;
-  for (const std::string& line : piecesOf(output, '\n')) {
+  for (const std::string& line : splitAt(output, '\n')) {
     if (line.starts_with(probe_protocol::kLinkMark)) {
       const auto names = namesOf(reached);
       const auto found =
@@ -67,7 +68,7 @@ std::vector<Attempt> failedAttempts(const std::string& output) {
 
 Clues driverOutput(const std::string& output) {
   Clues printed;
-  for (const std::string& line : piecesOf(output, '\n')) {
+  for (const std::string& line : splitAt(output, '\n')) {
     if (trimmed(line).empty() || tracedText(line) || line.starts_with(probe_protocol::kLinkMark)) continue;
     if (printed.size() == kShownOutputLines) printed.erase(printed.begin());
     printed.push_back({"it printed: " + firstLine(line)});
@@ -112,14 +113,13 @@ Clues missingLibraries(const Probed& traced, const Prober& prober) {
 
 std::string containerAdvice(const std::string& library) {
   const char* where = inContainer() ? "this is a container" : "in a container";
-  if (!contains(library, "libnvidia") && !contains(library, "libcuda"))
-    return inContainer()
-               ? fmt::format("{}: add {} and what it needs to the image, or mount the host's", where, library)
-               : "";
-  return fmt::format(
-      "{}: the host's {} must be passed in. Update the NVIDIA Container Toolkit and set "
-      "NVIDIA_DRIVER_CAPABILITIES=compute,utility, or mount the file",
-      where, library);
+  for (const Vendor& vendor : vendors()) {
+    if (vendor.containerToolkit && containsAny(library, vendor.containerToolkit->libraries))
+      return fmt::format("{}: the host's {} must be passed in. {}", where, library,
+                         vendor.containerToolkit->advice);
+  }
+  if (!inContainer()) return "";
+  return fmt::format("{}: add {} and what it needs to the image, or mount the host's", where, library);
 }
 
 }  // namespace clgate::doctor

@@ -3,13 +3,13 @@
 #include <fmt/format.h>
 
 #include "core/records/probe_protocol.hpp"
+#include "core/system/vendor_files.hpp"
 #include "gate/doctor/clue.hpp"
 #include "gate/doctor/system.hpp"
 
 namespace clgate::doctor {
 namespace {
 
-constexpr const char* kVendorFolder = "/etc/OpenCL/vendors";
 // A larger libOpenCL.so.1 is a vendor's whole driver.
 constexpr size_t kMostLoaderBytes = 8 << 20;
 
@@ -19,10 +19,10 @@ constexpr std::array kLoaderVariables{"OCL_ICD_VENDORS",      "OCL_ICD_FILENAMES
 
 // A loader that was built for another prefix has its folder there.
 fs::path folderNamedIn(const std::string& bytes) {
-  const size_t at = bytes.find(kVendorFolder);
+  const size_t at = bytes.find(kUsualVendorFolder);
   const size_t start = at == std::string::npos ? at : bytes.rfind('\0', at) + 1;
-  if (start == at || bytes[start] != '/') return systemPath(kVendorFolder);
-  return bytes.substr(start, at - start) + kVendorFolder;
+  if (start == at || bytes[start] != '/') return systemPath(kUsualVendorFolder);
+  return bytes.substr(start, at - start) + kUsualVendorFolder;
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ Loader loaderFrom(const std::string& path, const std::string& bytes) {
 
 Loader findLoader(const Prober& prober) {
   const Probed probed = prober.run({probe_protocol::kLoader});
-  if (probed.broken) return {.error = probed.broken->what, .usualFolder = systemPath(kVendorFolder)};
+  if (probed.broken) return {.error = probed.broken->what, .usualFolder = systemPath(kUsualVendorFolder)};
   const std::string& path = probed.opened.at(0);
   std::error_code unreadable;
   const size_t size = std::min<uintmax_t>(fs::file_size(path, unreadable), kMostLoaderBytes);

@@ -48,7 +48,7 @@ Steps walkTo(Place place) {
 }
 
 Probed Prober::run(const Steps& steps, int tries) const {
-  SuiteProcess child(steps, changes, ProbeProgram{besideClgate(probe_protocol::kProgram), without});
+  SuiteProcess child(steps, changes, DoctorProgram{besideClgate(probe_protocol::kProgram), without});
   Probed probed;
   Link reached = Link::loader;
   bool done = false;
@@ -88,7 +88,7 @@ Prober Prober::tracing() const {
 
 std::string Prober::outputOf(const std::string& program, const std::vector<std::string>& arguments) const
     try {
-  SuiteProcess child(arguments, changes, ProbeProgram{program, without});
+  SuiteProcess child(arguments, changes, DoctorProgram{program, without});
   while (child.receive(limit)) {
   }
   stopIfInterrupted();

@@ -41,6 +41,7 @@ struct Place {
 
 std::vector<Place> placesIn(const std::vector<Platform>& platforms);
 
+// The Link at which a probe failed, and how.
 struct Break {
   Link link = Link::loader;
   std::string what;
@@ -50,6 +51,7 @@ struct Break {
   bool died = false;
 };
 
+// What one run of clgate-probe reported.
 struct Probed {
   // The real path of each library that it opened, in order.
   std::vector<std::string> opened;
@@ -65,8 +67,9 @@ using Steps = std::vector<std::string>;
 Steps joined(std::initializer_list<Steps> parts);
 Steps walkTo(Place place);
 
+// Runs clgate-probe with these settings.
 struct Prober {
-  // For each link.
+  // For each Link that the probe tries.
   Seconds limit;
   Environment changes;
   std::set<std::string> without;

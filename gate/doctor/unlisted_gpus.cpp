@@ -21,20 +21,19 @@ std::vector<Device> listedGpus(const std::vector<Driver>& drivers) {
 }
 
 // Schedulers and containers give a process some of a machine's GPUs on purpose.
-std::optional<Diagnosis> someUnlisted(const GpuVendor& vendor, const std::vector<Device>& gpus,
-                                      size_t listed) {
+std::optional<Diagnosis> someUnlisted(const Vendor& vendor, const std::vector<Device>& gpus, size_t listed) {
   const auto onBus = gpusOnBus(vendor);
   if (listed >= onBus.size()) return std::nullopt;
   Clues clues;
   const bool allHaveAddresses = std::ranges::none_of(
-      gpus, [&](const Device& gpu) { return gpu.vendorId == vendor.pciId && gpu.pciAddress.empty(); });
+      gpus, [&](const Device& gpu) { return gpu.vendorId == vendor.gpus->pciId && gpu.pciAddress.empty(); });
   for (const BusGpu& gpu : onBus) {
     if (allHaveAddresses && std::ranges::count(gpus, gpu.address, &Device::pciAddress) == 0)
       clues.push_back({"no platform lists " + gpu.address});
   }
   const Clues limits = visibilityLimits(vendor);
   append(clues, limits);
-  // The driver is not too old for a card whose twin it lists.
+  // If the driver lists one card of a model, it cannot be too old for the others.
   const bool areAlike = onBus.front().model != 0 &&
                         std::ranges::count(onBus, onBus.front().model, &BusGpu::model) == std::ssize(onBus);
   const bool isLost = areAlike && limits.empty() && !inContainer() && !variable("SLURM_JOB_ID");
@@ -49,20 +48,19 @@ std::optional<Diagnosis> someUnlisted(const GpuVendor& vendor, const std::vector
                    clues);
 }
 
-Diagnosis allUnlisted(const GpuVendor& vendor, const Registry& registry, bool otherGpusAreListed) {
+Diagnosis allUnlisted(const Vendor& vendor, const Registry& registry, bool otherGpusAreListed) {
   const bool isTheHosts = inContainer() && !hasOwnNodes(vendor);
-  // Only Intel and AMD put a GPU in the processor, which a machine with a card need not use.
-  const bool isSpare = otherGpusAreListed && &vendor != &nvidia();
+  const bool isSpare = otherGpusAreListed && vendor.gpus->mayBeIntegrated;
   Diagnosis found{.severity = isTheHosts || isSpare ? Severity::warning : Severity::broken,
                   .link = Link::device,
                   .title = fmt::format("no platform lists the {} GPU", vendor.name)};
   const std::string folder = registry.folder.empty() ? "the vendor folder" : registry.folder.string();
   Clues causes = whyUnreachable(vendor, "");
   Clues unregistered{
-      {fmt::format("no vendor file names {}", vendor.library),
+      {fmt::format("no vendor file names {}", vendor.gpus->library),
        "its OpenCL driver is not installed, or not registered",
-       fmt::format("install the driver, and write {} in a .icd file in {}", vendor.library, folder)},
-      {.step = &vendor == &nvidia() ? containerAdvice(vendor.library) : ""}};
+       fmt::format("install the driver, and write {} in a .icd file in {}", vendor.gpus->library, folder)},
+      {.step = vendor.containerToolkit ? containerAdvice(vendor.gpus->library) : ""}};
   append(unregistered, registry.doubts);
   causes.insert(hasOwnNodes(vendor) ? causes.begin() : causes.end(), unregistered.begin(),
                 unregistered.end());
@@ -76,9 +74,9 @@ Diagnosis allUnlisted(const GpuVendor& vendor, const Registry& registry, bool ot
 std::vector<Diagnosis> unlistedGpus(const std::vector<Driver>& drivers, const Registry& registry) {
   const auto gpus = listedGpus(drivers);
   std::vector<Diagnosis> findings;
-  for (const GpuVendor& vendor : gpuVendors()) {
-    const auto isItsDriver = [&](const Driver& driver) { return vendorOfLibrary(driver.library) == &vendor; };
-    if (const size_t listed = std::ranges::count(gpus, vendor.pciId, &Device::vendorId); listed > 0) {
+  for (const Vendor& vendor : gpuVendors()) {
+    const auto isItsDriver = [&](const Driver& driver) { return gpuVendorOf(driver.library) == &vendor; };
+    if (const size_t listed = std::ranges::count(gpus, vendor.gpus->pciId, &Device::vendorId); listed > 0) {
       if (auto found = someUnlisted(vendor, gpus, listed)) findings.push_back(*found);
     } else if (!signsOfGpus(vendor).empty() && std::ranges::none_of(drivers, isItsDriver)) {
       findings.push_back(allUnlisted(vendor, registry, !gpus.empty()));

@@ -6,7 +6,7 @@
 
 namespace clgate::fleet {
 
-// Of a run's `started`. Empty where that is no time.
+// Parses a run's `started`. Empty where that is not a valid time.
 std::optional<std::time_t> parseUtc(const std::string& text);
 
 // Why a run that started then is too old to count at `now`; empty where it counts.

@@ -11,7 +11,7 @@
 namespace clgate::fleet {
 namespace {
 
-// A run that blocks does so however old or short it is.
+// A run that blocks counts as blocked, however old or unfinished it is.
 Machine machineFrom(const std::string& path, const Outline& run, const Demands& demands) {
   Machine machine{.host = run.host, .run = oneLine(path), .started = run.started, .finished = run.finished};
   const std::string stale =

@@ -9,7 +9,8 @@
 
 namespace clgate::fleet {
 
-// Ordered as the reports list them. All between the first and the last withhold the verdict.
+// Ordered as the reports list them. Every state but the first and the last leaves the fleet without a
+// verdict.
 enum class State { blocked, unreadable, unfinished, no_verdict, stale, missing, approved };
 
 constexpr auto namesOf(State) {
@@ -63,10 +64,11 @@ struct Place {
 
 inline constexpr size_t kMostPlaces = 32;
 
-// How far a finding reaches in one group.
+// How many of a group's machines and cards have a finding.
 struct Spread {
   Tally affected;
-  // The affected, and the rest whose runs finished: an unfinished run may not have come to the case.
+  // Counts those that have the finding, and the others whose runs finished: an unfinished run may not have
+  // come to the case.
   Tally outOf;
   // The first few.
   std::vector<Place> places;
@@ -84,7 +86,8 @@ struct Cause {
   std::string firstCase;
   std::string detail;
   size_t machines = 0;
-  // By group. What is about a machine and no card of it has none, and is set against the whole fleet.
+  // By group. A finding that is about a machine rather than a card has no group, and is compared with the
+  // whole fleet.
   std::map<std::optional<size_t>, Spread> spreads;
 
   // False for what is excused, fixed or left out, of which every real driver has a hundred.

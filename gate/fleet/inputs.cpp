@@ -17,7 +17,8 @@ namespace {
 
 constexpr unsigned kMostReaders = 32;
 
-bool isThere(const fs::path& path) {
+// True also for a link that leads nowhere.
+bool hasEntry(const fs::path& path) {
   std::error_code absent;
   return fs::exists(fs::symlink_status(path, absent));
 }
@@ -25,7 +26,7 @@ bool isThere(const fs::path& path) {
 // What an earlier `fleet --out` made. A folder that holds more may hold runs, and must not be passed over.
 bool holdsOnlyFleetReports(const fs::path& folder) {
   std::error_code unreadable;
-  return isThere(folder / kFleetFile) &&
+  return hasEntry(folder / kFleetFile) &&
          std::all_of(fs::directory_iterator(folder, unreadable), fs::directory_iterator{},
                      [](const fs::path& file) {
                        return file.filename() == kFleetFile || file.filename() == kFleetPage;
@@ -33,9 +34,10 @@ bool holdsOnlyFleetReports(const fs::path& folder) {
          !unreadable;
 }
 
-// In a folder of runs, every subfolder stands for one, even if it is empty. In a run's own, few do.
+// In a folder of runs, every subfolder stands for a run, even if it is empty. In a run's own folder, only a
+// subfolder that holds a run.json does.
 std::set<std::string> runFilesIn(const fs::path& folder) {
-  const bool isRun = isThere(folder / kRunFile);
+  const bool isRun = hasEntry(folder / kRunFile);
   std::set<std::string> files;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
@@ -44,7 +46,8 @@ std::set<std::string> runFilesIn(const fs::path& folder) {
     if (filename.starts_with('.') || filename == kFleetFile) continue;
     std::error_code dangling;
     if (entry.is_directory(dangling) || dangling) {
-      if (isThere(path / kRunFile) || (!isRun && !holdsOnlyFleetReports(path))) files.insert(path / kRunFile);
+      if (hasEntry(path / kRunFile) || (!isRun && !holdsOnlyFleetReports(path)))
+        files.insert(path / kRunFile);
     } else if (!isRun && filename.ends_with(".json")) {
       files.insert(path);
     }

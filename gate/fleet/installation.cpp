@@ -5,12 +5,15 @@
 #include <sys/stat.h>
 #include <sys/utsname.h>
 
+#include <cstdio>
 #include <fstream>
 #include <set>
 #include <sstream>
 
-#include <regex>
+#include "core/system/inspect.hpp"
 #include "core/system/text.hpp"
+#include "core/system/vendor_files.hpp"
+#include "gate/vendors/vendors.hpp"
 
 namespace clgate::fleet {
 namespace {
@@ -18,25 +21,8 @@ namespace {
 using Paths = std::vector<fs::path>;
 
 constexpr const char* kNotFound = "not found";
-constexpr std::array kKernelModules{"nvidia", "amdgpu", "i915", "xe"};
 
-// A driver's compiler and runtime come in libraries that can be upgraded, or lost, without it.
-constexpr auto kCompanions = std::to_array<std::pair<const char*, const char*>>({
-    {"libnvidia-opencl*", "libnvidia-nvvm*:libnvidia-ptxjitcompiler*:libnvidia-gpucomp*:libcuda.so.1"},
-    {"libamdocl*", "libamd_comgr*:libhsa-runtime64*"},
-    {"libigdrcl*", "libigc.so*:libigdfcl*:libigdgmm*:libopencl-clang*"},
-    {"libintelocl*", "libcommon_clang*:libtbb.so*"},
-    {"libpocl*", "libLLVM*.so*:libclang-cpp*"},
-    {"lib*OpenCL*", "libLLVM*.so*:libclang-cpp*"},
-});
-
-// Folders of plug-ins, headers and built-in functions, from the folder of the driver's library.
-constexpr auto kDriverFolders = std::to_array<std::pair<const char*, const char*>>({
-    {"libpocl*", "pocl:../share/pocl:../share/pocl/include:../../share/pocl:../../share/pocl/include"},
-    {"libintelocl*", "../intel-ocl-cpu"},
-});
-
-// An update of these is no change of driver.
+// An update of these libraries does not count as a change of driver.
 constexpr const char* kGeneralLibraries =
     "lib@(c|m|dl|rt|util|pthread|resolv|nsl|nss_*|gcc_s|stdc++|gmp|mpfr|z|z3|zstd|lzma|bz2|xml2|icu*|iconv|"
     "tinfo*|"
@@ -46,11 +32,6 @@ constexpr std::string_view kLoaded = "loaded ";
 constexpr std::string_view kFolder = "folder ";
 constexpr const char* kCards = "the cards on the bus";
 
-std::string variableText(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 std::vector<std::string> pieces(std::istream&& stream, char separator) {
   std::vector<std::string> found;
   for (std::string piece; std::getline(stream, piece, separator);) {
@@ -59,28 +40,17 @@ std::vector<std::string> pieces(std::istream&& stream, char separator) {
   return found;
 }
 
-std::vector<std::string> listed(const std::string& list) { return pieces(std::istringstream(list), ':'); }
+// The entries of a variable such as LD_LIBRARY_PATH.
+std::vector<std::string> listedIn(const char* name) {
+  return pieces(std::istringstream(variable(name).value_or("")), ':');
+}
 
 // Enough for a vendor file, or for a library's headers and build id. Empty for what is no readable file.
-std::string headOf(const fs::path& file) {
-  std::error_code absent;
-  if (!fs::is_regular_file(file, absent)) return "";
-  std::array<char, 4096> head{};
-  std::ifstream stream(file, std::ios::binary);
-  stream.read(head.data(), head.size());
-  return {head.data(), static_cast<size_t>(stream.gcount())};
-}
+std::string headOf(const fs::path& file) { return startOf(file, 4096).value_or(""); }
 
 std::string topLineOf(const fs::path& file) {
   const std::string head = headOf(file);
   return head.substr(0, head.find('\n'));
-}
-
-Paths entriesOf(const fs::path& folder) {
-  std::error_code absent;
-  Paths entries(fs::directory_iterator(folder, absent), fs::directory_iterator{});
-  std::ranges::sort(entries);
-  return entries;
 }
 
 // Every file that the dynamic linker could take for a bare name, in its order.
@@ -89,7 +59,7 @@ Paths linkableFiles(const fs::path& root) {
   const auto addFolder = [&](const fs::path& folder) {
     std::ranges::move(entriesOf(folder), std::back_inserter(files));
   };
-  std::ranges::for_each(listed(variableText("LD_LIBRARY_PATH")), addFolder);
+  std::ranges::for_each(listedIn("LD_LIBRARY_PATH"), addFolder);
   // Each format of the cache holds its paths as C strings.
   for (const std::string& text : pieces(std::ifstream(root / "etc/ld.so.cache", std::ios::binary), '\0')) {
     if (text.starts_with('/') && text.find(".so") != std::string::npos) files.emplace_back(text);
@@ -104,7 +74,8 @@ Paths matching(Paths files, const std::string& pattern) {
   return files;
 }
 
-// All the candidates count, as the linker passes over one of another architecture.
+// A stamp is the text that identifies a part's version. All the candidate files count, as the linker passes
+// over one of another architecture.
 std::string stampOf(const Paths& candidates) {
   std::vector<std::string> stamps;
   std::set<fs::path> seen;
@@ -136,9 +107,9 @@ std::string folderStamp(const fs::path& folder) {
 void addFoldersOf(const fs::path& library, Installation& parts) {
   std::error_code absent;
   const fs::path file = fs::canonical(library, absent);
-  for (const auto& [owner, folders] : kDriverFolders) {
-    if (!globMatches(owner, file.filename())) continue;
-    for (const std::string& folder : listed(folders)) {
+  for (const Vendor& vendor : vendors()) {
+    if (!vendor.ownsLibrary(file)) continue;
+    for (const std::string& folder : vendor.folders) {
       const fs::path place = (file.parent_path() / folder).lexically_normal();
       if (fs::is_directory(place, absent))
         parts[printable(fmt::format("{}{} of {}", kFolder, folder, file.filename().string()))] =
@@ -151,8 +122,7 @@ void addFoldersOf(const fs::path& library, Installation& parts) {
 std::string cardsOnTheBus(const fs::path& root) {
   std::multiset<std::string> cards;
   for (const fs::path& device : entriesOf(root / "sys/bus/pci/devices")) {
-    std::error_code absent;
-    if (globMatches("0x@(03|12)*", topLineOf(device / "class")) && !fs::exists(device / "physfn", absent))
+    if (globMatches("0x@(03|12)*", topLineOf(device / "class")) && !isThere(device / "physfn"))
       cards.insert(topLineOf(device / "vendor") + ":" + topLineOf(device / "device"));
   }
   return fmt::format("{}", fmt::join(cards, " "));
@@ -160,10 +130,17 @@ std::string cardsOnTheBus(const fs::path& root) {
 
 // A stamp's size and head for each of its files, without places and times. Any other stamp is its own.
 std::vector<std::string> contentsOf(const std::string& stamp) {
-  static const std::regex kFacts(R"(\((\d{1,20}) bytes, modified [^,]{1,40}, head (\w{1,64})\))");
+  constexpr size_t kLongestFacts = 160;
   std::vector<std::string> contents;
-  for (std::sregex_iterator it(stamp.begin(), stamp.end(), kFacts); it != std::sregex_iterator(); ++it)
-    contents.push_back(it->str(1) + " " + it->str(2));
+  for (size_t at = stamp.find('('); at != std::string::npos; at = stamp.find('(', at + 1)) {
+    std::array<char, 21> bytes{};
+    std::array<char, 65> head{};
+    char end = 0;
+    std::sscanf(stamp.substr(at, kLongestFacts).c_str(),
+                "(%20[0-9] bytes, modified %*40[^,], head %64[0-9A-Za-z_]%c", bytes.data(), head.data(),
+                &end);
+    if (end == ')') contents.push_back(fmt::format("{} {}", bytes.data(), head.data()));
+  }
   return contents.empty() ? std::vector{stamp} : contents;
 }
 
@@ -188,25 +165,15 @@ std::map<std::string, std::vector<std::string>> driverContents(const Installatio
   return contents;
 }
 
-// What either loader would open: ocl-icd ignores OCL_ICD_FILENAMES, and Khronos' OPENCL_VENDOR_PATH.
+// The libraries that either loader would open.
 std::vector<std::string> driverNames(const fs::path& root) {
-  auto names = listed(variableText("OCL_ICD_FILENAMES"));
-  Paths folders{root / "etc/OpenCL/vendors"};
-  if (const auto other = variableText("OPENCL_VENDOR_PATH"); !other.empty()) folders.emplace_back(other);
-  const std::string chosen = variableText("OCL_ICD_VENDORS");
-  std::error_code absent;
-  if (fs::is_directory(chosen, absent)) {
-    folders = {chosen};
-  } else if (chosen.ends_with(".icd")) {
-    names.push_back(topLineOf(folders.back() / chosen));
-    names.push_back(topLineOf(chosen));
-    folders.clear();
-  } else if (!chosen.empty()) {
-    names.push_back(chosen);
-    folders.clear();
-  }
-  for (const fs::path& folder : folders) {
-    for (const fs::path& file : matching(entriesOf(folder), "*.icd")) names.push_back(topLineOf(file));
+  const DriverSources sources =
+      findDriverSources(LoaderRules::either, root / fs::path(kUsualVendorFolder).relative_path(), variable);
+  std::vector<std::string> names = sources.listedLibraries;
+  names.push_back(sources.chosenLibrary.value_or(""));
+  for (const fs::path& file : sources.files) names.push_back(topLineOf(file));
+  for (const fs::path& folder : sources.folders) {
+    for (const fs::path& file : entriesOf(folder, "*.icd")) names.push_back(topLineOf(file));
   }
   std::erase(names, "");
   return names;
@@ -223,17 +190,17 @@ Installation currentInstallation(const fs::path& root) {
         printable(stampOf(isPath ? Paths{library} : matching(linkable, library)));
   };
   addLibrary("loader", "libOpenCL.so.1");
-  for (const std::string& layer : listed(variableText("OPENCL_LAYERS"))) addLibrary("layer", layer);
+  for (const std::string& layer : listedIn("OPENCL_LAYERS")) addLibrary("layer", layer);
   for (const std::string& driver : driverNames(root)) {
     addLibrary("driver", driver);
     const fs::path file = driver;
     const Paths found = file.has_parent_path() ? Paths{file} : matching(linkable, driver);
     if (!found.empty()) addFoldersOf(found.front(), parts);
-    for (const auto& [owner, companions] : kCompanions) {
-      if (!globMatches(owner, file.filename())) continue;
+    for (const Vendor& vendor : vendors()) {
+      if (!vendor.ownsLibrary(file)) continue;
       Paths nearby = entriesOf(file.parent_path());
       nearby.insert(nearby.end(), linkable.begin(), linkable.end());
-      for (const std::string& pattern : listed(companions)) {
+      for (const std::string& pattern : vendor.companionLibraries) {
         parts[printable(fmt::format("library {} of {}", pattern, file.filename().string()))] =
             printable(stampOf(matching(nearby, pattern)));
       }
@@ -244,13 +211,14 @@ Installation currentInstallation(const fs::path& root) {
   uname(&system);
   parts["machine"] = printable(system.nodename);
   if (const std::string cards = cardsOnTheBus(root); !cards.empty()) parts[kCards] = printable(cards);
-  for (const std::string kernelModule : kKernelModules) {
-    const fs::path folder = root / "sys/module" / kernelModule;
-    std::error_code absent;
-    if (!fs::exists(folder, absent)) continue;
-    // A module that comes with the kernel has no version of its own.
-    const std::string version = topLineOf(folder / "version");
-    parts["kernel module " + kernelModule] = printable(version.empty() ? system.release : version);
+  for (const Vendor& vendor : gpuVendors()) {
+    for (const std::string& kernelModule : vendor.gpus->kernelModules) {
+      const fs::path folder = root / "sys/module" / kernelModule;
+      if (!isThere(folder)) continue;
+      // A module that comes with the kernel has no version of its own.
+      const std::string version = topLineOf(folder / "version");
+      parts["kernel module " + kernelModule] = printable(version.empty() ? system.release : version);
+    }
   }
   return parts;
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
-#include <set>
 #include "gate/store/files.hpp"
 
 namespace clgate::fleet {

@@ -14,9 +14,9 @@ namespace clgate::fleet {
 namespace {
 
 // Builds the document, but with a tally in the place of each device's or finding's list of cases.
-class CaseFolder {
+class CaseTallyParser {
  public:
-  explicit CaseFolder(Json& document) : document_(document) {}
+  explicit CaseTallyParser(Json& document) : document_(document) {}
 
   bool null() { return scalar(nullptr); }
   bool boolean(bool value) { return scalar(value); }
@@ -26,14 +26,14 @@ class CaseFolder {
   bool binary(Json::binary_t&) { return true; }
 
   bool string(std::string& text) {
-    if (folding_ && depth_ == kListDepth && count_ == 0) first_ = text;
-    if (folding_ && depth_ == kListDepth + 1 && atOutcome_)
+    if (tallying_ && depth_ == kListDepth && count_ == 0) first_ = text;
+    if (tallying_ && depth_ == kListDepth + 1 && atOutcome_)
       ++outcomes_.at(static_cast<size_t>(fromName<Outcome>(text)));
     return scalar(text);
   }
 
   bool key(std::string& text) {
-    if (folding_) {
+    if (tallying_) {
       atOutcome_ = std::string_view(text) == "outcome";
     } else if (open_.back()->size() < kMostRunKeys) {
       key_ = text;
@@ -45,9 +45,9 @@ class CaseFolder {
 
   bool start_object(size_t) { return enter(Json::value_t::object); }
   bool start_array(size_t) {
-    if (folding_ || depth_ != kListDepth - 1 || key_ != "cases") return enter(Json::value_t::array);
+    if (tallying_ || depth_ != kListDepth - 1 || key_ != "cases") return enter(Json::value_t::array);
     enter(Json::value_t::object);
-    folding_ = true;
+    tallying_ = true;
     count_ = 0;
     first_.clear();
     outcomes_ = {};
@@ -56,8 +56,8 @@ class CaseFolder {
 
   bool end_object() { return leave(); }
   bool end_array() {
-    if (folding_ && depth_ == kListDepth) {
-      folding_ = false;
+    if (tallying_ && depth_ == kListDepth) {
+      tallying_ = false;
       *open_.back() = {{"count", count_}, {"first", first_}, {"outcomes", outcomes_}};
     }
     return leave();
@@ -78,21 +78,21 @@ class CaseFolder {
   }
 
   bool scalar(const auto& value) {
-    if (!folding_) place(Json(value));
-    if (folding_ && depth_ == kListDepth) ++count_;
+    if (!tallying_) place(Json(value));
+    if (tallying_ && depth_ == kListDepth) ++count_;
     return true;
   }
 
   bool enter(Json::value_t type) {
-    if (!folding_) open_.push_back(&place(Json(type)));
-    if (folding_ && depth_ == kListDepth) ++count_;
+    if (!tallying_) open_.push_back(&place(Json(type)));
+    if (tallying_ && depth_ == kListDepth) ++count_;
     atOutcome_ = false;
     if (++depth_ <= kMostRunDepth) return true;
     throw std::invalid_argument(fmt::format("it nests deeper than the limit of {} levels", kMostRunDepth));
   }
 
   bool leave() {
-    if (!folding_) open_.pop_back();
+    if (!tallying_) open_.pop_back();
     --depth_;
     return true;
   }
@@ -101,7 +101,7 @@ class CaseFolder {
   std::vector<Json*> open_;
   std::string key_;
   size_t depth_ = 0;
-  bool folding_ = false;
+  bool tallying_ = false;
   bool atOutcome_ = false;
   size_t count_ = 0;
   std::string first_;
@@ -199,8 +199,8 @@ Outline readOutline(const fs::path& file) {
     if (bytes > kMostRunMegabytes << 20)
       throw std::invalid_argument(fmt::format("it is larger than the limit of {} MB", kMostRunMegabytes));
     Json json;
-    CaseFolder folder(json);
-    Json::sax_parse(stream, &folder);
+    CaseTallyParser parser(json);
+    Json::sax_parse(stream, &parser);
     return outlineFrom(json);
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("cannot use {}: {}", file.string(), error.what()));

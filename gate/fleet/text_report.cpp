@@ -142,20 +142,20 @@ std::string reachText(const Spread& spread, bool ofAGroup) {
   const std::string alike = ofAGroup ? " with this driver" : "";
   const std::string cards =
       all.cards > all.machines ? fmt::format("{} of {} cards", hit.cards, all.cards) : "";
-  const std::string aside = cards.empty() ? "" : " (" + cards + ")";
+  const std::string cardsInBrackets = cards.empty() ? "" : " (" + cards + ")";
   switch (spread.scope()) {
     case Scope::one_card:
       return fmt::format("this one card of {}", all.cards);
     case Scope::one_machine:
-      return fmt::format("this one machine of {}{}", all.machines, aside);
+      return fmt::format("this one machine of {}{}", all.machines, cardsInBrackets);
     case Scope::only_machine:
-      return "the only machine" + alike + aside;
+      return "the only machine" + alike + cardsInBrackets;
     case Scope::every_machine:
-      return "every machine" + alike + aside;
+      return "every machine" + alike + cardsInBrackets;
     case Scope::some_machines:
       break;
   }
-  return fmt::format("{} of {} machines{}{}", hit.machines, all.machines, alike, aside);
+  return fmt::format("{} of {} machines{}{}", hit.machines, all.machines, alike, cardsInBrackets);
 }
 
 std::string fleetReason(const Fleet& fleet) {

@@ -129,7 +129,7 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
     });
     if (found == issues.end()) return {.remark = beyond};
     if (match.mark.empty()) match.mark = found->mark;
-    // Another issue's signature must not change unseen beside it.
+    // Another issue's signature must not change unnoticed in the same case.
     match.mark.varies = match.mark.varies && found->mark.varies;
     if (const char* key = lackingBound(*found, record, signature))
       match.remark = fmt::format("the known issue \"{}\" has no \"{}\", so it excuses any such failure",

@@ -82,7 +82,7 @@ Policy loadPolicy(const fs::path& file) {
   const std::vector<std::string_view> keys{"expect",         "waiver",        "memory_tolerance",
                                            "block_slowdown", "show_slowdown", "leak_bytes"};
   table.allowOnly(keys);
-  // As a failed copy or template leaves it.
+  // A file that sets nothing is what a failed copy or template leaves.
   if (std::ranges::none_of(keys, [&](std::string_view key) { return table.has(key); }))
     throw std::runtime_error(file.string() +
                              " is empty, so it is no policy; to run without one, leave out --policy");

@@ -45,7 +45,7 @@ struct Policy {
   std::vector<Waiver> waivers;
   // The share by which a size that moves with free memory may shrink.
   double memoryTolerance = 0.25;
-  // Times as long as in the baseline.
+  // Factors by which a case takes longer than in the baseline.
   double blockingSlowdown = 2;
   double shownSlowdown = 1.3;
   // The steady growth in each cycle that counts as a leak.

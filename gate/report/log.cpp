@@ -5,8 +5,8 @@
 
 #include <fcntl.h>
 #include <cstring>
+#include "core/system/descriptor.hpp"
 #include "core/system/text.hpp"
-#include "gate/store/descriptor.hpp"
 
 namespace clgate {
 namespace {

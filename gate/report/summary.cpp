@@ -11,7 +11,7 @@
 namespace clgate {
 namespace {
 
-// A screen of 24, less the verdict, the report's path and the prompt.
+// A screen of 24 lines, less those of the verdict, the report's path and the prompt.
 constexpr size_t kScreenLines = 21;
 // A device's heading, its counts, and "and 3 more findings".
 constexpr size_t kFrameLines = 3;
@@ -65,7 +65,8 @@ std::vector<std::string> linesOf(const Finding& finding, const DeviceRecord* dev
 
 using Findings = std::vector<const Finding*>;
 
-// The room goes first to the titles of what stands in the way, then to their details, then to other titles.
+// The screen's lines go first to the titles of the findings that prevent an approval, then to their details,
+// then to other titles.
 std::string findingsText(const Findings& findings, const DeviceRecord* device, size_t room,
                          const repro::Hints& hints = {}) {
   const auto matters = [](const Finding* finding) { return finding->effect != Verdict::approved; };

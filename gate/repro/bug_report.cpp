@@ -54,17 +54,17 @@ std::string steps(const BugReport& report) {
       "Attached: {}.\n\n{}\nIt exits non-zero while {}. Status 2 means that it cannot tell, as on a device "
       "without a feature that it needs.\n\n{}\n",
       files, block(fmt::format("{} && ./a.out", kBuildCommand)), describe(report.fault->check),
-      trialSentence(report.trial));
-  return report.trial.output.empty() ? text : text + "\n" + block(report.trial.output);
+      reproductionSentence(report.testRun));
+  return report.testRun.output.empty() ? text : text + "\n" + block(report.testRun.output);
 }
 
 }  // namespace
 
-std::string trialSentence(const TrialResult& trial) {
-  if (trial.state == TrialResult::State::notBuilt) return fmt::format("It was not run: {}.", trial.how);
+std::string reproductionSentence(const ReproducerRun& testRun) {
+  if (testRun.state == ReproducerRun::State::notBuilt) return fmt::format("It was not run: {}.", testRun.how);
   return fmt::format("The fault {} ({}).",
-                     trial.state == TrialResult::State::reproduced ? "reproduced" : "did not reproduce",
-                     trial.how);
+                     testRun.state == ReproducerRun::State::reproduced ? "reproduced" : "did not reproduce",
+                     testRun.how);
 }
 
 std::string markdown(const BugReport& report) {

@@ -5,7 +5,7 @@
 
 #include "core/records/run_record.hpp"
 #include "gate/repro/reproducer.hpp"
-#include "gate/repro/trial.hpp"
+#include "gate/repro/reproducer_run.hpp"
 
 namespace clgate::repro {
 
@@ -21,14 +21,14 @@ struct BugReport {
   std::optional<Fault> fault;
   std::string obstacle;
   Reproducer reproducer;
-  TrialResult trial;
+  ReproducerRun testRun;
 };
 
 // Markdown, in which all that a driver or a user wrote is code.
 std::string markdown(const BugReport& report);
 
 // "The fault reproduced (exit status 1)."
-std::string trialSentence(const TrialResult& trial);
+std::string reproductionSentence(const ReproducerRun& testRun);
 
 // The known issue's section; otherwise that of the function at fault, or of the case's area.
 std::string specificationSection(const CaseRecord& record, const std::optional<Fault>& fault);

@@ -76,7 +76,7 @@ Fault faultIn(const Entries& entries, const CaseRecord& record) {
   } else if (fault.call != 0) {
     fault.check = Check::hang;
   } else {
-    // A thread is the better reason to give.
+    // Where there are several obstacles, the use of threads is the clearest one to report.
     refuseObstacles(before, fault);
     fault.check = checkFor(before, fault);
   }

@@ -32,7 +32,7 @@ struct Fault {
   size_t end = 0;
   // The call that is at fault, or 0.
   uint64_t call = 0;
-  // The last function that is to do with it.
+  // The last OpenCL function that was involved in it.
   std::string function;
   // The fixture's own work in which it showed, or 0.
   unsigned aside = 0;

@@ -29,7 +29,7 @@ Environment cachesFor(const std::string& id, const PrivateCaches& caches) {
   return isHealthCase(id) ? Environment{} : caches.environment();
 }
 
-// It takes a process, so it is asked only where a worker has not begun the case.
+// This check starts a process, so it is made only where a worker has not begun the case.
 void checkIsPlanned(const std::string& id, const std::string& cases) {
   if (std::ranges::count(discoverCases(cases), id, &PlannedCase::id) > 0) return;
   throw std::runtime_error(fmt::format("{} has no case {}", cases.empty() ? "this clgate" : cases, id));
@@ -58,8 +58,8 @@ Traced Tracer::trace(const std::string& label, bool cut) const {
   if (cut) setup.environment[trace::kCutVariable] = "1";
   Worker worker(setup);
   if (planned_.id == kProcessExitCase) {
-    const CaseRecord probe = worker.runOne({.id = std::string(kProbeCase)}, limit_);
-    traced.record = worker.finish(limit_).value_or(probe);
+    const CaseRecord oneLineKernel = worker.runOne({.id = std::string(kOneLineKernelCase)}, limit_);
+    traced.record = worker.finish(limit_).value_or(oneLineKernel);
   } else {
     traced.record = worker.runOne(planned_, limit_);
   }
@@ -104,12 +104,12 @@ std::optional<Traced> Tracer::traceCut(const Traced& whole, const Fault& fault) 
   try {
     if (faultIn(cut.entries, cut.record).check == fault.check) return cut;
   } catch (const Unreplayable&) {
-    // The whole case serves.
+    // The caller then uses the whole case.
   }
   return std::nullopt;
 }
 
-TrialResult Tracer::tryOut(const Traced& traced, Seconds limit) const {
+ReproducerRun Tracer::tryOut(const Traced& traced, Seconds limit) const {
   const PrivateCaches caches;
   return tryReproducer(traced.folder, cachesFor(planned_.id, caches), limit);
 }

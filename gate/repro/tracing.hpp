@@ -5,9 +5,9 @@
 
 #include "core/records/run_record.hpp"
 #include "gate/repro/fault.hpp"
+#include "gate/repro/reproducer_run.hpp"
 #include "gate/repro/setting.hpp"
-#include "gate/repro/trial.hpp"
-#include "gate/store/scratch_folder.hpp"
+#include "gate/store/work_folder.hpp"
 
 namespace clgate::repro {
 
@@ -28,7 +28,7 @@ class Tracer {
   // The case cut down, where it then fails in the same way.
   std::optional<Traced> traceCut(const Traced& whole, const Fault& fault) const;
 
-  TrialResult tryOut(const Traced& traced, Seconds limit) const;
+  ReproducerRun tryOut(const Traced& traced, Seconds limit) const;
 
  private:
   Traced trace(const std::string& label, bool cut) const;
@@ -37,7 +37,7 @@ class Tracer {
   std::string deviceKey_;
   PlannedCase planned_;
   Seconds limit_;
-  ScratchFolder folder_;
+  WorkFolder folder_;
 };
 
 // "Debian GNU/Linux 12 (bookworm), Linux 6.1.0 x86_64".

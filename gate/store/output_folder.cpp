@@ -32,7 +32,7 @@ fs::path createNewFolder(const fs::path& wanted) {
   return folder;
 }
 
-// Of a clgate that was killed as it wrote.
+// These are left by a clgate that was killed as it wrote.
 void removePartialFiles(const fs::path& folder) {
   const std::string ours =
       fmt::format("@({}|{}|+([0-9a-f]).bin)?(.+([0-9])).partial", kRunFile, fmt::join(kBesideRunFile, "|"));
@@ -84,17 +84,17 @@ void OutputFolder::setEarlierRunAside(Use use) const {
     throw std::runtime_error(path_.string() + " holds an accepted baseline; give another --out");
   }
   std::erase_if(earlier.started, [](unsigned char letter) { return std::isalnum(letter) == 0; });
-  const fs::path aside =
+  const fs::path archive =
       createNewFolder(path_ / "earlier" / (earlier.started.empty() ? "run" : earlier.started));
-  copyRecordings(earlier, path_, aside);
+  copyRecordings(earlier, path_, archive);
   // A baseline stays in place until the new one replaces it, so that no reader finds the folder empty.
   if (use == Use::baseline) {
-    fs::copy_file(path_ / kRunFile, aside / kRunFile);
+    fs::copy_file(path_ / kRunFile, archive / kRunFile);
   } else {
-    fs::rename(path_ / kRunFile, aside / kRunFile);
+    fs::rename(path_ / kRunFile, archive / kRunFile);
   }
   for (const char* file : kBesideRunFile) {
-    if (isTaken(path_ / file)) fs::rename(path_ / file, aside / file);
+    if (isTaken(path_ / file)) fs::rename(path_ / file, archive / file);
   }
 }
 

@@ -77,7 +77,7 @@ void checkRunFormat(const Json& json) {
   }
   if (json["format"] > kRunFormat) {
     throw std::invalid_argument(fmt::format("it has the newer format {}, and this clgate reads up to {}",
-                                            json["format"].dump(), kRunFormat));
+                                            dump(json["format"]), kRunFormat));
   }
 }
 
@@ -94,7 +94,7 @@ RunRecord loadRun(const fs::path& place) {
   try {
     ShapeCheck shape;
     Json::sax_parse(text, static_cast<nlohmann::json_sax<Json>*>(&shape));
-    const Json json = Json::parse(text);
+    const Json json = parseJson(text);
     checkRunFormat(json);
     auto run = json.get<RunRecord>();
     std::ranges::for_each(run.devices, checkCases);

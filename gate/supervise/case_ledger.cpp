@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kTries = 3;
 // For a failure that may come and go, and that blocks if no try passes.
-constexpr size_t kPatientTries = 16;
+constexpr size_t kTriesIfIntermittent = 16;
 // About what a compiler takes.
 constexpr uint64_t kLeastFreeHostBytes = 256 << 20;
 
@@ -27,9 +27,11 @@ CaseLedger::CaseLedger(LiveRun& live, DeviceRecord& device, const RunRecord* bas
       earlier_(before),
       settings_(settings),
       caches_(caches),
-      bench_{device, settings.policy, kinshipOf(baseline, before, live.run, device)} {}
+      basis_{device, settings.policy, similarityOf(baseline, before, live.run, device)} {}
 
-void CaseLedger::reviewKinship() { bench_.kinship = kinshipOf(baseline_, before_, live_.run, device_); }
+void CaseLedger::reviewSimilarity() {
+  basis_.similarity = similarityOf(baseline_, before_, live_.run, device_);
+}
 
 void CaseLedger::store(const PlannedCase& planned, CaseRecord& record) {
   withholdUserText(record);
@@ -68,18 +70,18 @@ bool CaseLedger::needsRetries(const CaseRecord& record) {
     return false;
   const std::scoped_lock lock(live_.mutex);
   return budget_.allows(record.cause) ||
-         isExpectedToBeIntermittent(record, earlier_.find(record.id), bench_.kinship);
+         isExpectedToBeIntermittent(record, earlier_.find(record.id), basis_.similarity);
 }
 
 bool CaseLedger::needsMeasuringAgain(const CaseRecord& record) const {
-  const auto found = ruleOnMeasurements(record, earlier_.find(record.id), bench_);
+  const auto found = ruleOnMeasurements(record, earlier_.find(record.id), basis_);
   return found && found->isWorthRepeating;
 }
 
 bool CaseLedger::mayDamageProcess(const std::string& id) const {
   if (isHealthCase(id)) return false;
   const CaseRecord* was = earlier_.find(id);
-  return (bench_.kinship.sameDriver && was != nullptr && was->outcome == Outcome::crash) ||
+  return (basis_.similarity.sameDriver && was != nullptr && was->outcome == Outcome::crash) ||
          crashesByChance(settings_.knownIssues, device_, id);
 }
 
@@ -102,15 +104,15 @@ void CaseLedger::settle(const PlannedCase& planned, const CaseRecord& first,
 }
 
 std::optional<Ruling> CaseLedger::rule(const CaseRecord& record) const {
-  return ruleOnCase(record, earlier_.find(record.id), bench_);
+  return ruleOnCase(record, earlier_.find(record.id), basis_);
 }
 
 size_t CaseLedger::triesFor(const CaseRecord& first) {
   const std::scoped_lock lock(live_.mutex);
   // On the baseline's own driver, a new failure is more likely one that the baseline was lucky with.
-  const bool isUnlikely = bench_.kinship.sameDriver && !budget_.hasConfirmed() && !isHealthCase(first.id);
-  return isUnlikely || isExpectedToBeIntermittent(first, earlier_.find(first.id), bench_.kinship)
-             ? kPatientTries
+  const bool isUnlikely = basis_.similarity.sameDriver && !budget_.hasConfirmed() && !isHealthCase(first.id);
+  return isUnlikely || isExpectedToBeIntermittent(first, earlier_.find(first.id), basis_.similarity)
+             ? kTriesIfIntermittent
              : kTries;
 }
 
@@ -121,7 +123,7 @@ void CaseLedger::markKnownIssue(CaseRecord& record) const {
 }
 
 std::string CaseLedger::hostTrouble(const CaseRecord& record) const {
-  // No lack of room makes a wrong value right.
+  // A lack of memory or disk space does not explain a wrong value.
   if (!isFailure(record.outcome) || !record.sizes.empty() || !blocks(record)) return "";
   if (freeHostBytes() < kLeastFreeHostBytes) return "the host has run out of memory";
   return isHealthCase(record.id) ? "" : caches_.trouble();

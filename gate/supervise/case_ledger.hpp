@@ -3,8 +3,9 @@
 
 #include <functional>
 
-#include "gate/supervise/device_run.hpp"
+#include "gate/supervise/live_run.hpp"
 #include "gate/supervise/private_caches.hpp"
+#include "gate/supervise/run_settings.hpp"
 #include "gate/supervise/tries.hpp"
 #include "gate/verdict/measurement_rules.hpp"
 
@@ -16,8 +17,9 @@ class CaseLedger {
   CaseLedger(LiveRun& live, DeviceRecord& device, const RunRecord* baseline, const DeviceRecord* before,
              const RunSettings& settings, const PrivateCaches& caches);
 
-  // Once the run knows which libraries its drivers load.
-  void reviewKinship();
+  // Compares the driver with the baseline's again. Call it once the run knows which libraries its drivers
+  // load.
+  void reviewSimilarity();
 
   // Marks the record with its known issue, and puts it into the run.
   void store(const PlannedCase& planned, CaseRecord& record);
@@ -26,7 +28,7 @@ class CaseLedger {
   bool blocks(const CaseRecord& record) const;
   bool needsRetries(const CaseRecord& record);
   bool needsMeasuringAgain(const CaseRecord& record) const;
-  // A crash that does not strike this time may still have damaged the process's memory.
+  // A case that sometimes crashes may damage the process's memory even when it passes.
   bool mayDamageProcess(const std::string& id) const;
   // Tries a failure again until its ruling is sure, and stores the result.
   void settle(const PlannedCase& planned, const CaseRecord& first,
@@ -46,7 +48,7 @@ class CaseLedger {
   const CaseIndex earlier_;
   const RunSettings& settings_;
   const PrivateCaches& caches_;
-  Bench bench_;
+  JudgingBasis basis_;
   RetryBudget budget_;
 };
 

@@ -35,7 +35,7 @@ std::vector<PlannedCase> discoverCases(const std::string& userCases) {
   return plan;
 }
 
-// What drivers do as this child exits is left to the workers' exit case.
+// How this child exits is not checked, as the case process/exit checks that on the workers.
 DeviceList discoverDevices(Seconds limit) {
   Ending ending;
   for (int tries = 1; tries == 1 || ending.wasKilledFromOutside; ++tries) {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/records/device_record.hpp"
-#include "gate/supervise/deadline.hpp"
+#include "core/system/deadline.hpp"
 
 namespace clgate {
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "gate/vendors/vendors.hpp"
+
 namespace clgate {
 
 std::string PrivateCaches::trouble() const {
@@ -14,10 +16,9 @@ std::string PrivateCaches::trouble() const {
 
 Environment PrivateCaches::environment() const {
   if (folder_.path().empty()) return {};
-  Environment variables;
-  for (const char* variable :
-       {"XDG_CACHE_HOME", "CUDA_CACHE_PATH", "POCL_CACHE_DIR", "NEO_CACHE_DIR", "MESA_SHADER_CACHE_DIR"}) {
-    variables[variable] = folder_.path();
+  Environment variables{{"XDG_CACHE_HOME", folder_.path()}};
+  for (const Vendor& vendor : vendors()) {
+    if (vendor.cache && vendor.cache->isMovedByRuns) variables[vendor.cache->variable] = folder_.path();
   }
   return variables;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "gate/store/scratch_folder.hpp"
-#include "gate/supervise/suite_process.hpp"
+#include "core/system/process.hpp"
+#include "gate/store/work_folder.hpp"
 
 namespace clgate {
 
@@ -14,7 +14,7 @@ class PrivateCaches {
   std::string trouble() const;
 
  private:
-  ScratchFolder folder_;
+  WorkFolder folder_;
 };
 
 }  // namespace clgate

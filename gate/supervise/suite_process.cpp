@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -11,11 +10,10 @@
 
 #include <csignal>
 #include <cstring>
-#include <nlohmann/json.hpp>
-#include <thread>
-
 #include <iterator>
+#include <nlohmann/json.hpp>
 #include <sstream>
+
 #include "core/records/protocol.hpp"
 #include "gate/report/log.hpp"
 #include "gate/store/files.hpp"
@@ -26,54 +24,16 @@ namespace {
 
 constexpr size_t kKeptOutputBytes = 4096;
 constexpr size_t kMostLoggedBytes = 4 << 20;
-// A process that is stuck in a kernel driver does not die even of SIGKILL.
-constexpr int kTicksToDie = 100;
 
 int checkedCall(int result, const char* what) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), what);
   return result;
 }
 
-// Out of the way of the numbers that the child's descriptors get.
+// Where clgate was started with a standard stream closed, a new descriptor would take that stream's number.
 Descriptor raised(int number) {
   const Descriptor low(checkedCall(number, "cannot open a descriptor for a worker"));
-  return Descriptor(checkedCall(fcntl(number, F_DUPFD_CLOEXEC, protocol::kLastCallFd + 1), "fcntl"));
-}
-
-std::vector<char*> pointersTo(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
-  return pointers;
-}
-
-pid_t spawnChild(const ProbeProgram& program, std::vector<std::string> arguments, const Environment& changes,
-                 const std::map<int, int>& descriptors) {
-  arguments.insert(arguments.begin(), program.file);
-  std::vector<std::string> variables;
-  for (const auto& [variable, value] : changes) variables.push_back(fmt::format("{}={}", variable, value));
-  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
-    const std::string variable(*inherited, strcspn(*inherited, "="));
-    if (!changes.contains(variable) && !program.without.contains(variable))
-      variables.emplace_back(*inherited);
-  }
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  for (const auto& [inChild, here] : descriptors) posix_spawn_file_actions_adddup2(&actions, here, inChild);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t all;
-  sigfillset(&all);
-  posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
-  pid_t pid = -1;
-  const int error = posix_spawnp(&pid, arguments[0].c_str(), &actions, &attributes,
-                                 pointersTo(arguments).data(), pointersTo(variables).data());
-  posix_spawn_file_actions_destroy(&actions);
-  posix_spawnattr_destroy(&attributes);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + arguments[0]);
-  return pid;
+  return Descriptor(checkedCall(fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), "fcntl"));
 }
 
 // What is there to read now. Closes the descriptor at its end.
@@ -111,8 +71,8 @@ KilledFromOutside::KilledFromOutside(const Ending& last)
                       last.how, kTriesWhenKilled)) {}
 
 SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes,
-                           const std::optional<ProbeProgram>& probe)
-    : isProbe_(probe.has_value()) {
+                           const std::optional<DoctorProgram>& program)
+    : isDoctorProgram_(program.has_value()) {
   std::array<int, 2> ends{};
   checkedCall(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   channel_ = raised(ends[0]);
@@ -123,16 +83,21 @@ SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Envi
   lastCall_ = raised(memfd_create("clgate-last-call", MFD_CLOEXEC));
   checkedCall(ftruncate(lastCall_.get(), sizeof(protocol::LastCall)), "ftruncate");
   for (const int ours : {channel_.get(), output_.get()}) fcntl(ours, F_SETFL, O_NONBLOCK);
-  pid_ = spawnChild(probe.value_or(ProbeProgram{besideClgate("clgate-suite")}), arguments, changes,
-                    {{STDOUT_FILENO, childOutput.get()},
-                     {STDERR_FILENO, childOutput.get()},
-                     {protocol::kChannelFd, childChannel.get()},
-                     {protocol::kLastCallFd, lastCall_.get()}});
-  logLine(fmt::format("{} {} started: {}", isProbe_ ? "probe" : "worker", pid_, fmt::join(arguments, " ")));
+  ProcessSetup setup{.command = {program ? program->file : besideClgate("clgate-suite")},
+                     .changes = changes,
+                     .descriptors = {{STDOUT_FILENO, childOutput.get()},
+                                     {STDERR_FILENO, childOutput.get()},
+                                     {protocol::kChannelFd, childChannel.get()},
+                                     {protocol::kLastCallFd, lastCall_.get()}}};
+  setup.command.insert(setup.command.end(), arguments.begin(), arguments.end());
+  if (program) setup.without = program->without;
+  child_.emplace(setup);
+  logLine(fmt::format("{} {} started: {}", isDoctorProgram_ ? "probe" : "worker", id(),
+                      fmt::join(arguments, " ")));
 }
 
 SuiteProcess::~SuiteProcess() {
-  if (pid_ > 0) reap(Outcome::not_run);
+  if (!child_->isFinished()) reap(Outcome::not_run);
 }
 
 void SuiteProcess::send(const Json& message) { unsent_ += dump(message) + "\n"; }
@@ -140,13 +105,13 @@ void SuiteProcess::send(const Json& message) { unsent_ += dump(message) + "\n"; 
 void SuiteProcess::closeInput() { shutdown(channel_.get(), SHUT_WR); }
 
 std::optional<Json> SuiteProcess::receive(Seconds limit) {
-  Deadline deadline(pid_, limit);
+  Deadline deadline(id(), limit);
   while (true) {
     if (auto message = takeMessage()) return message;
-    if (pid_ < 0) return std::nullopt;
-    if (isProbe_ ? wasInterrupted() : stopRequested()) {
+    if (child_->isFinished()) return std::nullopt;
+    if (isDoctorProgram_ ? wasInterrupted() : stopRequested()) {
       reap(Outcome::not_run);
-    } else if (hasExited()) {
+    } else if (child_->hasExited()) {
       reap(std::nullopt);
     } else if (deadline.hasPassed()) {
       reap(Outcome::timeout);
@@ -161,7 +126,7 @@ std::optional<Json> SuiteProcess::takeMessage() {
   for (size_t end = 0; (end = received_.find('\n')) != std::string::npos;) {
     const std::string line = received_.substr(0, end + 1);
     received_.erase(0, end + 1);
-    Json message = Json::parse(line, nullptr, false);
+    Json message = parseJsonOrDiscard(line);
     if (message.is_object()) return message;
     // A driver wrote to a descriptor that is not its own.
     noteOutput(line);
@@ -182,26 +147,16 @@ void SuiteProcess::pump(std::chrono::milliseconds wait) {
 }
 
 void SuiteProcess::noteOutput(std::string_view bytes) {
-  if (!isProbe_ && !bytes.empty() && loggedBytes_ < kMostLoggedBytes)
-    (isPrivate_ ? logPrivately : logLine)(fmt::format("worker {} printed: {}", pid_, bytes));
+  if (!isDoctorProgram_ && !bytes.empty() && loggedBytes_ < kMostLoggedBytes)
+    (isPrivate_ ? logPrivately : logLine)(fmt::format("worker {} printed: {}", id(), bytes));
   loggedBytes_ += bytes.size();
   ending_.output += bytes;
-  const size_t kept = isProbe_ ? kMostLoggedBytes : kKeptOutputBytes;
+  const size_t kept = isDoctorProgram_ ? kMostLoggedBytes : kKeptOutputBytes;
   ending_.output.erase(0, ending_.output.size() - std::min(ending_.output.size(), kept));
 }
 
-// Leaves the child unreaped, so that its id still names its group.
-bool SuiteProcess::hasExited() const {
-  siginfo_t state{};
-  return waitid(P_PID, pid_, &state, WEXITED | WNOHANG | WNOWAIT) != 0 || state.si_pid != 0;
-}
-
 void SuiteProcess::reap(std::optional<Outcome> killedFor) {
-  kill(-pid_, SIGKILL);
-  for (int tick = 0; tick < kTicksToDie * 10 && !hasExited(); ++tick)
-    std::this_thread::sleep_for(Deadline::kTick / 10);
-  int status = 0;
-  waitpid(pid_, &status, WNOHANG);
+  const int status = child_->finish();
   pump({});
 
   protocol::LastCall last{};
@@ -219,8 +174,7 @@ void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   ending_.exitedWithZero = !killedFor && status == 0;
   ending_.how =
       WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit({})", WEXITSTATUS(status));
-  logLine(fmt::format("{} {} ended: {}", isProbe_ ? "probe" : "worker", pid_, ending_.how));
-  pid_ = -1;
+  logLine(fmt::format("{} {} ended: {}", isDoctorProgram_ ? "probe" : "worker", id(), ending_.how));
 }
 
 }  // namespace clgate

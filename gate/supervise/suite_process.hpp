@@ -1,26 +1,22 @@
-// One child, clgate-suite or a probe, spawned in a process group of its own, and the supervisor's end of
-// core/records/protocol.hpp.
+// A child that speaks the protocol of core/records/protocol.hpp, and the supervisor's end of that protocol.
+// The child is clgate-suite, or a program that the doctor runs.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <set>
+#include <stdexcept>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <stdexcept>
 #include "core/records/json.hpp"
-#include "gate/store/descriptor.hpp"
-#include "gate/supervise/deadline.hpp"
+#include "core/system/descriptor.hpp"
+#include "core/system/process.hpp"
 
 namespace clgate {
 
-// Variables that a worker gets in place of the inherited ones.
-using Environment = std::map<std::string, std::string>;
-
-// A child of the doctor. Its output is kept rather than logged, and only an interrupt stops it.
-struct ProbeProgram {
+// A program that the doctor runs, such as clgate-probe. Its output is kept rather than logged, and only an
+// interrupt stops it.
+struct DoctorProgram {
   // A path, or a name to look for on PATH.
   std::string file;
   // Variables that it does not inherit.
@@ -37,7 +33,7 @@ struct Ending {
   // "SIGSEGV" or "exit(0)".
   std::string how;
   bool exitedWithZero = false;
-  // As by the OOM killer or an administrator: no fault in a driver raises such a signal.
+  // By the OOM killer or an administrator, for example: no fault in a driver raises such a signal.
   bool wasKilledFromOutside = false;
   std::string lastCall;
   bool lastCallReturned = false;
@@ -55,14 +51,14 @@ struct KilledFromOutside : std::runtime_error {
   explicit KilledFromOutside(const Ending& last);
 };
 
-// How often work is begun whose child is killed from outside each time.
+// How often a piece of work is tried while its child keeps being killed from outside.
 inline constexpr int kTriesWhenKilled = 3;
 
 class SuiteProcess {
  public:
   // The child dies with the thread that made it.
   explicit SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes = {},
-                        const std::optional<ProbeProgram>& probe = std::nullopt);
+                        const std::optional<DoctorProgram>& program = std::nullopt);
   ~SuiteProcess();
   SuiteProcess(const SuiteProcess&) = delete;
   SuiteProcess& operator=(const SuiteProcess&) = delete;
@@ -72,7 +68,7 @@ class SuiteProcess {
   // From now on a compiler may print a user's source.
   void keepOutputPrivate() { isPrivate_ = true; }
   bool isOutputPrivate() const { return isPrivate_; }
-  pid_t id() const { return pid_; }
+  pid_t id() const { return child_->id(); }
 
   // The next message. Empty once the child has ended, or was killed at the limit or on a stop: see ending().
   std::optional<Json> receive(Seconds limit);
@@ -82,13 +78,12 @@ class SuiteProcess {
   std::optional<Json> takeMessage();
   void pump(std::chrono::milliseconds wait);
   void noteOutput(std::string_view bytes);
-  bool hasExited() const;
-  // Kills the whole group, as drivers start linkers of their own.
+  // Ends the child, and fills in ending_. `killedFor` is empty where it ended by itself.
   void reap(std::optional<Outcome> killedFor);
 
-  bool isProbe_;
+  bool isDoctorProgram_;
   bool isPrivate_ = false;
-  pid_t pid_ = -1;
+  std::optional<ChildProcess> child_;
   Descriptor channel_;
   Descriptor output_;
   Descriptor lastCall_;

@@ -5,7 +5,7 @@
 
 namespace clgate {
 
-// Each is set, so that none is inherited.
+// Every variable is set, even if empty, so that a worker inherits none from clgate's environment.
 Environment userCaseEnvironment(const RunRecord& run, const fs::path& recordInto) {
   return {{user::kCasesVariable, run.selection.cases},
           {user::kRecordedVariable, run.baseline.empty() ? "" : recordingsOf(run.baseline).string()},

@@ -68,7 +68,7 @@ void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
     CaseRecord record = recordOfFirst(cases.subspan(next), limit, ordered);
     if (record.outcome == Outcome::not_run && stopRequested()) return;
     if (!onRecord(std::move(record))) {
-      // It would go on with the rest.
+      // The process has been given the remaining cases, and would go on to run them.
       if (next + 1 < cases.size()) process_.reset();
       return;
     }

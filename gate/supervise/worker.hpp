@@ -43,7 +43,7 @@ class Worker {
   // The shared libraries that the process has loaded.
   std::set<std::string> libraries() const;
 
-  // Whether the last record came from a process that an earlier error case had spoiled.
+  // Whether the last record came from a process in which the driver had mishandled an invalid call before.
   bool lastRanSpoiled() const { return lastRanSpoiled_; }
 
   // Lets the process exit. Gives the record of that exit, where there was a process in a defined state.

@@ -30,10 +30,10 @@ bool hung(const CaseRecord* record) {
 }
 
 Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, const Ruling& excused,
-                           const Kinship& kinship) {
+                           const BaselineSimilarity& similarity) {
   using Change = FailureChange::Kind;
   const auto [change, figures] =
-      kinship.sameDriver && varies(now, before) ? FailureChange{} : changeOf(now, before, kinship);
+      similarity.sameDriver && varies(now, before) ? FailureChange{} : changeOf(now, before, similarity);
   if (change == Change::other) return blocks(changed, causeOf(now));
   if (change == Change::grown)
     return {changed, Verdict::blocked, "the failure has grown: " + causeOf(now), nullptr, figures};
@@ -47,7 +47,7 @@ Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, cons
             "a failure that varies may have grown, and the baseline tried it only once: " + causeOf(now),
             nullptr, figures};
   }
-  if (!isIntermittent(before) || isIntermittent(now) || (kinship.sameDriver && mostlyFails(before)))
+  if (!isIntermittent(before) || isIntermittent(now) || (similarity.sameDriver && mostlyFails(before)))
     return excused;
   // Only a run that was made without this baseline leaves such a case with one try.
   if (now.tries.empty())
@@ -55,25 +55,25 @@ Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, cons
   return blocks(regressed, causeOf(now));
 }
 
-Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Bench& bench) {
-  const bool strict = bench.policy.strict;
+Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis) {
+  const bool strict = basis.policy.strict;
   const Verdict unlessStrict = strict ? Verdict::blocked : Verdict::approved;
   Ruling excused = now.known_issue.empty() ? Ruling{unchanged, unlessStrict, causeOf(now)}
                                            : Ruling{known, unlessStrict, now.known_issue.title};
   const bool flakyNow = isIntermittent(now);
-  if (flakyNow && isExpectedToBeIntermittent(now, before, bench.kinship)) return excused;
-  if (hasFailed(before)) return ruleOnFailureOfBoth(now, *before, excused, bench.kinship);
+  if (flakyNow && isExpectedToBeIntermittent(now, before, basis.similarity)) return excused;
+  if (hasFailed(before)) return ruleOnFailureOfBoth(now, *before, excused, basis.similarity);
   if (!passed(before) && !now.known_issue.empty() && !now.known_issue.intermittent) return excused;
-  if (bench.kinship.sameDriver && !strict) {
+  if (basis.similarity.sameDriver && !strict) {
     const bool neverRan =
         before == nullptr || before->outcome == Outcome::not_run || before->cause == kFreeHostMemory;
-    // It is no regression. But an application of the user's is broken, which no approval may hide.
+    // It is not a regression. But one of the user's applications is broken, which an approval must not hide.
     if (neverRan && isUserCase(now.id))
       return {failed, Verdict::none, "the baseline's own driver fails a case that is new: " + causeOf(now)};
     if (neverRan)
       return {failed, Verdict::approved, "new to the baseline, on its own driver: " + causeOf(now)};
-    // The baseline was lucky.
-    if (passed(before) && now.known_issue.varies && bench.kinship.sameKindOfMachine) return excused;
+    // The driver is unchanged, so the baseline passed only by luck.
+    if (passed(before) && now.known_issue.varies && basis.similarity.sameKindOfMachine) return excused;
     if (flakyNow || (isUserCase(now.id) && now.unsteady))
       return {intermittent, Verdict::none,
               "varies from run to run on the baseline's own driver: " + causeOf(now)};
@@ -82,63 +82,65 @@ Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Benc
   return blocks(passed(before) ? regressed : failed, causeOf(now));
 }
 
-std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before, const Bench& bench) {
+std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis) {
   // With an unchanged driver, it is a card's compute mode that keeps a second process out.
-  if (before != nullptr && !(isProcessCase(now.id) && bench.kinship.sameDriver)) {
+  if (before != nullptr && !(isProcessCase(now.id) && basis.similarity.sameDriver)) {
     for (const std::string& behaviour : before->shows) {
       if (std::ranges::count(now.shows, behaviour) == 0) return blocks(lost, behaviour);
     }
   }
   // Release 0.1.0 stored a pass for a case that hung once.
-  if (hung(&now) && (bench.policy.strict || !bench.kinship.sameDriver))
+  if (hung(&now) && (basis.policy.strict || !basis.similarity.sameDriver))
     return blocks(intermittent, "a timeout");
   if (hasFailed(before) && !isIntermittent(*before))
     return Ruling{fixed, Verdict::approved, isUserCase(now.id) ? "your case" : causeOf(*before)};
   return std::nullopt;
 }
 
-Ruling ruleOnLoss(const CaseRecord& now, const Kinship& kinship) {
+Ruling ruleOnLoss(const CaseRecord& now, const BaselineSimilarity& similarity) {
   if (now.cause != kFreeHostMemory) return blocks(lost, causeOf(now));
-  return {not_run, kinship.sameDriver ? Verdict::approved : Verdict::none,
+  return {not_run, similarity.sameDriver ? Verdict::approved : Verdict::none,
           "the host has too little free memory for a case that the baseline passed"};
 }
 
 }  // namespace
 
-Ruling unlessWaived(Ruling ruling, const std::string& id, const Bench& bench) {
+Ruling unlessWaived(Ruling ruling, const std::string& id, const JudgingBasis& basis) {
   if (isHealthCase(id) || ruling.kind == fixed) return ruling;
-  const Waiver* waiver = bench.policy.waiverFor(bench.device, &Waiver::cases, id);
+  const Waiver* waiver = basis.policy.waiverFor(basis.device, &Waiver::cases, id);
   return waiver == nullptr ? ruling
                            : Ruling{waived, Verdict::approved, waiver->reason, waiver, ruling.detail};
 }
 
-bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before, const Kinship& kinship) {
-  return now.known_issue.intermittent || (before != nullptr && isIntermittent(*before) &&
-                                          changeOf(now, *before, kinship).kind == FailureChange::Kind::none);
+bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before,
+                                const BaselineSimilarity& similarity) {
+  return now.known_issue.intermittent ||
+         (before != nullptr && isIntermittent(*before) &&
+          changeOf(now, *before, similarity).kind == FailureChange::Kind::none);
 }
 
-std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const Bench& bench) {
+std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis) {
   if (now.outcome == Outcome::not_run) return Ruling{not_run, Verdict::none, causeOf(now)};
   if (isHealthCase(now.id) && now.outcome != Outcome::pass) return blocks(unhealthy, causeOf(now));
 
   std::optional<Ruling> ruling;
   if (isFailure(now.outcome)) {
-    ruling = ruleOnFailure(now, before, bench);
-    // Another try's failure is the outcome, and its excuse does not reach to a hang.
+    ruling = ruleOnFailure(now, before, basis);
+    // The outcome is another try's failure, and what excuses that failure does not excuse a hang.
     if (ruling->effect != Verdict::blocked && now.outcome != Outcome::timeout && hung(&now) &&
-        !hung(before) && !bench.kinship.sameDriver)
+        !hung(before) && !basis.similarity.sameDriver)
       ruling = blocks(intermittent, "a timeout");
   } else if (now.outcome == Outcome::pass) {
-    ruling = ruleOnPass(now, before, bench);
+    ruling = ruleOnPass(now, before, basis);
   } else if (passed(before) && !now.cause.starts_with(kLackOf)) {
-    ruling = ruleOnLoss(now, bench.kinship);
+    ruling = ruleOnLoss(now, basis.similarity);
   }
   if (!ruling) return std::nullopt;
-  return unlessWaived(*ruling, now.id, bench);
+  return unlessWaived(*ruling, now.id, basis);
 }
 
-Ruling ruleOnMissingCase(const std::string& id, const Bench& bench) {
-  return unlessWaived(blocks(lost, "cases that passed in the baseline"), id, bench);
+Ruling ruleOnMissingCase(const std::string& id, const JudgingBasis& basis) {
+  return unlessWaived(blocks(lost, "cases that passed in the baseline"), id, basis);
 }
 
 CaseIndex::CaseIndex(const DeviceRecord* device) {

@@ -6,7 +6,7 @@
 
 #include "core/records/run_record.hpp"
 #include "gate/policy/policy.hpp"
-#include "gate/verdict/kinship.hpp"
+#include "gate/verdict/similarity.hpp"
 
 namespace clgate {
 
@@ -20,20 +20,21 @@ struct Ruling {
 };
 
 // What the cases of one device are judged by.
-struct Bench {
+struct JudgingBasis {
   const DeviceRecord& device;
   const Policy& policy;
-  Kinship kinship;
+  BaselineSimilarity similarity;
 };
 
 // Empty where there is nothing to say. `before` is null where the baseline lacks the case.
-std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const Bench& bench);
+std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis);
 
 // For a case that passed in the baseline, and that the new run should hold and does not.
-Ruling ruleOnMissingCase(const std::string& id, const Bench& bench);
+Ruling ruleOnMissingCase(const std::string& id, const JudgingBasis& basis);
 
 // Whether this failure is one that is known to come and go, so that only failing every try blocks.
-bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before, const Kinship& kinship);
+bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before,
+                                const BaselineSimilarity& similarity);
 
 // A device's cases by id; a null device has none.
 class CaseIndex {
@@ -45,6 +46,6 @@ class CaseIndex {
   std::unordered_map<std::string_view, const CaseRecord*> byId_;
 };
 
-Ruling unlessWaived(Ruling ruling, const std::string& id, const Bench& bench);
+Ruling unlessWaived(Ruling ruling, const std::string& id, const JudgingBasis& basis);
 
 }  // namespace clgate

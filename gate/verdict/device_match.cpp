@@ -76,7 +76,8 @@ std::vector<Candidates> groupBy(Likeness likeness, const Candidates& unmatched) 
   return groups;
 }
 
-// The one that speaks for all the devices of `wanted`'s model; null where there is none, or they differ.
+// One device that can stand for all those of `wanted`'s model; null where there is none, or their results
+// differ.
 const DeviceRecord* representative(Devices devices, const DeviceRecord& wanted) {
   std::erase_if(devices, [&](const DeviceRecord* device) { return !sameModel(device, &wanted); });
   return !devices.empty() && allLikeTheFirst(devices, sameResults) ? devices.front() : nullptr;
@@ -94,7 +95,7 @@ void addTwins(const RunRecord& baseline, Devices& before, DeviceMatch& match) {
   }
 }
 
-// A card beyond the baseline's number is held to what its neighbours are.
+// Where there are more cards than in the baseline, an extra one is compared with what the others are.
 void matchSurplus(const Devices& surplus, const Devices& before, DeviceMatch& match) {
   for (const DeviceRecord* extra : surplus) {
     const auto neighbour = std::ranges::find_if(

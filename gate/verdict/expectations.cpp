@@ -35,7 +35,8 @@ void checkExpectation(const RunRecord& run, const Expectation& expected, std::ve
                                        counted(expected.count, "device"), expected.device, count)));
 }
 
-// A CPU driver must not stand in for a GPU's, nor another vendor's GPU block an upgrade that took.
+// A CPU driver must not stand in for a GPU's, and another vendor's GPU must not block an upgrade that
+// succeeded.
 void checkAnyDriver(const RunRecord& run, const std::string& pattern, std::vector<Finding>& findings) {
   const bool onlyCpus =
       std::ranges::all_of(run.devices, [](const auto& device) { return device.type == "cpu"; });

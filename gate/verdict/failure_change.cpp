@@ -70,10 +70,11 @@ std::string growthOf(const FailureSize& now, const FailureSize& before, bool isU
 
 bool wasSeenToVary(const CaseRecord& record) { return record.unsteady || isIntermittent(record); }
 
-bool crashesInTheSameCall(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship) {
+bool crashesInTheSameCall(const CaseRecord& now, const CaseRecord& before,
+                          const BaselineSimilarity& similarity) {
   std::vector<std::string> suspects = before.suspect_calls;
   // Release 0.1.0 stored only the last call, which a driver's own thread may have had no part in.
-  if (suspects.empty() && kinship.driverChanged() && !before.last_call.empty() &&
+  if (suspects.empty() && similarity.driverChanged() && !before.last_call.empty() &&
       !onlyWaits(before.last_call)) {
     if (now.last_call == before.last_call) return true;
     suspects = {before.last_call};
@@ -83,9 +84,10 @@ bool crashesInTheSameCall(const CaseRecord& now, const CaseRecord& before, const
 }
 
 // No check fails that did not fail before.
-bool failsTheSameChecks(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship) {
+bool failsTheSameChecks(const CaseRecord& now, const CaseRecord& before,
+                        const BaselineSimilarity& similarity) {
   if (now.known_issue.varies && now.known_issue.title == before.known_issue.title) return true;
-  if (now.outcome != before.outcome || !crashesInTheSameCall(now, before, kinship)) return false;
+  if (now.outcome != before.outcome || !crashesInTheSameCall(now, before, similarity)) return false;
   if (now.signatures.empty()) return now.message == before.message;
   return std::ranges::all_of(
       now.signatures, [&](const auto& check) { return std::ranges::count(before.signatures, check) > 0; });
@@ -97,12 +99,13 @@ bool varies(const CaseRecord& now, const CaseRecord& before) {
   return wasSeenToVary(now) || wasSeenToVary(before) || now.known_issue.varies;
 }
 
-FailureChange changeOf(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship) {
+FailureChange changeOf(const CaseRecord& now, const CaseRecord& before,
+                       const BaselineSimilarity& similarity) {
   using enum FailureChange::Kind;
-  if (!failsTheSameChecks(now, before, kinship)) return {other};
+  if (!failsTheSameChecks(now, before, similarity)) return {other};
   // Release 0.1.0 has figures for a case's first few checks alone. Their widest stands in for the others.
   const bool isPartial = std::ranges::count(before.sizes, 0U, &FailureSize::checks) > 0;
-  // A new driver earns no room by varying where the old one did not.
+  // A new driver does not get the wider limits by varying where the old one did not.
   const bool hasRoom = wasSeenToVary(before) || now.known_issue.varies;
   const bool mayHaveVaried = before.tries.empty() && wasSeenToVary(now);
   FailureChange change;
@@ -110,7 +113,7 @@ FailureChange changeOf(const CaseRecord& now, const CaseRecord& before, const Ki
     auto earlier = std::ranges::find(before.sizes, size.signature, &FailureSize::signature);
     const bool isComparable = earlier != before.sizes.end() && (!isPartial || earlier->total == size.total);
     if (!isComparable) {
-      if (!isPartial || kinship.sameDriver || !now.known_issue.empty()) continue;
+      if (!isPartial || similarity.sameDriver || !now.known_issue.empty()) continue;
       earlier = std::ranges::max_element(before.sizes, {}, &FailureSize::share);
     }
     const std::string growth = growthOf(size, *earlier, hasRoom);

@@ -1,7 +1,7 @@
 // Whether a failure is still the one that the baseline had.
 #pragma once
 
-#include "gate/verdict/kinship.hpp"
+#include "gate/verdict/similarity.hpp"
 
 namespace clgate {
 
@@ -11,7 +11,7 @@ struct FailureChange {
     // Another outcome, check or call.
     other,
     grown,
-    // The baseline is too sparing with figures to tell.
+    // The baseline stored too few figures to tell.
     perhapsGrown,
     // It varies, and the baseline's only try may have been a lucky one.
     perhapsChance,
@@ -23,7 +23,7 @@ struct FailureChange {
 };
 
 // Both must have failed.
-FailureChange changeOf(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship);
+FailureChange changeOf(const CaseRecord& now, const CaseRecord& before, const BaselineSimilarity& similarity);
 
 // Whether either was seen, or is known, to fail differently from try to try.
 bool varies(const CaseRecord& now, const CaseRecord& before);

@@ -45,9 +45,9 @@ auto rank(const Finding& finding) {
                     competesByWidth ? regressed : finding.kind, -width, finding.kind);
 }
 
-class Judge {
+class JudgementBuilder {
  public:
-  Judge(const RunRecord* baseline, const RunRecord& now, const Policy& policy)
+  JudgementBuilder(const RunRecord* baseline, const RunRecord& now, const Policy& policy)
       : baseline_(baseline), now_(now), policy_(policy) {}
 
   Judgement judgement() && {
@@ -107,55 +107,55 @@ class Judge {
     if (std::ranges::none_of(device.cases, isHealthCase, &CaseRecord::id)) {
       add({not_run, Verdict::none, "the run holds no health case"}, device.key);
     }
-    const Bench bench{device, policy_, kinshipOf(baseline_, before, now_, device)};
-    judgeCases(bench, before, isAmbiguous);
-    requireATest(bench);
+    const JudgingBasis basis{device, policy_, similarityOf(baseline_, before, now_, device)};
+    judgeCases(basis, before, isAmbiguous);
+    requireATest(basis);
     if (before != nullptr) {
-      judgeMissingCases(bench, *before);
+      judgeMissingCases(basis, *before);
       judgeCapabilities(device, *before);
-      requireKeptBinaries(bench, *before);
+      requireKeptBinaries(basis, *before);
     }
-    judgeMeasurements(bench, before);
+    judgeMeasurements(basis, before);
   }
 
-  void requireATest(const Bench& bench) {
+  void requireATest(const JudgingBasis& basis) {
     std::vector<const CaseRecord*> selected;
-    for (const CaseRecord& record : bench.device.cases) {
+    for (const CaseRecord& record : basis.device.cases) {
       if (!runsWhateverTheFilter(record.id)) selected.push_back(&record);
     }
     if (std::ranges::count(selected, Outcome::unsupported, &CaseRecord::outcome) < std::ssize(selected))
       return;
     for (const CaseRecord* record : selected) {
-      add(unlessWaived({not_run, Verdict::none, kNothingTested}, record->id, bench), bench.device.key,
+      add(unlessWaived({not_run, Verdict::none, kNothingTested}, record->id, basis), basis.device.key,
           record->id, record->message);
     }
   }
 
-  void requireKeptBinaries(const Bench& bench, const DeviceRecord& before) {
+  void requireKeptBinaries(const JudgingBasis& basis, const DeviceRecord& before) {
     const auto keeps = [](const CaseRecord& record) { return record.id.starts_with("cache/keep/"); };
-    if (bench.kinship.sameDriver || std::ranges::any_of(before.cases, keeps)) return;
-    for (const CaseRecord& record : bench.device.cases) {
+    if (basis.similarity.sameDriver || std::ranges::any_of(before.cases, keeps)) return;
+    for (const CaseRecord& record : basis.device.cases) {
       if (std::ranges::count(record.warnings, kNothingKept) == 0) continue;
       add(unlessWaived(
               {incomparable, Verdict::none, "the baseline has no cached binaries: record it with this tier"},
-              record.id, bench),
-          bench.device.key, record.id);
+              record.id, basis),
+          basis.device.key, record.id);
     }
   }
 
-  void judgeMeasurements(const Bench& bench, const DeviceRecord* before) {
+  void judgeMeasurements(const JudgingBasis& basis, const DeviceRecord* before) {
     const CaseIndex earlier(before);
-    for (const CaseRecord& record : bench.device.cases) {
+    for (const CaseRecord& record : basis.device.cases) {
       const CaseRecord* was = earlier.find(record.id);
-      if (const auto found = ruleOnMeasurements(record, was, bench))
-        add(found->ruling, bench.device.key, record.id);
+      if (const auto found = ruleOnMeasurements(record, was, basis))
+        add(found->ruling, basis.device.key, record.id);
       if (was != nullptr && !timesOf(*was).empty())
         result_.changes.back().baseline_times[record.id] = timesOf(*was);
     }
   }
 
-  void judgeCases(const Bench& bench, const DeviceRecord* before, bool healthAlone) {
-    const DeviceRecord& device = bench.device;
+  void judgeCases(const JudgingBasis& basis, const DeviceRecord* before, bool healthAlone) {
+    const DeviceRecord& device = basis.device;
     const CaseIndex earlier(before);
     const bool onlyFixedCases = std::ranges::all_of(device.cases, runsWhateverTheFilter, &CaseRecord::id);
     std::vector<const CaseRecord*> unwell;
@@ -164,9 +164,9 @@ class Judge {
       const CaseRecord* was = earlier.find(record.id);
       if (was != nullptr && (onlyFixedCases || !runsWhateverTheFilter(record.id))) sharesACase_ = true;
       for (const auto& text : record.warnings) add({warning, Verdict::approved, text}, device.key, record.id);
-      auto ruling = ruleOnCase(record, was, bench);
+      auto ruling = ruleOnCase(record, was, basis);
       if (!ruling) continue;
-      // Health cases come first. What fails for their reason is their consequence.
+      // Health cases come first. A later failure with the same cause is counted as their consequence.
       if (ruling->kind == unhealthy) unwell.push_back(&record);
       const auto origin =
           std::ranges::find_if(unwell, [&](const auto* health) { return explains(*health, record); });
@@ -176,8 +176,8 @@ class Judge {
     }
   }
 
-  void judgeMissingCases(const Bench& bench, const DeviceRecord& before) {
-    const DeviceRecord& device = bench.device;
+  void judgeMissingCases(const JudgingBasis& basis, const DeviceRecord& before) {
+    const DeviceRecord& device = basis.device;
     const CaseIndex current(&device);
     const bool sameSuite =
         baseline_->clgate_version == now_.clgate_version && baseline_->catalog == now_.catalog;
@@ -186,7 +186,7 @@ class Judge {
       if (isUserCase(was.id) && selects(now_.selection, was.id, was.tier)) {
         add({not_run, Verdict::none, kUserCaseNotGiven}, device.key, was.id);
       } else if (sameSuite && was.outcome == Outcome::pass && selects(now_.selection, was.id, was.tier)) {
-        add(ruleOnMissingCase(was.id, bench), device.key, was.id);
+        add(ruleOnMissingCase(was.id, basis), device.key, was.id);
       } else {
         add({left_out, Verdict::approved, "left out by tier, filter or clgate's version"}, device.key,
             was.id);
@@ -196,7 +196,8 @@ class Judge {
 
   void judgeCapabilities(const DeviceRecord& device, const DeviceRecord& before) {
     Capabilities offered = device.capabilities;
-    // Health cases report some kinds. Where they did not pass, a kind that is absent is unknown, not lost.
+    // Some kinds of capability are reported by health cases. Where those did not pass, a kind that is absent
+    // is unknown, not lost.
     const auto isUnwell = [](const CaseRecord& it) {
       return isHealthCase(it.id) && it.outcome != Outcome::pass;
     };
@@ -268,7 +269,7 @@ class Judge {
 }  // namespace
 
 Judgement judge(const RunRecord* baseline, const RunRecord& now, const Policy& policy) {
-  return Judge(baseline, now, policy).judgement();
+  return JudgementBuilder(baseline, now, policy).judgement();
 }
 
 void applyJudgement(RunRecord& run, Judgement judgement) {

@@ -14,7 +14,7 @@ using measured::quantile;
 
 // A compiler may spend longer on better code.
 constexpr double kLeastBlockingBuildSlowdown = 10;
-// Up to here, a driver whose files are unchanged gets the benefit of the doubt.
+// Up to this slowdown, a driver whose files are unchanged is approved where noise could be the cause.
 constexpr double kMostDoubtedSlowdown = 32;
 // Where a quarter of the repeats take this many times the threshold, a quick median says little.
 constexpr double kSpike = 5;
@@ -37,8 +37,9 @@ std::string changeText(const std::string& unit, double before, double now) {
 }
 
 // A changed driver is not approved on what could not be compared.
-MeasuredRuling uncompared(const std::string& why, const Kinship& kinship, const std::string& figures = "") {
-  if (kinship.sameDriver) return {{FindingKind::warning, Verdict::approved, why, nullptr, figures}};
+MeasuredRuling uncompared(const std::string& why, const BaselineSimilarity& similarity,
+                          const std::string& figures = "") {
+  if (similarity.sameDriver) return {{FindingKind::warning, Verdict::approved, why, nullptr, figures}};
   return {{FindingKind::incomparable, Verdict::none, why, nullptr, figures}};
 }
 
@@ -56,9 +57,9 @@ std::string unseenSlowdown(const CaseRecord& now, const CaseRecord& before, doub
 }
 
 std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecord& before,
-                                          const Bench& bench) {
+                                          const JudgingBasis& basis) {
   using enum FindingKind;
-  const Policy& policy = bench.policy;
+  const Policy& policy = basis.policy;
   const double later = median(timesOf(now));
   const double earlier = median(timesOf(before));
   const double ratio = later / earlier;
@@ -66,17 +67,17 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
       std::max(policy.blockingSlowdown, unitOf(now) == "build" ? kLeastBlockingBuildSlowdown : 0);
   const auto figures = fmt::format("{}: {}, {:.1f} times as long", subjectOf(now),
                                    changeText(unitOf(now), earlier, later), ratio);
-  const Noise noise = noiseBetween(now, before, bench.kinship, policy.blockingSlowdown);
+  const Noise noise = noiseBetween(now, before, basis.similarity, policy.blockingSlowdown);
   const auto unjudged = [&](const std::string& why, Verdict effect, bool repeats) {
     return MeasuredRuling{{noisy, effect, "speed is not judged: " + why, nullptr, figures}, repeats};
   };
   if (later >= limit * noise.factor * earlier + noise.seconds)
     return MeasuredRuling{{slower, Verdict::blocked, subjectOf(now), nullptr, figures}, true};
   if (ratio >= limit) {
-    const bool isDoubted = bench.kinship.sameDriver && ratio < kMostDoubtedSlowdown;
+    const bool isDoubted = basis.similarity.sameDriver && ratio < kMostDoubtedSlowdown;
     return unjudged(noise.why, isDoubted ? Verdict::approved : Verdict::none, true);
   }
-  if (const auto why = unseenSlowdown(now, before, limit); !why.empty() && bench.kinship.driverChanged())
+  if (const auto why = unseenSlowdown(now, before, limit); !why.empty() && basis.similarity.driverChanged())
     return unjudged(why, Verdict::none, true);
   if (ratio < std::min(policy.shownSlowdown, limit)) return std::nullopt;
   if (!noise.why.empty()) return unjudged(noise.why, Verdict::approved, false);
@@ -84,11 +85,11 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
 }
 
 std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseRecord* before,
-                                           const Bench& bench) {
+                                           const JudgingBasis& basis) {
   const double cycles = median(repeatsOf(&now, measured::kCycles));
   const std::array<std::tuple<const char*, const char*, const char*, double>, 3> holdings{{
       {measured::kMemoryGrowth, "memory", " bytes",
-       std::max(kLeastWindowBytes, bench.policy.leakBytes * cycles)},
+       std::max(kLeastWindowBytes, basis.policy.leakBytes * cycles)},
       {measured::kDescriptorGrowth, "file descriptors", "", 1},
       {measured::kThreadGrowth, "threads", "", 1},
   }};
@@ -101,14 +102,14 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
     if (steady < least) continue;
     const auto cause = fmt::format("{} leak {}", subjectOf(now), noun);
     const auto figures = fmt::format("{}: {:.4g}{} a cycle", cause, median(later) / cycles, unit);
-    if (earlier.empty() && bench.kinship.driverChanged())
-      return uncompared("the baseline has no figure for a leak: record it with this tier", bench.kinship,
+    if (earlier.empty() && basis.similarity.driverChanged())
+      return uncompared("the baseline has no figure for a leak: record it with this tier", basis.similarity,
                         figures);
     if (!earlier.empty() && steady >= least + 2 * std::max(0.0, quantile(earlier, 0.75))) {
       const auto both = fmt::format("{}, and {:.4g} in the baseline", figures, median(earlier) / cycles);
       if (steady > quantile(earlier, 1))
         return MeasuredRuling{{FindingKind::leaking, Verdict::blocked, cause, nullptr, both}, true};
-      const Verdict effect = bench.kinship.sameDriver ? Verdict::approved : Verdict::none;
+      const Verdict effect = basis.similarity.sameDriver ? Verdict::approved : Verdict::none;
       shown = {{FindingKind::noisy, effect, "a leak is not judged: the baseline grew as fast in one window",
                 nullptr, both},
                true};
@@ -120,33 +121,33 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
 }
 
 std::optional<MeasuredRuling> ruleOnSpeed(const CaseRecord& now, const CaseRecord* before,
-                                          const Bench& bench) {
+                                          const JudgingBasis& basis) {
   if (before == nullptr || before->cause == kFreeHostMemory)
     return uncompared("speed is not judged: the baseline has no times; record it with this tier",
-                      bench.kinship);
+                      basis.similarity);
   if (isIntermittent(*before) && timesOf(*before).empty())
     return uncompared("speed is not judged: the baseline has no times, as one try failed; record it again",
-                      bench.kinship);
+                      basis.similarity);
   // What the baseline's driver could not do has not become slower.
   if (timesOf(*before).empty()) return std::nullopt;
-  if (!bench.kinship.sameKindOfMachine)
-    return uncompared("speed is not judged: the baseline is from another kind of machine", bench.kinship);
-  return ruleOnTimes(now, *before, bench);
+  if (!basis.similarity.sameKindOfMachine)
+    return uncompared("speed is not judged: the baseline is from another kind of machine", basis.similarity);
+  return ruleOnTimes(now, *before, basis);
 }
 
 }  // namespace
 
 std::optional<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const CaseRecord* before,
-                                                 const Bench& bench) {
+                                                 const JudgingBasis& basis) {
   if (now.outcome != Outcome::pass) return std::nullopt;
   std::optional<MeasuredRuling> found;
   if (!repeatsOf(&now, measured::kCycles).empty()) {
-    found = ruleOnGrowth(now, before, bench);
-  } else if (bench.kinship.hasBaseline && !timesOf(now).empty()) {
-    found = ruleOnSpeed(now, before, bench);
+    found = ruleOnGrowth(now, before, basis);
+  } else if (basis.similarity.hasBaseline && !timesOf(now).empty()) {
+    found = ruleOnSpeed(now, before, basis);
   }
   if (found && found->ruling.effect != Verdict::approved) {
-    found->ruling = unlessWaived(found->ruling, now.id, bench);
+    found->ruling = unlessWaived(found->ruling, now.id, basis);
     if (found->ruling.waiver != nullptr) found->isWorthRepeating = false;
   }
   return found;

@@ -13,6 +13,6 @@ struct MeasuredRuling {
 
 // Empty where there is nothing to say. `before` may be null.
 std::optional<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const CaseRecord* before,
-                                                 const Bench& bench);
+                                                 const JudgingBasis& basis);
 
 }  // namespace clgate

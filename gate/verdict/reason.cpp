@@ -52,7 +52,7 @@ std::string mainReason(const RunRecord& run, const Judgement& judgement, bool ha
     const auto& findings = judgement.findings;
     why = firstLine(std::ranges::find(findings, judgement.verdict, &Finding::effect)->cause, 160);
     const size_t others = std::ranges::count(findings, judgement.verdict, &Finding::effect) - 1;
-    // The causes of the other kinds say it themselves.
+    // The causes of the other kinds of finding need no label.
     using enum FindingKind;
     const FindingKind kind = findings.front().kind;
     if (kind == regressed || kind == changed || kind == intermittent || kind == lost || kind == slower)

@@ -24,7 +24,7 @@ bool hasRecording(const CaseRecord& record) {
       record.kept, [&](const auto& entry) { return entry.first.starts_with(user::outputKey(record.id)); });
 }
 
-// A pass without a recording has a reference in its place.
+// A case that passes without a recording has an expected output of its own instead.
 bool isDropped(const CaseRecord& was, const CaseRecord* now) {
   if (!hasResult(now)) return hasResult(&was);
   return hasRecording(was) && !hasRecording(*now) && now->outcome != Outcome::pass;
@@ -50,13 +50,14 @@ std::string droppedCases(const DeviceRecord& device, const DeviceRecord& before)
   return text;
 }
 
-void checkCanBeAdopted(const CaseRecord& record, const CaseRecord* was, const Kinship& kinship) {
+void checkCanBeAdopted(const CaseRecord& record, const CaseRecord* was,
+                       const BaselineSimilarity& similarity) {
   if (was != nullptr && isDropped(*was, &record)) {
     throw std::runtime_error(fmt::format("{} would lose its {} in the baseline, since the run has none: {}",
                                          record.id, hasRecording(*was) ? "recorded output" : "result",
                                          firstLine(record.message)));
   }
-  if (!timesOf(record).empty() && !kinship.sameKindOfMachine)
+  if (!timesOf(record).empty() && !similarity.sameKindOfMachine)
     throw std::runtime_error(record.id + " was timed on another kind of machine than the baseline");
   const auto differs = [](const std::string& signature) {
     return signature.ends_with(user::kDiffersSignature);
@@ -86,7 +87,7 @@ std::vector<std::string> droppedBy(const RunRecord& next, const RunRecord& old) 
   }
   for (const DeviceRecord& device : next.devices) {
     const DeviceRecord* before = match.find(device);
-    // Of an ambiguous match, any card of the name has the cases.
+    // Where the match is ambiguous, the cases may be on any card of that name.
     const auto alike = std::ranges::find(old.devices, device.name, &DeviceRecord::name);
     if (before == nullptr && alike != old.devices.end()) before = &*alike;
     const std::string cases = before == nullptr ? "" : droppedCases(device, *before);
@@ -98,7 +99,7 @@ std::vector<std::string> droppedBy(const RunRecord& next, const RunRecord& old) 
 void keepIntermittentFailures(RunRecord& next, const RunRecord& old) {
   const DeviceMatch match = matchDevices(old, next);
   for (DeviceRecord& device : next.devices) {
-    if (!kinshipOf(&old, match.find(device), next, device).sameDriver) continue;
+    if (!similarityOf(&old, match.find(device), next, device).sameDriver) continue;
     const CaseIndex earlier(match.find(device));
     for (CaseRecord& record : device.cases) {
       const CaseRecord* was = earlier.find(record.id);
@@ -117,11 +118,11 @@ size_t adoptCases(RunRecord& baseline, const RunRecord& run, const std::string& 
   for (DeviceRecord& device : baseline.devices) {
     const DeviceRecord* source = match.find(device);
     if (source == nullptr) continue;
-    const Kinship kinship = kinshipOf(&baseline, &device, run, *source);
+    const BaselineSimilarity similarity = similarityOf(&baseline, &device, run, *source);
     for (const CaseRecord& record : source->cases) {
       if (!globMatches(filter, record.id)) continue;
       const auto place = std::ranges::find(device.cases, record.id, &CaseRecord::id);
-      checkCanBeAdopted(record, place == device.cases.end() ? nullptr : &*place, kinship);
+      checkCanBeAdopted(record, place == device.cases.end() ? nullptr : &*place, similarity);
       (place == device.cases.end() ? device.cases.emplace_back() : *place) = record;
       adopted.insert(record.id);
     }

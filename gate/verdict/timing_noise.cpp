@@ -78,7 +78,7 @@ std::vector<double> timesOf(const CaseRecord& record) {
 
 bool wasBusy(const CaseRecord& record) { return coreShareOf(record) < kLeastFreeShare; }
 
-Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship,
+Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const BaselineSimilarity& similarity,
                    double blockingSlowdown) {
   const bool isLaunch = unitOf(now) == "launch";
   Noise noise;
@@ -98,7 +98,7 @@ Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Kinshi
   } else if (isLaunch && coresMovedApart(now, before)) {
     add(kDistantLaunch, "the host's cores are further apart than in the baseline");
   }
-  if (!kinship.sameHost && now.id.starts_with("speed/transfer"))
+  if (!similarity.sameHost && now.id.starts_with("speed/transfer"))
     add(kOtherHostTransfer, "the baseline is from another host");
   if (hasQuickRepeats(timesOf(now), timesOf(before), blockingSlowdown))
     add(kJitter, "its repeats differ too much");

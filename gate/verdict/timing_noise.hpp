@@ -1,7 +1,7 @@
-// How far noise could have moved a case's times, from what each run measured of its host.
+// How much noise could have changed a case's times, judging by what each run measured of its host.
 #pragma once
 
-#include "gate/verdict/kinship.hpp"
+#include "gate/verdict/similarity.hpp"
 
 namespace clgate {
 
@@ -23,7 +23,7 @@ struct Noise {
 };
 
 // Both must have times.
-Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Kinship& kinship,
+Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const BaselineSimilarity& similarity,
                    double blockingSlowdown);
 
 // Without the driver, as when it is throttled or shares its hardware with another virtual machine.

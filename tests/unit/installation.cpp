@@ -1,7 +1,8 @@
 #include "gate/fleet/installation.hpp"
 
 #include <gmock/gmock.h>
-#include <unistd.h>
+
+#include "core/system/scratch_folder.hpp"
 
 namespace clgate::fleet {
 namespace {
@@ -22,7 +23,6 @@ class InstalledDriver : public testing::Test {
     put("sys/module/nvidia/version", "580\n");
     before_ = currentInstallation(root_);
   }
-  void TearDown() override { fs::remove_all(root_); }
 
   void put(const std::string& path, const std::string& bytes) {
     fs::create_directories((root_ / path).parent_path());
@@ -33,7 +33,8 @@ class InstalledDriver : public testing::Test {
                 testing::Contains(testing::StartsWith(start)));
   }
 
-  fs::path root_ = fs::path(testing::TempDir()) / ("clgate-installed-" + std::to_string(getpid()));
+  const ScratchFolder scratch_{"clgate-installed-"};
+  const fs::path root_ = scratch_.path();
   Installation before_;
 };
 

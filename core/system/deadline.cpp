@@ -1,4 +1,4 @@
-#include "gate/supervise/deadline.hpp"
+#include "core/system/deadline.hpp"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 namespace clgate {
 namespace {
 // A hang that spins on a busy machine must still end.
-constexpr int kLongestStretch = 10;
+constexpr int kMostTimesTheLimit = 10;
 }  // namespace
 
 bool Deadline::hasPassed() {
@@ -18,7 +18,7 @@ bool Deadline::hasPassed() {
     sampleStarvation();
     nextSample_ = elapsed_ + 10 * kTick;
   }
-  return elapsed_ - starved_ > limit_ || elapsed_ > kLongestStretch * limit_;
+  return elapsed_ - starved_ > limit_ || elapsed_ > kMostTimesTheLimit * limit_;
 }
 
 void Deadline::sampleStarvation() {

@@ -1,4 +1,4 @@
-#include "gate/doctor/attendance.hpp"
+#include "gate/doctor/background_check.hpp"
 
 #include "gate/doctor/examination.hpp"
 
@@ -15,7 +15,7 @@ std::vector<Diagnosis> brokenInListing(Seconds limit) {
 
 bool pointsAtTheSetUp(const Finding& finding) {
   using enum FindingKind;
-  // An expectation that is about no tested device is about a missing one.
+  // An unmet expectation that names no tested device is about a missing device.
   const bool isMissing = finding.kind == no_device || finding.kind == gone ||
                          (finding.kind == unexpected && finding.device.empty());
   const bool isUnproven = finding.kind == not_run && std::ranges::any_of(finding.cases, isHealthCase);
@@ -24,13 +24,14 @@ bool pointsAtTheSetUp(const Finding& finding) {
 
 }  // namespace
 
-Attendance::Attendance(Seconds caseLimit)
+BackgroundCheck::BackgroundCheck(Seconds caseLimit)
     : limit_(std::clamp(caseLimit, kLeastLimit, kUsualLimit)),
       listed_(std::async(std::launch::async, brokenInListing, limit_)) {}
 
-void Attendance::advise(RunRecord& run, const Judgement& judgement) try {
+void BackgroundCheck::advise(RunRecord& run, const Judgement& judgement) try {
   const bool isBroken = !listed_.get().empty();
-  // What blocks is seen twice, the second time with a limit that allows for a machine with many GPUs.
+  // A finding blocks only once it has been seen twice, the second time with a limit that allows for a machine
+  // with many GPUs.
   if (isBroken || std::ranges::any_of(judgement.findings, pointsAtTheSetUp)) {
     run.doctor = examine(isBroken && run.listing_problems.empty() ? kUsualLimit : limit_).findings;
     run.examined = true;

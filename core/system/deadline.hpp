@@ -18,7 +18,7 @@ class Deadline {
 
   Deadline(pid_t process, Seconds limit) : process_(process), limit_(limit) {}
 
-  // To be asked about once a tick.
+  // Call it about once every kTick.
   bool hasPassed();
 
  private:

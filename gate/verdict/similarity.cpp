@@ -1,11 +1,11 @@
-#include "gate/verdict/kinship.hpp"
+#include "gate/verdict/similarity.hpp"
 
 #include "gate/fleet/installation.hpp"
 
 namespace clgate {
 
-Kinship kinshipOf(const RunRecord* baseline, const DeviceRecord* before, const RunRecord& run,
-                  const DeviceRecord& device) {
+BaselineSimilarity similarityOf(const RunRecord* baseline, const DeviceRecord* before, const RunRecord& run,
+                                const DeviceRecord& device) {
   if (baseline == nullptr || before == nullptr) return {};
   const auto identity = [](const DeviceRecord& it) {
     return std::tie(it.name, it.driver_version, it.platform_version);

@@ -1,15 +1,14 @@
 // Builds a reproducer and runs it, as the vendor will.
 #pragma once
 
-#include "gate/store/files.hpp"
-#include "gate/supervise/suite_process.hpp"
+#include "core/system/process.hpp"
 
 namespace clgate::repro {
 
 inline constexpr const char* kSourceFile = "repro.c";
 inline constexpr const char* kBuildCommand = "cc repro.c -lOpenCL -lm";
 
-struct TrialResult {
+struct ReproducerRun {
   enum class State { notBuilt, reproduced, notReproduced };
 
   State state = State::notBuilt;
@@ -20,6 +19,6 @@ struct TrialResult {
 };
 
 // Leaves a.out and its output in the folder.
-TrialResult tryReproducer(const fs::path& folder, const Environment& environment, Seconds limit);
+ReproducerRun tryReproducer(const fs::path& folder, const Environment& environment, Seconds limit);
 
 }  // namespace clgate::repro

@@ -1,11 +1,11 @@
-// How a tested device stands to its match in the baseline.
+// What a tested device has in common with its match in the baseline.
 #pragma once
 
 #include "core/records/run_record.hpp"
 
 namespace clgate {
 
-struct Kinship {
+struct BaselineSimilarity {
   bool hasBaseline = false;
   // By its versions and by its files, as a patched driver may keep its version.
   bool sameDriver = false;
@@ -17,7 +17,7 @@ struct Kinship {
 };
 
 // `baseline` and `before` may be null.
-Kinship kinshipOf(const RunRecord* baseline, const DeviceRecord* before, const RunRecord& run,
-                  const DeviceRecord& device);
+BaselineSimilarity similarityOf(const RunRecord* baseline, const DeviceRecord* before, const RunRecord& run,
+                                const DeviceRecord& device);
 
 }  // namespace clgate

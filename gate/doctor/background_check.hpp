@@ -1,21 +1,22 @@
-// The doctor's part in a run.
+// The doctor's examination of the machine, made in the background during a run.
 #pragma once
 
 #include <future>
 
 #include "core/records/run_record.hpp"
-#include "gate/supervise/deadline.hpp"
+#include "core/system/deadline.hpp"
 
 namespace clgate::doctor {
 
-class Attendance {
+class BackgroundCheck {
  public:
   // Starts to look, beside the cases, for drivers and cards that applications do not get.
-  explicit Attendance(Seconds caseLimit);
+  explicit BackgroundCheck(Seconds caseLimit);
 
   void awaitListing() const { listed_.wait(); }
 
-  // Adds those to the run, or the whole examination where a device is missing or unhealthy.
+  // Where that look found something, or where a device is missing or unhealthy, examines the whole machine
+  // and adds the findings to the run.
   void advise(RunRecord& run, const Judgement& judgement);
 
  private:

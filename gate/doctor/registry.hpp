@@ -1,4 +1,4 @@
-// The drivers that the loader is told about, by vendor files and variables.
+// The drivers that the loader is told about, by vendor files and variables, and what is wrong with those.
 #pragma once
 
 #include "gate/doctor/clue.hpp"

@@ -1,4 +1,4 @@
-#include "gate/doctor/vendor_files.hpp"
+#include "gate/doctor/registry.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "core/system/text.hpp"
+#include "core/system/vendor_files.hpp"
 #include "gate/doctor/system.hpp"
 
 namespace clgate::doctor {
@@ -62,29 +63,12 @@ void readFolder(Registry& registry, const fs::path& folder, const Loader& loader
   std::ignore = fs::directory_iterator(folder, error);
   if (error)
     registry.doubts.push_back({fmt::format("{} cannot be listed: {}", inQuotes(folder), error.message())});
-  for (const fs::path& file : entriesOf(folder, "*")) {
+  for (const fs::path& file : entriesOf(folder)) {
     if (file.extension() == ".icd") {
       registry.registrations.push_back(readVendorFile(file, loader));
     } else {
       registry.doubts.push_back({file.string() + " is passed over, as its name does not end in .icd"});
     }
-  }
-}
-
-// ocl-icd also takes one vendor file or one library, and passes over a variable that is empty.
-void readAsOclIcd(Registry& registry, const Loader& loader) {
-  const std::string chosen = loader.setting("OCL_ICD_VENDORS").value_or("");
-  const std::string otherFolder = loader.setting("OPENCL_VENDOR_PATH").value_or("");
-  const fs::path folder = otherFolder.empty() ? loader.usualFolder : fs::path(otherFolder);
-  std::error_code error;
-  const bool isFolder = fs::is_directory(chosen, error) || chosen.ends_with('/');
-  if (!isFolder && chosen.ends_with(".icd")) {
-    const bool isInFolder = !contains(chosen, "/") && isThere(folder / chosen);
-    registry.registrations.push_back(readVendorFile(isInFolder ? folder / chosen : fs::path(chosen), loader));
-  } else if (!isFolder && (isThere(chosen) || contains(chosen, ".so"))) {
-    registry.registrations.push_back({"OCL_ICD_VENDORS", chosen});
-  } else {
-    readFolder(registry, chosen.empty() ? folder : fs::path(chosen), loader);
   }
 }
 
@@ -103,7 +87,10 @@ Registry readRegistry(const Loader& loader) {
     registry.doubts.push_back(
         {fmt::format("{} ignores {}", name(loader.kind), assignment("OCL_ICD_FILENAMES"))});
   }
-  for (const std::string& library : piecesOf(loader.setting("OCL_ICD_FILENAMES").value_or(""), ':')) {
+  const DriverSources sources =
+      findDriverSources(loader.kind == LoaderKind::ocl_icd ? LoaderRules::oclIcd : LoaderRules::khronos,
+                        loader.usualFolder, [&](const std::string& name) { return loader.setting(name); });
+  for (const std::string& library : sources.listedLibraries) {
     registry.registrations.push_back({"OCL_ICD_FILENAMES", library});
     if (!library.empty()) continue;
     registry.registrations.back().flaw =
@@ -111,12 +98,9 @@ Registry readRegistry(const Loader& loader) {
                   {{assignment("OCL_ICD_FILENAMES"), "Khronos' loader hangs on it, beside any driver",
                     "remove the stray colon"}});
   }
-  if (loader.kind == LoaderKind::ocl_icd) {
-    readAsOclIcd(registry, loader);
-  } else {
-    const auto usual = loader.setting("OPENCL_VENDOR_PATH").value_or(loader.usualFolder);
-    readFolder(registry, loader.setting("OCL_ICD_VENDORS").value_or(usual), loader);
-  }
+  for (const fs::path& folder : sources.folders) readFolder(registry, folder, loader);
+  for (const fs::path& file : sources.files) registry.registrations.push_back(readVendorFile(file, loader));
+  if (sources.chosenLibrary) registry.registrations.push_back({"OCL_ICD_VENDORS", *sources.chosenLibrary});
   return registry;
 }
 

@@ -1,0 +1,37 @@
+// Runs batches of cases on one device's workers, tries failures again, and notices when the device is lost.
+#pragma once
+
+#include <atomic>
+
+#include "gate/supervise/device_workers.hpp"
+#include "gate/supervise/schedule.hpp"
+
+namespace clgate {
+
+// The calls that run cases throw DeviceLost.
+class BatchRunner {
+ public:
+  BatchRunner(const RunSettings& settings, CaseLedger& ledger, DeviceWorkers& workers)
+      : settings_(settings), ledger_(ledger), workers_(workers) {}
+
+  void runBatch(Worker& worker, Batch batch);
+  // Gives each worker a thread that takes batches until none is left, and then retires it.
+  void runInParallel(std::vector<Worker> team, const std::vector<Batch>& batches);
+  // A slowdown or a leak stands only where a fresh worker finds it again. So does noise that hides one.
+  void measureAgain(const PlannedCase& planned);
+
+  bool isLost() const { return lost_; }
+  // Ends every worker's batch.
+  void markLost() { lost_ = true; }
+
+ private:
+  void checkDeviceAnswers(Worker& worker);
+
+  const RunSettings& settings_;
+  CaseLedger& ledger_;
+  DeviceWorkers& workers_;
+  std::atomic<bool> lost_ = false;
+  std::atomic<int> timeouts_ = 0;
+};
+
+}  // namespace clgate

@@ -1,0 +1,50 @@
+#include "gate/supervise/device_workers.hpp"
+
+#include "gate/report/reports.hpp"
+
+namespace clgate {
+
+DeviceWorkers::DeviceWorkers(LiveRun& live, DeviceRecord& device, const DeviceRecord* before,
+                             const RunSettings& settings, const PrivateCaches& caches,
+                             const CaseLedger& ledger)
+    : live_(live),
+      device_(device),
+      before_(before),
+      settings_(settings),
+      caches_(caches),
+      ledger_(ledger),
+      label_(deviceLabel(live.run, device)) {}
+
+void DeviceWorkers::retire(Worker& worker) {
+  auto exit = worker.finish(settings_.caseLimit);
+  const std::scoped_lock lock(live_.mutex);
+  if (!exit) return;
+  if (!worstExit_ || worstExit_->outcome == Outcome::pass) worstExit_ = exit;
+  for (const std::string& signature : exit->signatures) {
+    if (std::ranges::count(worstExit_->signatures, signature) == 0)
+      worstExit_->signatures.push_back(signature);
+  }
+}
+
+WorkerSetup DeviceWorkers::setupWith(const Environment& environment) const {
+  WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
+  setup.environment.insert(settings_.environment.begin(), settings_.environment.end());
+  if (before_ != nullptr) {
+    setup.kept.emplace();
+    for (const CaseRecord& record : before_->cases)
+      setup.kept->insert(record.kept.begin(), record.kept.end());
+  }
+  setup.onBegin = [this](const std::string& id) {
+    const std::scoped_lock lock(live_.mutex);
+    live_.currentDevice = label_;
+    live_.currentCase = id;
+  };
+  setup.onOffers = [this](const Offers& offers) {
+    const std::scoped_lock lock(live_.mutex);
+    for (const auto& [kind, names] : offers) device_.capabilities.offers[kind] = names;
+  };
+  setup.mayDamageProcess = [this](const std::string& id) { return ledger_.mayDamageProcess(id); };
+  return setup;
+}
+
+}  // namespace clgate
