@@ -235,6 +235,21 @@ def test_recorded_outputs_gate_a_rollout(machine, cases):
             assert found[name][0] == outcome and cause in found[name][1], found
 
 
+def test_compare_names_a_recorded_output_that_is_damaged_or_missing(machine, cases):
+    (cases / "a.toml").write_text(RECORDED)
+    before, after = (
+        machine.run("--cases", cases, "--record", only="user/a/source", fault=fault).out
+        for fault in ("", "wrong_value=add_one")
+    )
+    (recorded,) = (before / "recorded-outputs").iterdir()
+    recorded.write_bytes(b"damage")
+    damaged = machine.clgate("compare", before, after)
+    recorded.unlink()
+    missing = machine.clgate("compare", before, after)
+    for result, cause in (damaged, "is damaged"), (missing, "No such file"):
+        assert result.status == NO_VERDICT and recorded.name in result.last_line and cause in result.last_line, result
+
+
 def test_an_output_that_does_not_repeat_is_not_recorded(machine, cases):
     (cases / "flaky.toml").write_text(RECORDED)
     (cases / "half.cl").write_text("kernel void first(global float* data, float more) { data[0] = more; }\n")
