@@ -15,7 +15,7 @@ constexpr size_t kShortList = 64;
 
 std::string toLine(const Entry& entry) {
   return dump(Json::array({name(entry.kind), entry.text, entry.subjects, entry.call, entry.function,
-                           entry.codes, entry.file, entry.result, entry.isChecked, entry.aside}));
+                           entry.codes, entry.file, entry.result, entry.isChecked, entry.helperWork}));
 }
 
 Entry fromLine(const std::string& line) {

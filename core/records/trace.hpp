@@ -67,8 +67,9 @@ struct Entry {
   std::string result;
   // The case looks at the call's code, which goes to the variable `code` where there is a `result`.
   bool isChecked = false;
-  // Not 0 for a fixture's own work, which matters only where it is what failed.
-  unsigned aside = 0;
+  // Numbers a piece of work that a fixture did for itself, which is replayed only if it failed. 0 for the
+  // case's own calls.
+  unsigned helperWork = 0;
 };
 
 std::string toLine(const Entry& entry);

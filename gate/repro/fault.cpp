@@ -63,8 +63,9 @@ Fault faultIn(const Entries& entries, const CaseRecord& record) {
   const std::span before(entries.data(), fault.end);
   const bool failed = fault.end < entries.size();
   // Where an assertion of GoogleTest failed, the trace does not show when.
-  if (failed) fault.aside = entries[fault.end].aside;
-  if (!failed && record.outcome != Outcome::fail && !entries.empty()) fault.aside = entries.back().aside;
+  if (failed) fault.helperWork = entries[fault.end].helperWork;
+  if (!failed && record.outcome != Outcome::fail && !entries.empty())
+    fault.helperWork = entries.back().helperWork;
   fault.call = callUnderWay(before);
   if (failed) fault.message = entries[fault.end].text;
 

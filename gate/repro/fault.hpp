@@ -34,12 +34,14 @@ struct Fault {
   uint64_t call = 0;
   // The last OpenCL function that was involved in it.
   std::string function;
-  // The fixture's own work in which it showed, or 0.
-  unsigned aside = 0;
+  // The trace::Entry::helperWork in which the fault showed, or 0.
+  unsigned helperWork = 0;
   bool atExit = false;
   std::string message;
 
-  bool covers(const trace::Entry& entry) const { return entry.aside == 0 || entry.aside == aside; }
+  bool covers(const trace::Entry& entry) const {
+    return entry.helperWork == 0 || entry.helperWork == helperWork;
+  }
 };
 
 // Its text completes "the case ...".
