@@ -14,10 +14,10 @@
 namespace clgate::user {
 namespace {
 
-// After the run that is recorded.
+// How often a case runs again, to show that the output that it records repeats.
 constexpr int kRepeatsOfRecording = 2;
 
-// Otherwise the case would be unsupported on every device, and never run.
+// With a misspelt name, the case would be unsupported on every device, and never run.
 void requireSpeltRight(const std::string& capability) {
   if (device().has(capability)) return;
   const std::string meant = likelyMeant(capability, device().record.capabilities);

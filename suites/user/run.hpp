@@ -7,7 +7,8 @@ namespace clgate::user {
 
 using namespace casefile;
 
-// Builds, launches and checks. Throws std::invalid_argument or std::system_error where a file lets it down.
+// Builds, launches and checks. Throws std::invalid_argument or std::system_error where one of its files
+// cannot be read.
 void runCase(const KernelCase& subject, const std::string& id, BuildPath path);
 
 }  // namespace clgate::user

@@ -18,7 +18,7 @@
 namespace clgate::user {
 namespace {
 
-// Not through program(), which must be told all of a source's kernels.
+// Source does not go through program(), which must be told all of its kernels.
 cl::Program builtOnPath(const KernelCase& subject, BuildPath path) {
   if (path == BuildPath::il || !subject.source) {
     std::ranges::for_each(subject.module->needs, require);
