@@ -18,3 +18,6 @@ target_include_directories(clgate_core_system SYSTEM PRIVATE "${TOMLPLUSPLUS_INC
 target_link_libraries(clgate_core_system PUBLIC clgate_fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_include_directories(clgate_core_values SYSTEM PUBLIC "${SPIRV_HEADERS_INCLUDE_DIR}")
 target_link_libraries(clgate_core_values PUBLIC clgate_opencl_headers "${SPIRV_TOOLS_LIBRARY}")
+
+include(functions/read_headers.cmake)
+clgate_read_opencl_headers(clgate_core_functions)

@@ -10,7 +10,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "core/functions/code_names.hpp"
+#include "core/functions/codes.hpp"
 #include "core/records/probe_protocol.hpp"
 #include "core/records/protocol.hpp"
 
@@ -59,9 +59,7 @@ void fail(const std::string& what, int code, const std::string& log) {
 void finish() { endWith({{"done", true}}); }
 
 std::string refusal(const char* function, int code) {
-  if (!kCodeNames.contains(code))
-    return fmt::format("{} returned {}, which is no OpenCL code", function, code);
-  return fmt::format("{} returned {} ({})", function, kCodeNames.at(code), code);
+  return fmt::format("{} returned {}", function, describeCode(code));
 }
 
 }  // namespace clgate::probe

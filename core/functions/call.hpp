@@ -1,10 +1,11 @@
+// One call of an OpenCL function, with its arguments and what it returned.
 #pragma once
 
 #include <cstdint>
 #include <typeinfo>
 #include <vector>
 
-#include "core/functions/allowed_errors.hpp"
+#include "core/functions/functions.hpp"
 
 namespace clgate {
 
@@ -34,7 +35,7 @@ struct CallValue {
 };
 
 struct Call {
-  const FunctionRules* function = nullptr;
+  const ApiFunction* function = nullptr;
   std::vector<CallValue> arguments;
   // The object or mapping, from a function that returns one.
   CallValue result;
@@ -43,6 +44,24 @@ struct Call {
   uint64_t serial = 0;
 
   std::string_view name() const { return function->name; }
+
+  // The argument for the parameter of that name, as a number or an address: call["size"].
+  uintptr_t operator[](std::string_view parameter) const {
+    return arguments[function->indexOf(parameter)].bits;
+  }
+
+  // The length of a list or of host memory, where another argument gives it; otherwise 0.
+  size_t countOf(const ApiParameter& parameter) const {
+    return parameter.count.empty() ? 0 : (*this)[parameter.count];
+  }
+
+  // The command has ended by the time that the call returns.
+  bool isBlocking() const {
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      if (function->parameters[i].shape == ParameterShape::blocking) return arguments[i].bits != CL_FALSE;
+    }
+    return false;
+  }
 
   // The first argument of that pointer type, or null.
   template <class T>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string>
-
 #include <CL/cl.h>
+
+#include <string>
 
 namespace clgate {
 
@@ -10,7 +10,5 @@ namespace clgate {
 std::string codeName(cl_int code);
 // "CL_INVALID_VALUE (-30)".
 std::string describeCode(cl_int code);
-// The reverse of codeName(). Throws std::logic_error for a name that is none.
-cl_int codeNamed(std::string_view name);
 
 }  // namespace clgate

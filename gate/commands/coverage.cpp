@@ -1,9 +1,11 @@
+// `clgate coverage`: which pairs of a function and an error code a run has tried (docs/api-errors.md).
 #include <fmt/format.h>
 
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "core/functions/error_pairs.hpp"
+#include "core/functions/codes.hpp"
+#include "core/functions/functions.hpp"
 #include "core/records/json.hpp"
 #include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
@@ -19,7 +21,7 @@ constexpr auto namesOf(PairState) {
   return std::array{"wrong", "provoked", "not reached", "not possible", "no case"};
 }
 
-// What one side, the driver or the loader, answered to a pair's cases.
+// What either the driver or the loader answered to a pair's cases.
 struct PairAnswers {
   PairState state = PairState::no_case;
   // Why it is not provoked.
@@ -28,14 +30,15 @@ struct PairAnswers {
 };
 
 struct PairCoverage {
+  std::string_view function;
   std::string rule;
   HowProvoked howProvoked;
   PairAnswers driver;
   PairAnswers loader;
 
-  // The side that the pair is about. Only that one counts.
+  // The answers of the one that the pair is about. Only those count.
   const PairAnswers& counted() const { return howProvoked == HowProvoked::loader ? loader : driver; }
-  const PairAnswers& aside() const { return howProvoked == HowProvoked::loader ? driver : loader; }
+  const PairAnswers& uncounted() const { return howProvoked == HowProvoked::loader ? driver : loader; }
 };
 
 using StateCounts = std::array<size_t, namesOf(PairState{}).size()>;
@@ -54,31 +57,34 @@ PairState stateOfCase(const CaseRecord& record) {
 }
 
 void addCaseToPair(PairCoverage& pair, const CaseRecord& record) {
-  PairAnswers& side = record.id.ends_with(kLoaderCaseSuffix) ? pair.loader : pair.driver;
-  side.cases.push_back(record.id);
+  PairAnswers& answers = record.id.ends_with(kLoaderCaseSuffix) ? pair.loader : pair.driver;
+  answers.cases.push_back(record.id);
   const PairState state = stateOfCase(record);
-  if (state >= side.state) return;
-  side.state = state;
-  side.reason = firstLine(record.message);
+  if (state >= answers.state) return;
+  answers.state = state;
+  answers.reason = firstLine(record.message);
 }
 
 std::vector<PairCoverage> pairsOf(const DeviceRecord& device) {
   std::vector<PairCoverage> pairs;
-  for (const ListedFunction& function : listedFunctions()) {
+  for (const ApiFunction& function : apiFunctions()) {
     for (const ListedCode& code : function.codes) {
       if (code.howProvoked == HowProvoked::noncore) continue;
-      PairCoverage& pair = pairs.emplace_back(PairCoverage{
-          .rule = fmt::format("{}:{}", function.name, code.name), .howProvoked = code.howProvoked});
+      PairCoverage& pair =
+          pairs.emplace_back(PairCoverage{.function = function.name,
+                                          .rule = fmt::format("{}:{}", function.name, codeName(code.value)),
+                                          .howProvoked = code.howProvoked});
       for (const CaseRecord& record : device.cases) {
         if (record.rule == pair.rule) addCaseToPair(pair, record);
       }
     }
   }
-  std::ranges::stable_sort(pairs, {}, &PairCoverage::howProvoked);
+  std::ranges::sort(pairs, {},
+                    [](const PairCoverage& it) { return std::tie(it.howProvoked, it.function, it.rule); });
   return pairs;
 }
 
-struct ReachTotal {
+struct PairTotals {
   StateCounts counts{};
   size_t pairs = 0;
 
@@ -86,8 +92,8 @@ struct ReachTotal {
   size_t tried() const { return of(PairState::provoked) + of(PairState::wrong); }
 };
 
-std::map<HowProvoked, ReachTotal> totalsOf(const std::vector<PairCoverage>& pairs) {
-  std::map<HowProvoked, ReachTotal> totals;
+std::map<HowProvoked, PairTotals> totalsOf(const std::vector<PairCoverage>& pairs) {
+  std::map<HowProvoked, PairTotals> totals;
   for (const PairCoverage& pair : pairs) {
     ++totals[pair.howProvoked].counts.at(static_cast<size_t>(pair.counted().state));
     ++totals[pair.howProvoked].pairs;
@@ -101,9 +107,9 @@ void printCoverage(const DeviceRecord& device) {
   for (const PairCoverage& pair : pairs) {
     std::string line =
         fmt::format("  {:<10}  {:<12}  {}", name(pair.howProvoked), name(pair.counted().state), pair.rule);
-    if (!pair.aside().cases.empty()) {
+    if (!pair.uncounted().cases.empty()) {
       line += fmt::format("  [{}: {}]", pair.howProvoked == HowProvoked::loader ? "driver" : "loader",
-                          name(pair.aside().state));
+                          name(pair.uncounted().state));
     }
     if (!pair.counted().reason.empty()) line += "  " + pair.counted().reason;
     std::cout << line << "\n";
@@ -124,8 +130,8 @@ std::string stateKey(PairState state) {
   return key;
 }
 
-Json answersJson(const PairAnswers& side) {
-  return {{"state", stateKey(side.state)}, {"reason", side.reason}, {"cases", side.cases}};
+Json answersJson(const PairAnswers& answers) {
+  return {{"state", stateKey(answers.state)}, {"reason", answers.reason}, {"cases", answers.cases}};
 }
 
 Json coverageJson(const DeviceRecord& device) {

@@ -1,6 +1,5 @@
 // Where the specification says what a case checks.
-#include <span>
-
+#include "core/functions/functions.hpp"
 #include "core/system/text.hpp"
 #include "gate/repro/bug_report.hpp"
 
@@ -12,51 +11,7 @@ struct Section {
   const char* title;
 };
 
-// Of the API specification, by function. The first match counts.
-constexpr auto kFunctionSections = std::to_array<Section>({
-    {"clGetPlatform*", "Querying Platform Info"},
-    {"clGetExtension*", "Extension Function Pointers"},
-    {"clCreateSubDevices", "Partitioning a Device"},
-    {"clRe*Device", "Partitioning a Device"},
-    {"clGetDevice*", "Querying Devices"},
-    {"clGetHostTimer", "Querying Devices"},
-    {"*Context*", "Contexts"},
-    {"*CommandQueue*", "Command-Queues"},
-    {"clSetKernel*", "Setting Kernel Arguments"},
-    {"*SVM*", "Shared Virtual Memory"},
-    {"clCreate*Buffer*", "Creating Buffer Objects"},
-    {"clCreateImage*", "Creating Image Objects"},
-    {"clGetSupportedImageFormats", "Querying List of Supported Image Formats"},
-    {"clGetImageInfo", "Image Object Queries"},
-    {"clEnqueueCopy*To*", "Copying Between Image and Buffer Objects"},
-    {"clEnqueueFillBuffer", "Filling Buffer Objects"},
-    {"clEnqueueFillImage", "Filling Image Objects"},
-    {"clEnqueueMapBuffer", "Mapping Buffer Objects"},
-    {"clEnqueueMapImage", "Mapping Image Objects"},
-    {"clEnqueue*Buffer*", "Reading, Writing and Copying Buffer Objects"},
-    {"clEnqueue*Image", "Reading, Writing and Copying Image Objects"},
-    {"*Pipe*", "Pipes"},
-    {"clGetMemObjectInfo", "Memory Object Queries"},
-    {"*MemObject*", "Memory Objects"},
-    {"*Sampler*", "Sampler Objects"},
-    {"clCreateProgram*", "Creating Program Objects"},
-    {"clBuildProgram", "Building Program Executables"},
-    {"clCompileProgram", "Separate Compilation and Linking of Programs"},
-    {"clLinkProgram", "Separate Compilation and Linking of Programs"},
-    {"clGetProgram*", "Program Object Queries"},
-    {"clUnload*", "Unloading the OpenCL Compiler"},
-    {"clGetKernel*", "Kernel Object Queries"},
-    {"clEnqueue*Kernel", "Executing Kernels"},
-    {"clEnqueueTask", "Executing Kernels"},
-    {"*Kernel*", "Kernel Objects"},
-    {"*Program*", "Program Objects"},
-    {"clGetEventProfilingInfo", "Profiling Operations on Memory Objects and Kernels"},
-    {"clEnqueue*", "Markers, Barriers and Waiting for Events"},
-    {"*Event*", "Event Objects"},
-    {"*", "Flush and Finish"},
-});
-
-// By case id, for wrong results.
+// By case id, for wrong results. The first match counts.
 constexpr auto kAreaSections = std::to_array<Section>({
     {"math/*", "OpenCL C: Math Functions; Relative Error as ULPs"},
     {"integer/*", "OpenCL C: Integer Functions"},
@@ -93,11 +48,6 @@ constexpr auto kAreaSections = std::to_array<Section>({
     {"*", "OpenCL C: The OpenCL C Programming Language"},
 });
 
-std::string titleFor(std::span<const Section> sections, const std::string& subject) {
-  return std::ranges::find_if(sections, [&](const Section& it) { return globMatches(it.pattern, subject); })
-      ->title;
-}
-
 }  // namespace
 
 std::string specificationSection(const CaseRecord& record, const std::optional<Fault>& fault) {
@@ -106,8 +56,9 @@ std::string specificationSection(const CaseRecord& record, const std::optional<F
   if (function.empty() && fault && (fault->call != 0 || fault->function.starts_with("clGet"))) {
     function = fault->function;
   }
-  if (function.empty()) return titleFor(kAreaSections, record.id);
-  return "OpenCL API: " + titleFor(kFunctionSections, function) + ": " + function;
+  if (!function.empty()) return "OpenCL API: " + std::string(apiFunction(function).section) + ": " + function;
+  const auto matches = [&](const Section& it) { return globMatches(it.pattern, record.id); };
+  return std::ranges::find_if(kAreaSections, matches)->title;
 }
 
 }  // namespace clgate::repro

@@ -76,7 +76,7 @@ void linkInputs(BuildArguments& a) {
                 a.userData, nullptr);
 }
 
-// Whether that counts as a failed build is open.
+// The specification leaves open whether the build status then says that the build failed.
 void useUnknownOption(BuildArguments& a) {
   a.options = "-no-such-option";
   // A build that stops at the option has also failed.
@@ -105,7 +105,8 @@ const ErrorConditions<BuildArguments> kBuildStepConditions{
     {"devices_null", CL_INVALID_VALUE, [](auto& a) { a.devices = nullptr; }},
     {"device_count_zero", CL_INVALID_VALUE, [](auto& a) { a.deviceCount = 0; }},
     {"device_null", CL_INVALID_DEVICE, [](auto& a) { a.device = nullptr; }},
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.secondDevice; },
+     ContextKind::withoutSecondDevice},
     {"user_data_without_callback", CL_INVALID_VALUE, [](auto& a) { a.userData = &a; }},
 };
 

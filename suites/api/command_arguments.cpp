@@ -60,7 +60,7 @@ const CommandConditions kBlockingConditions{
        // The command may have been enqueued, and so may have an event.
        a.eventPointer = nullptr;
      },
-     ContextKind::failing},
+     ContextKind::withFailedEvent},
 };
 
 const CommandConditions kBufferConditions{

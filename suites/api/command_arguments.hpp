@@ -21,7 +21,7 @@ struct Operand {
 struct CommandArguments : ValidObjects {
   explicit CommandArguments(ContextKind contextKind);
 
-  // In the order of the function's parameters. Shared conditions spoil `chosen`.
+  // In the order of the function's parameters. Conditions that several functions share make `chosen` invalid.
   Operand first;
   Operand second;
   Operand* chosen = &first;
@@ -43,9 +43,9 @@ struct CommandArguments : ValidObjects {
   cl_event* eventPointer = &event;
 
   void await(cl_event one);
-  // For a command that could leave the case's memory, should the driver accept it.
-  void neverRun() { await(latch()); }
-  // Has the objects unmap what a map call returned.
+  // Holds back a command that would reach outside the case's memory, should the driver accept it.
+  void neverRun() { await(holdBackEvent()); }
+  // Unmaps what a map call returned, once the case ends.
   void unmapLater(void* mapping);
 
   // Calls a clEnqueue function with the queue, these arguments, the wait list and the event.

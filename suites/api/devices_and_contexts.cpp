@@ -15,7 +15,7 @@ cl_device_type typeThatPlatformLacks() {
 }
 
 // No device is found of a type that does not exist.
-constexpr Codes kBadDeviceType{CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND};
+constexpr ExpectedCodes kBadDeviceType{CL_INVALID_DEVICE_TYPE, CL_DEVICE_NOT_FOUND};
 
 void countDevices(cl_device_type type) {
   cl_uint count = 0;
@@ -27,7 +27,7 @@ void deviceListing(ErrorRows& rows) {
       "clGetPlatformIDs",
       {
           {"capacity_zero/loader", CL_INVALID_VALUE,
-           [](ValidObjects& s) { clGetPlatformIDs(0, static_cast<cl_platform_id*>(s.host()), nullptr); }},
+           [](ValidObjects& a) { clGetPlatformIDs(0, static_cast<cl_platform_id*>(a.host()), nullptr); }},
           {"no_output/loader", CL_INVALID_VALUE,
            [](ValidObjects&) { clGetPlatformIDs(1, nullptr, nullptr); }},
       });
@@ -38,8 +38,8 @@ void deviceListing(ErrorRows& rows) {
           {"type_unknown", kBadDeviceType, [](ValidObjects&) { countDevices(kUnknownBit); }},
           {"type_absent", CL_DEVICE_NOT_FOUND, [](ValidObjects&) { countDevices(typeThatPlatformLacks()); }},
           {"capacity_zero", CL_INVALID_VALUE,
-           [](ValidObjects& s) {
-             clGetDeviceIDs(device().platform, CL_DEVICE_TYPE_ALL, 0, static_cast<cl_device_id*>(s.host()),
+           [](ValidObjects& a) {
+             clGetDeviceIDs(device().platform, CL_DEVICE_TYPE_ALL, 0, static_cast<cl_device_id*>(a.host()),
                             nullptr);
            }},
           {"no_output", CL_INVALID_VALUE,
@@ -77,15 +77,15 @@ void timers(ErrorRows& rows) {
                           [](auto& a) { clGetDeviceAndHostTimer(a.device, a.deviceTime, a.hostTime); })
       .with(shared)
       .with({{"device_time_null", CL_INVALID_VALUE, [](auto& a) { a.deviceTime = nullptr; }}});
-  rows.calls("clGetHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](ValidObjects& s) {
+  rows.calls("clGetHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](ValidObjects& a) {
                                    withoutTimers();
                                    cl_ulong time = 0;
-                                   clGetHostTimer(s.device, &time);
+                                   clGetHostTimer(a.device, &time);
                                  }}});
-  rows.calls("clGetDeviceAndHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](ValidObjects& s) {
+  rows.calls("clGetDeviceAndHostTimer", {{"no_host_timer", CL_INVALID_OPERATION, [](ValidObjects& a) {
                                             withoutTimers();
                                             cl_ulong time = 0;
-                                            clGetDeviceAndHostTimer(s.device, &time, &time);
+                                            clGetDeviceAndHostTimer(a.device, &time, &time);
                                           }}});
 }
 
@@ -168,18 +168,18 @@ const ErrorConditions<ContextArguments> kContextConditions{
 
 // The health cases make the unbroken calls, which are slow.
 void contextCreation(ErrorRows& rows) {
-  rows.ofBroken<ContextArguments>("clCreateContext", nullptr,
-                                  [](auto& a) {
-                                    clCreateContext(a.properties.data(), a.count, a.memberList, nullptr,
-                                                    a.userData, nullptr);
-                                  })
+  rows.ofInvalid<ContextArguments>("clCreateContext", nullptr,
+                                   [](auto& a) {
+                                     clCreateContext(a.properties.data(), a.count, a.memberList, nullptr,
+                                                     a.userData, nullptr);
+                                   })
       .with(kContextConditions)
       .with({
           {"devices_null/loader", CL_INVALID_VALUE, [](auto& a) { a.memberList = nullptr; }},
           {"count_zero/loader", CL_INVALID_VALUE, [](auto& a) { a.count = 0; }},
           {"second_device_null", CL_INVALID_DEVICE, [](auto& a) { a.count = 2; }},
       });
-  rows.ofBroken<ContextArguments>(
+  rows.ofInvalid<ContextArguments>(
           "clCreateContextFromType", nullptr,
           [](auto& a) { clCreateContextFromType(a.properties.data(), a.type, nullptr, a.userData, nullptr); })
       .with(kContextConditions)

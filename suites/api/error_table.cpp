@@ -10,7 +10,8 @@ namespace clgate {
 namespace {
 
 // Drivers are known to wait for ever on an event that has failed. A refusal needs no work, so a second in
-// which the whole process sleeps shows that. Counting naps, not time, stretches with the machine's load.
+// which the whole process sleeps shows that. Counting short waits, not reading a clock, gives a busy machine
+// longer.
 Call callWithinLimit(const ErrorRow& row, const std::shared_ptr<ValidObjects>& objects) {
   std::packaged_task<Call()> task([objects, call = row.steps.back()] {
     trace::adoptThread();
@@ -49,7 +50,7 @@ void expectCode(const ErrorRow& row, const ValidObjects& objects, const Call& ca
   std::vector<cl_int> accepted = objects.alsoAccepted;
   accepted.insert(accepted.begin(), row.codes.all.begin(), row.codes.all.end());
   // Rows serve several functions, which do not all list every code.
-  std::erase_if(accepted, [&](cl_int code) { return call.function->find(code) == nullptr; });
+  std::erase_if(accepted, [&](cl_int code) { return call.function->findCode(code) == nullptr; });
   if (objects.maySucceed) accepted.push_back(CL_SUCCESS);
   trace::demandCodes(accepted);
   if (std::ranges::count(accepted, call.code) > 0) return;
@@ -63,28 +64,30 @@ void expectCode(const ErrorRow& row, const ValidObjects& objects, const Call& ca
     if (const auto broken = brokenCodeRule(call)) message += "; a violation: " + *broken;
   }
   const auto mistake = fmt::format("{} instead of {}", codeName(call.code), codeName(row.codes.all[0]));
-  // Functions share their checks, so one condition is one cause.
+  // A driver's functions often share their checks, so one condition counts as one cause.
   journal::fail({.message = message,
                  .signature = fmt::format("{}: {}", row.function, mistake),
                  .cause = fmt::format("{} for {}", mistake, condition)});
 }
 
-void requireListing(const ErrorRow& row) {
-  const FunctionRules& rules = rulesOf(row.function);
-  requireVersion(rules.firstVersion);
+void requireListedVersion(const ErrorRow& row) {
+  const ApiFunction& function = apiFunction(row.function);
+  requireVersion(function.firstVersion);
   if (row.rule.empty()) return;
-  requireVersion(rules.find(row.codes.all[0])->firstVersion);
-  requireAtMost(rules.find(row.codes.all[0])->lastVersion);
+  const ListedCode& code = *function.findCode(row.codes.all[0]);
+  requireVersion(code.firstVersion);
+  requireAtMost(code.lastVersion);
 }
 
 }  // namespace
 
 void provoke(const ErrorRow& row) {
-  requireListing(row);
+  requireListedVersion(row);
   const auto objects = row.makeObjects(row.contextKind);
   for (size_t i = 0; i + 1 < row.steps.size(); ++i) row.steps[i](*objects);
-  if (row.contextKind != ContextKind::failing) row.steps.back()(*objects);
-  const Call call = row.contextKind == ContextKind::failing ? callWithinLimit(row, objects) : lastCall();
+  if (row.contextKind != ContextKind::withFailedEvent) row.steps.back()(*objects);
+  const Call call =
+      row.contextKind == ContextKind::withFailedEvent ? callWithinLimit(row, objects) : lastCall();
   if (call.name() != row.function) throw std::logic_error(row.name + " does not end in its call");
 
   const bool refused = call.code != CL_SUCCESS;
@@ -92,7 +95,7 @@ void provoke(const ErrorRow& row) {
     journal::withdraw(call.serial);
     expectCode(row, *objects, call);
   }
-  objects->settle(refused);
+  objects->finishCommands(refused);
   // An object that came with an error may not be one, except for the program of a failed link.
   if (!refused || call.name() == "clLinkProgram") releaseResult(call.result);
   if (refused) objects->expectUnchanged(row.function);
@@ -102,7 +105,8 @@ void ErrorRows::add(const std::string& condition, ErrorRow row) {
   row.name = fmt::format("{}/{}", row.function, condition);
   if (const cl_int code = row.codes.all[0]; code != CL_SUCCESS) {
     row.rule = fmt::format("{}:{}", row.function, codeName(code));
-    if (rulesOf(row.function).find(code) == nullptr) throw std::logic_error(row.rule + " is not listed");
+    if (apiFunction(row.function).findCode(code) == nullptr)
+      throw std::logic_error(row.rule + " is not listed");
   }
   // Drivers crash on these or accept them, which costs a worker or a context each time. Other conditions
   // cover the same codes.

@@ -8,18 +8,19 @@
 
 namespace clgate {
 
-// The code that a case is about, then any whose conditions cannot be kept from holding too.
-struct Codes {
+// The code that a case is about, then the codes of other conditions that it cannot avoid breaking too.
+struct ExpectedCodes {
   // NOLINTNEXTLINE(google-explicit-constructor): table syntax
-  constexpr Codes(cl_int code, cl_int second = 0, cl_int third = 0) : all{code, second, third} {}
+  constexpr ExpectedCodes(cl_int code, cl_int second = 0, cl_int third = 0) : all{code, second, third} {}
   std::array<cl_int, 3> all;
 };
 
-// One broken condition. Its name ends in "/loader" where the ICD loader answers in the driver's place.
+// One row of a table: how to make valid arguments invalid, and the code for that. Its name ends in "/loader"
+// where the ICD loader answers in the driver's place.
 template <class Arguments>
 struct ErrorCondition {
   const char* name;
-  Codes codes;
+  ExpectedCodes codes;
   void (*apply)(Arguments&);
   ContextKind contextKind = ContextKind::shared;
 };
@@ -33,10 +34,10 @@ struct ErrorRow {
   std::string name;
   std::string rule;
   const char* function;
-  Codes codes;
+  ExpectedCodes codes;
   ContextKind contextKind;
   std::shared_ptr<ValidObjects> (*makeObjects)(ContextKind);
-  // The last one's last OpenCL call is the call under test.
+  // The call under test is the last OpenCL call of the last step.
   std::vector<ErrorStep> steps;
   Tier tier = Tier::gate;
 };
@@ -48,21 +49,21 @@ template <class Arguments>
 class FunctionCases;
 
 struct ErrorRows : std::vector<ErrorRow> {
-  // `setUp` makes the arguments valid, each condition then spoils one, and `call` passes them. The case
-  // "unbroken" shows that the call succeeds without a condition.
+  // `setUp` makes the arguments valid, each condition then makes one invalid, and `call` passes them. The
+  // case "unbroken" shows that the call succeeds without a condition.
   template <class Arguments>
   FunctionCases<Arguments> of(const char* function, void (*setUp)(Arguments&), void (*call)(Arguments&)) {
-    return ofBroken(function, setUp, call).with({{"unbroken", CL_SUCCESS, nullptr}});
+    return ofInvalid(function, setUp, call).with({{"unbroken", CL_SUCCESS, nullptr}});
   }
 
-  // Without that case.
+  // The same, without the case "unbroken".
   template <class Arguments>
-  FunctionCases<Arguments> ofBroken(const char* function, void (*setUp)(Arguments&),
-                                    void (*call)(Arguments&)) {
+  FunctionCases<Arguments> ofInvalid(const char* function, void (*setUp)(Arguments&),
+                                     void (*call)(Arguments&)) {
     return {*this, function, setUp, call};
   }
 
-  // Each of these makes the call itself.
+  // For conditions that make the call themselves.
   void calls(const char* function, const ErrorConditions<ValidObjects>& conditions);
 
   void add(const std::string& condition, ErrorRow row);
@@ -76,20 +77,20 @@ class FunctionCases {
   FunctionCases(ErrorRows& rows, const char* function, Step setUp, Step call)
       : rows_(&rows), function_(function), setUp_(setUp), call_(call) {}
 
-  // `focus` runs before each condition, and chooses the argument that `prefix` names. The conditions may be
+  // `choose` runs before each condition, and chooses the argument that `prefix` names. The conditions may be
   // those of a base class.
   template <class Base = Arguments>
   FunctionCases& with(const ErrorConditions<Base>& conditions, const char* prefix = "",
-                      Step focus = nullptr) {
+                      Step choose = nullptr) {
     for (const auto& condition : conditions) {
       add(prefix + std::string(condition.name), condition.codes, condition.contextKind,
-          {asStep(setUp_), asStep(focus), asStep(condition.apply), asStep(call_)});
+          {asStep(setUp_), asStep(choose), asStep(condition.apply), asStep(call_)});
     }
     return *this;
   }
 
-  // On a device that lacks `capability`, where the arguments cannot be set up.
-  FunctionCases& without(const char* capability, Codes codes, Step setUp = nullptr) {
+  // A case for devices that lack `capability`, where the arguments cannot be set up.
+  FunctionCases& without(const char* capability, ExpectedCodes codes, Step setUp = nullptr) {
     add(std::string("no_").append(capability), codes, ContextKind::shared,
         {[=](ValidObjects&) { requireAbsent(capability); }, asStep(setUp), asStep(call_)});
     return *this;
@@ -103,7 +104,8 @@ class FunctionCases {
     };
   }
 
-  void add(const std::string& condition, Codes codes, ContextKind contextKind, std::vector<ErrorStep> steps) {
+  void add(const std::string& condition, ExpectedCodes codes, ContextKind contextKind,
+           std::vector<ErrorStep> steps) {
     const auto make = [](ContextKind on) { return std::shared_ptr<ValidObjects>(new Arguments(on)); };
     rows_->add(condition, {"", "", function_, codes, contextKind, make, std::move(steps)});
   }

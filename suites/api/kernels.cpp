@@ -75,17 +75,17 @@ void markWithHostMemory(KernelSetting& a) { a.aim(a.sharedProgram(), "mark", 0, 
 // A refused argument must leave the earlier ones in place.
 void markWithAllArguments(KernelSetting& a) {
   markWithBuffer(a);
-  const cl_uint word = 7;
+  const cl_uint scalar = 7;
   cl_mem out = a.buffer();
   must(clSetKernelArg(a.subject, 0, sizeof(cl_mem), &out));
-  must(clSetKernelArg(a.subject, 1, sizeof word, &word));
+  must(clSetKernelArg(a.subject, 1, sizeof scalar, &scalar));
   a.sideEffect = [=, on = a.queue, launched = a.subject] {
     const size_t one = 1;
     cl_uint stored = 0;
     clEnqueueNDRangeKernel(on, launched, 1, nullptr, &one, &one, 0, nullptr, nullptr);
     if (tolerate({CL_INVALID_KERNEL_ARGS})) return "unset an argument";
     must(clEnqueueReadBuffer(on, out, CL_TRUE, 0, sizeof stored, &stored, 0, nullptr, nullptr));
-    return stored == word ? "" : "changed an argument";
+    return stored == scalar ? "" : "changed an argument";
   };
 }
 

@@ -61,7 +61,7 @@ void suggestGroup(LaunchArguments& a) {
                                   a.localPointer);
 }
 
-// Each side is allowed, where the device's limits leave room for that.
+// Each dimension is allowed, where the device's limits leave room for that.
 void growGroupPastLimit(LaunchArguments& a) {
   a.local[0] = std::min(a.largestGroup(), limitOfDevice("work_item_size_0"));
   a.local[1] = a.largestGroup() / a.local[0] + 1;
@@ -90,16 +90,16 @@ const ErrorConditions<LaunchArguments> kKernelConditions{
     {"kernel_other_context", CL_INVALID_CONTEXT,
      [](auto& a) {
        a.queue = a.other().queue;
-       a.await(a.other().latch());
+       a.await(a.other().holdBackEvent());
      }},
     {"argument_not_set", CL_INVALID_KERNEL_ARGS, [](auto& a) { a.useMark(false); }},
     {"not_built_for_device", CL_INVALID_PROGRAM_EXECUTABLE,
      [](auto& a) {
-       a.queue = a.hostQueue(a.outsider);
+       a.queue = a.hostQueue(a.secondDevice);
        // Both are then parts of one device, whose executables its sub-devices may share.
        a.maySucceed = a.device != device().id;
      },
-     ContextKind::together},
+     ContextKind::withSecondDevice},
 };
 
 const ErrorConditions<LaunchArguments> kRangeConditions{

@@ -39,7 +39,7 @@ void destructorCallbacks(ErrorRows& rows) {
                  {"object_null/loader", CL_INVALID_CONTEXT,
                   [](ValidObjects&) { clSetContextDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
                  {"callback_null", CL_INVALID_VALUE,
-                  [](ValidObjects& s) { clSetContextDestructorCallback(s.context, nullptr, nullptr); }},
+                  [](ValidObjects& a) { clSetContextDestructorCallback(a.context, nullptr, nullptr); }},
              });
   rows.calls(
       "clSetMemObjectDestructorCallback",
@@ -47,7 +47,7 @@ void destructorCallbacks(ErrorRows& rows) {
           {"object_null/loader", CL_INVALID_MEM_OBJECT,
            [](ValidObjects&) { clSetMemObjectDestructorCallback(nullptr, ignoreDestruction, nullptr); }},
           {"callback_null", CL_INVALID_VALUE,
-           [](ValidObjects& s) { clSetMemObjectDestructorCallback(s.buffer(), nullptr, nullptr); }},
+           [](ValidObjects& a) { clSetMemObjectDestructorCallback(a.buffer(), nullptr, nullptr); }},
       });
   rows.calls("clSetProgramReleaseCallback",
              {
@@ -56,7 +56,7 @@ void destructorCallbacks(ErrorRows& rows) {
                  // No query tells whether a device has the destructors that the function needs.
                  {"callback_null",
                   {CL_INVALID_VALUE, CL_INVALID_OPERATION},
-                  [](ValidObjects& s) { clSetProgramReleaseCallback(s.unbuiltProgram(), nullptr, nullptr); }},
+                  [](ValidObjects& a) { clSetProgramReleaseCallback(a.unbuiltProgram(), nullptr, nullptr); }},
              });
 }
 

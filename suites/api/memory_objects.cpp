@@ -38,10 +38,10 @@ struct MemoryArguments : ValidObjects {
     shape.image_slice_pitch = slice;
   }
 
-  // One side past its limit, and the others as small as can be.
-  void exceed(size_t cl_image_desc::*side, cl_device_info limit) {
+  // One dimension past its limit, and the others as small as can be.
+  void exceed(size_t cl_image_desc::*dimension, cl_device_info limit) {
     shape.image_width = shape.image_height = 1;
-    shape.*side = clgate::device().info<size_t>(limit) + 1;
+    shape.*dimension = clgate::device().info<size_t>(limit) + 1;
   }
 };
 
@@ -138,8 +138,8 @@ const MemoryConditions kInheritanceConditions{
 };
 
 // No device supports a format that is not valid, and a descriptor with a bad size is not valid.
-constexpr Codes kBadFormat{CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_IMAGE_FORMAT_NOT_SUPPORTED};
-constexpr Codes kBadSides{CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR};
+constexpr ExpectedCodes kBadFormat{CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_IMAGE_FORMAT_NOT_SUPPORTED};
+constexpr ExpectedCodes kBadImageSize{CL_INVALID_IMAGE_SIZE, CL_INVALID_IMAGE_DESCRIPTOR};
 
 const MemoryConditions kImageCreationConditions{
     {"format_null", CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, [](auto& a) { a.formatPointer = nullptr; }},
@@ -150,34 +150,34 @@ const MemoryConditions kImageCreationConditions{
        a.format = {CL_RGBA, CL_UNORM_SHORT_565};
      }},
     {"format_not_listed", CL_IMAGE_FORMAT_NOT_SUPPORTED, useUnlistedFormat},
-    {"width_zero", kBadSides, [](auto& a) { a.shape.image_width = 0; }},
-    {"height_zero", kBadSides, [](auto& a) { a.shape.image_height = 0; }},
-    {"row_pitch_without_host_pointer", kBadSides, [](auto& a) { a.shape.image_row_pitch = 64; }},
-    {"row_pitch_too_small", kBadSides, [](auto& a) { a.usePitches(28, 0); }},
-    {"row_pitch_not_whole_pixels", kBadSides, [](auto& a) { a.usePitches(34, 0); }},
+    {"width_zero", kBadImageSize, [](auto& a) { a.shape.image_width = 0; }},
+    {"height_zero", kBadImageSize, [](auto& a) { a.shape.image_height = 0; }},
+    {"row_pitch_without_host_pointer", kBadImageSize, [](auto& a) { a.shape.image_row_pitch = 64; }},
+    {"row_pitch_too_small", kBadImageSize, [](auto& a) { a.usePitches(28, 0); }},
+    {"row_pitch_not_whole_pixels", kBadImageSize, [](auto& a) { a.usePitches(34, 0); }},
 };
 
 const MemoryConditions kFlatImageConditions{
-    {"width_past_limit", kBadSides,
+    {"width_past_limit", kBadImageSize,
      [](auto& a) { a.exceed(&cl_image_desc::image_width, CL_DEVICE_IMAGE2D_MAX_WIDTH); }},
-    {"height_past_limit", kBadSides,
+    {"height_past_limit", kBadImageSize,
      [](auto& a) { a.exceed(&cl_image_desc::image_height, CL_DEVICE_IMAGE2D_MAX_HEIGHT); }},
 };
 
 const MemoryConditions kSolidImageConditions{
-    {"depth_zero", kBadSides, [](auto& a) { a.shape.image_depth = 0; }},
-    {"width_past_limit", kBadSides,
+    {"depth_zero", kBadImageSize, [](auto& a) { a.shape.image_depth = 0; }},
+    {"width_past_limit", kBadImageSize,
      [](auto& a) { a.exceed(&cl_image_desc::image_width, CL_DEVICE_IMAGE3D_MAX_WIDTH); }},
-    {"depth_past_limit", kBadSides,
+    {"depth_past_limit", kBadImageSize,
      [](auto& a) { a.exceed(&cl_image_desc::image_depth, CL_DEVICE_IMAGE3D_MAX_DEPTH); }},
-    {"slice_pitch_too_small", kBadSides, [](auto& a) { a.usePitches(32, 224); }},
-    {"slice_pitch_not_whole_rows", kBadSides, [](auto& a) { a.usePitches(32, 260); }},
+    {"slice_pitch_too_small", kBadImageSize, [](auto& a) { a.usePitches(32, 224); }},
+    {"slice_pitch_not_whole_rows", kBadImageSize, [](auto& a) { a.usePitches(32, 260); }},
 };
 
 const MemoryConditions kDescriptorConditions{
     {"descriptor_null", CL_INVALID_IMAGE_DESCRIPTOR, [](auto& a) { a.shapePointer = nullptr; }},
     {"type_unknown", CL_INVALID_IMAGE_DESCRIPTOR, [](auto& a) { a.shape.image_type = kUnknownName; }},
-    {"layers_past_limit", kBadSides,
+    {"layers_past_limit", kBadImageSize,
      [](auto& a) {
        imageOfType<CL_MEM_OBJECT_IMAGE2D_ARRAY>(a);
        a.exceed(&cl_image_desc::image_array_size, CL_DEVICE_IMAGE_MAX_ARRAY_SIZE);

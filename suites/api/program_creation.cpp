@@ -70,7 +70,8 @@ const ErrorConditions<ProgramInput> kInputListConditions{
 const ErrorConditions<ProgramInput> kInputDeviceConditions{
     {"devices_null", CL_INVALID_VALUE, [](auto& a) { a.devices = nullptr; }},
     {"device_null", CL_INVALID_DEVICE, [](auto& a) { a.device = nullptr; }},
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.secondDevice; },
+     ContextKind::withoutSecondDevice},
 };
 
 void programCreation(ErrorRows& rows) {
@@ -94,13 +95,13 @@ void programCreation(ErrorRows& rows) {
           {"length_zero", CL_INVALID_VALUE, [](auto& a) { a.length = 0; }},
           {"not_il", CL_INVALID_VALUE, [](auto& a) { a.use(std::string(256, 'x')); }},
       });
-  rows.ofBroken<ProgramInput>("clCreateProgramWithIL", nullptr, createFromIlInput)
+  rows.ofInvalid<ProgramInput>("clCreateProgramWithIL", nullptr, createFromIlInput)
       .with({{"no_il", CL_INVALID_OPERATION, [](auto& a) {
                 requireNoIl();
                 useModule(a, embeddedModule("api/plain.cl"));
               }}});
   // Most devices have no built-in kernel, and so no unbroken call.
-  rows.ofBroken<ProgramInput>(
+  rows.ofInvalid<ProgramInput>(
           "clCreateProgramWithBuiltInKernels", builtInInput,
           [](auto& a) { clCreateProgramWithBuiltInKernels(a.context, a.count, a.devices, a.start, nullptr); })
       .with(kInputConditions)
@@ -135,7 +136,7 @@ void specializationConstants(ErrorRows& rows) {
           {"size_wrong", CL_INVALID_VALUE, [](auto& a) { a.size = 8; }},
           {"value_null", CL_INVALID_VALUE, [](auto& a) { a.value = nullptr; }},
       });
-  rows.ofBroken<ConstantArguments>("clSetProgramSpecializationConstant", nullptr, setConstant)
+  rows.ofInvalid<ConstantArguments>("clSetProgramSpecializationConstant", nullptr, setConstant)
       .with({{"no_il", {CL_INVALID_OPERATION, CL_INVALID_PROGRAM}, [](auto& a) {
                 requireNoIl();
                 a.owner = a.unbuiltProgram();

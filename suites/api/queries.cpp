@@ -70,7 +70,8 @@ const QueryConditions kQueryConditions{
 };
 
 const QueryConditions kForeignDevice{
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.secondDevice; },
+     ContextKind::withoutSecondDevice},
 };
 
 // `invalid` is the function's code for an object that is not valid.

@@ -24,7 +24,8 @@ void askForDeviceQueue(QueueArguments& a) {
 const ErrorConditions<ValidObjects> kQueuePlaceConditions{
     {"context_null/loader", CL_INVALID_CONTEXT, [](auto& a) { a.context = nullptr; }},
     {"device_null", CL_INVALID_DEVICE, [](auto& a) { a.device = nullptr; }},
-    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.outsider; }, ContextKind::apart},
+    {"device_outside_context", CL_INVALID_DEVICE, [](auto& a) { a.device = a.secondDevice; },
+     ContextKind::withoutSecondDevice},
 };
 
 void queueCreation(ErrorRows& rows) {
@@ -70,22 +71,22 @@ bool replacesDefaultQueue() {
           CL_DEVICE_QUEUE_REPLACEABLE_DEFAULT) != 0;
 }
 
-void newDefaultQueue(ValidObjects& s) {
+void newDefaultQueue(ValidObjects& a) {
   if (!replacesDefaultQueue()) unsupported("a replaceable default queue");
-  s.queue = s.deviceQueue();
+  a.queue = a.deviceQueue();
 }
 
-void setDefaultQueue(ValidObjects& s) { clSetDefaultDeviceCommandQueue(s.context, s.device, s.queue); }
+void setDefaultQueue(ValidObjects& a) { clSetDefaultDeviceCommandQueue(a.context, a.device, a.queue); }
 
 // Since 1.1, a driver may refuse every change.
-void changeQueue(ValidObjects& s, cl_command_queue_properties properties) {
-  s.alsoAccepted = {CL_INVALID_OPERATION};
-  clSetCommandQueueProperty(s.queue, properties, CL_TRUE, nullptr);
+void changeQueue(ValidObjects& a, cl_command_queue_properties properties) {
+  a.alsoAccepted = {CL_INVALID_OPERATION};
+  clSetCommandQueueProperty(a.queue, properties, CL_TRUE, nullptr);
 }
 
 void queueChanges(ErrorRows& rows) {
   // An unbroken call would change the context for later cases.
-  rows.ofBroken("clSetDefaultDeviceCommandQueue", newDefaultQueue, setDefaultQueue)
+  rows.ofInvalid("clSetDefaultDeviceCommandQueue", newDefaultQueue, setDefaultQueue)
       .with(kQueuePlaceConditions)
       .without("device_queues", {CL_INVALID_OPERATION, CL_INVALID_COMMAND_QUEUE})
       .with({
@@ -94,16 +95,16 @@ void queueChanges(ErrorRows& rows) {
       });
   rows.calls("clSetCommandQueueProperty", {
                                               {"queue_null/loader", CL_INVALID_COMMAND_QUEUE,
-                                               [](ValidObjects& s) {
-                                                 s.queue = nullptr;
-                                                 changeQueue(s, CL_QUEUE_PROFILING_ENABLE);
+                                               [](ValidObjects& a) {
+                                                 a.queue = nullptr;
+                                                 changeQueue(a, CL_QUEUE_PROFILING_ENABLE);
                                                }},
                                               {"properties_unknown_bit", CL_INVALID_VALUE,
-                                               [](ValidObjects& s) { changeQueue(s, kUnknownBit); }},
+                                               [](ValidObjects& a) { changeQueue(a, kUnknownBit); }},
                                               {"no_out_of_order_queues", CL_INVALID_QUEUE_PROPERTIES,
-                                               [](ValidObjects& s) {
+                                               [](ValidObjects& a) {
                                                  requireAbsent("out_of_order_queues");
-                                                 changeQueue(s, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+                                                 changeQueue(a, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
                                                }},
                                           });
 }
@@ -143,7 +144,7 @@ void orderingCommands(ErrorRows& rows) {
           {"second_event_null", CL_INVALID_EVENT, [](auto& a) { a.await(nullptr); }},
           {"event_other_context", CL_INVALID_CONTEXT, addForeignEvent},
           {"failed_event", CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-           [](auto& a) { a.await(a.userEvent(-1)); }, ContextKind::failing},
+           [](auto& a) { a.await(a.userEvent(-1)); }, ContextKind::withFailedEvent},
       });
 }
 
@@ -157,11 +158,11 @@ void userEvents(ErrorRows& rows) {
                  {"event_null/loader", CL_INVALID_EVENT,
                   [](ValidObjects&) { clSetUserEventStatus(nullptr, CL_COMPLETE); }},
                  {"event_of_command", CL_INVALID_EVENT,
-                  [](ValidObjects& s) { clSetUserEventStatus(s.commandEvent(s.queue), CL_COMPLETE); }},
+                  [](ValidObjects& a) { clSetUserEventStatus(a.commandEvent(a.queue), CL_COMPLETE); }},
                  {"status_running", CL_INVALID_VALUE,
-                  [](ValidObjects& s) { clSetUserEventStatus(s.userEvent(CL_SUBMITTED), CL_RUNNING); }},
+                  [](ValidObjects& a) { clSetUserEventStatus(a.userEvent(CL_SUBMITTED), CL_RUNNING); }},
                  {"already_set", CL_INVALID_OPERATION,
-                  [](ValidObjects& s) { clSetUserEventStatus(s.userEvent(CL_COMPLETE), CL_COMPLETE); }},
+                  [](ValidObjects& a) { clSetUserEventStatus(a.userEvent(CL_COMPLETE), CL_COMPLETE); }},
              });
   rows.calls(
       "clSetEventCallback",
@@ -169,12 +170,12 @@ void userEvents(ErrorRows& rows) {
           {"event_null/loader", CL_INVALID_EVENT,
            [](ValidObjects&) { clSetEventCallback(nullptr, CL_COMPLETE, ignoreEventStatus, nullptr); }},
           {"callback_null", CL_INVALID_VALUE,
-           [](ValidObjects& s) {
-             clSetEventCallback(s.commandEvent(s.queue), CL_COMPLETE, nullptr, nullptr);
+           [](ValidObjects& a) {
+             clSetEventCallback(a.commandEvent(a.queue), CL_COMPLETE, nullptr, nullptr);
            }},
           {"status_queued", CL_INVALID_VALUE,
-           [](ValidObjects& s) {
-             clSetEventCallback(s.commandEvent(s.queue), CL_QUEUED, ignoreEventStatus, nullptr);
+           [](ValidObjects& a) {
+             clSetEventCallback(a.commandEvent(a.queue), CL_QUEUED, ignoreEventStatus, nullptr);
            }},
       });
 }

@@ -50,7 +50,7 @@ void migrateSvm(CommandArguments& a) {
   a.enqueue(clEnqueueSVMMigrateMem, a.count, a.listed ? &start : nullptr, &a.size, a.flags);
 }
 
-// With a callback the driver frees nothing, so the objects still owns the memory.
+// With a callback the driver frees nothing, so ValidObjects still owns the memory.
 void leaveSvmAllocated(cl_command_queue, cl_uint, void**, void*) {}
 
 void freeSvm(CommandArguments& a) {

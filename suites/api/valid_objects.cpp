@@ -32,30 +32,31 @@ Handle ValidObjects::own(Handle made, cl_int (*release)(Handle)) {
 }
 
 ValidObjects::ValidObjects(ContextKind contextKind) : device(clgate::device().id), contextKind_(contextKind) {
-  if (contextKind == ContextKind::apart || contextKind == ContextKind::together) findOutsider();
+  if (contextKind == ContextKind::withoutSecondDevice || contextKind == ContextKind::withSecondDevice)
+    findSecondDevice();
   if (contextKind == ContextKind::shared) {
-    enter(clgate::context(), device);
+    useContext(clgate::context());
+  } else if (contextKind == ContextKind::withSecondDevice) {
+    useContext(newContext({device, secondDevice}));
   } else {
-    enter(newContext(contextKind == ContextKind::together ? std::vector{device, outsider}
-                                                          : std::vector{device}),
-          device);
+    useContext(newContext({device}));
   }
 }
 
-ValidObjects::ValidObjects(const cl::Context& owner) { enter(owner, clgate::device().id); }
+ValidObjects::ValidObjects(const cl::Context& owner) : device(clgate::device().id) { useContext(owner); }
 
-void ValidObjects::enter(const cl::Context& owner, cl_device_id member) {
+void ValidObjects::useContext(const cl::Context& owner) {
   releases_.emplace_back([kept = owner]() mutable { kept = cl::Context(); });
   context = context_ = owner();
-  device = device_ = member;
-  queue = queue_ = hostQueue(member);
+  device_ = device;
+  queue = queue_ = hostQueue(device);
 }
 
-void ValidObjects::findOutsider() {
+void ValidObjects::findSecondDevice() {
   for (cl_device_id listed : devicesOf(clgate::device().platform)) {
-    if (listed != device) outsider = listed;
+    if (listed != device) secondDevice = listed;
   }
-  if (outsider != nullptr) return;
+  if (secondDevice != nullptr) return;
   if (!clgate::device().has("sub_devices") || !offersPartition(CL_DEVICE_PARTITION_BY_COUNTS)) {
     unsupported("sub-devices, and its platform has no other device");
   }
@@ -64,40 +65,40 @@ void ValidObjects::findOutsider() {
   must(clCreateSubDevices(device, two.data(), made.size(), made.data(), nullptr));
   // Never released: PoCL 3.1 then corrupts its memory, and a later case crashes.
   device = made[0];
-  outsider = made[1];
+  secondDevice = made[1];
 }
 
 ValidObjects::~ValidObjects() {
-  // What calls answer is open once an event has failed.
+  // The specification leaves open what calls return once an event has failed.
   std::optional<UncheckedCalls> unchecked;
-  if (spoiled_ || contextKind_ == ContextKind::failing) unchecked.emplace();
-  settle(true);
+  if (contextIsSpoiled_ || contextKind_ == ContextKind::withFailedEvent) unchecked.emplace();
+  finishCommands(true);
   other_.reset();
   for (; !releases_.empty(); releases_.pop_back()) releases_.back()();
-  if (spoiled_) releaseShared();
+  if (contextIsSpoiled_) releaseShared();
 }
 
-void ValidObjects::settle(bool refused) {
+void ValidObjects::finishCommands(bool refused) {
   const UncheckedCalls unchecked;
-  if (latch_ != nullptr && !refused) {
-    spoiled_ = true;
-    clSetUserEventStatus(latch_, -1);
+  if (holdBackEvent_ != nullptr && !refused) {
+    contextIsSpoiled_ = true;
+    clSetUserEventStatus(holdBackEvent_, -1);
   }
-  latch_ = nullptr;
+  holdBackEvent_ = nullptr;
   for (cl_event event : std::exchange(openEvents_, {})) {
     if (query<cl_int>(clGetEventInfo, event, CL_EVENT_COMMAND_EXECUTION_STATUS) > CL_COMPLETE) {
       clSetUserEventStatus(event, CL_COMPLETE);
     }
   }
   for (const auto& step : std::exchange(undo, {})) {
-    if (!spoiled_) step();
+    if (!contextIsSpoiled_) step();
   }
-  if (other_) other_->settle(refused);
+  if (other_) other_->finishCommands(refused);
   for (cl_command_queue each : queues_) clFinish(each);
 }
 
 void ValidObjects::expectUnchanged(const std::string& function) {
-  if (contextKind_ == ContextKind::failing) return;
+  if (contextKind_ == ContextKind::withFailedEvent) return;
   for (const Watched& memory : watched_) {
     std::vector<cl_uchar> now(memory.expected.size());
     memory.read(now.data());
@@ -147,7 +148,7 @@ void* ValidObjects::svm() {
   return memory;
 }
 
-// The host may be barred from the object itself.
+// The object's flags may forbid the host to read it directly.
 void ValidObjects::readThroughCopy(size_t bytes, cl_uchar* into,
                                    const std::function<cl_int(cl_mem)>& copyTo) {
   cl_mem copy = own(clCreateBuffer(context_, CL_MEM_READ_WRITE, bytes, nullptr, nullptr), clReleaseMemObject);
@@ -187,9 +188,9 @@ cl_mem ValidObjects::image(cl_mem_flags flags, cl_mem_object_type type, cl_image
   if (flags >= CL_MEM_HOST_WRITE_ONLY || type != CL_MEM_OBJECT_IMAGE2D) requireVersion(120);
   const cl_mem_flags access = flags & (CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY);
   requireFormat(format, type, access == 0 ? CL_MEM_READ_WRITE : access);
-  const cl_image_desc sides{type, kImageSide, kImageSide, kImageSide, kImageSide, 0, 0, 0, 0, {parent}};
+  const cl_image_desc description{type, kImageSide, kImageSide, kImageSide, kImageSide, 0, 0, 0, 0, {parent}};
   if (parent != nullptr) {
-    return own(clCreateImage(context_, flags, &format, &sides, nullptr, nullptr), clReleaseMemObject);
+    return own(clCreateImage(context_, flags, &format, &description, nullptr, nullptr), clReleaseMemObject);
   }
   const bool solid = type == CL_MEM_OBJECT_IMAGE3D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
   const std::array<size_t, 3> region{kImageSide, kImageSide, solid ? kImageSide : 1};
@@ -198,7 +199,7 @@ cl_mem ValidObjects::image(cl_mem_flags flags, cl_mem_object_type type, cl_image
   flags |= CL_MEM_COPY_HOST_PTR;
   cl_mem made = own(
       clgate::device().version >= 120
-          ? clCreateImage(context_, flags, &format, &sides, contents.data(), nullptr)
+          ? clCreateImage(context_, flags, &format, &description, contents.data(), nullptr)
           : clCreateImage2D(context_, flags, &format, kImageSide, kImageSide, 0, contents.data(), nullptr),
       clReleaseMemObject);
   const auto copy = [=, this](cl_mem to) {
@@ -251,7 +252,7 @@ cl_event ValidObjects::commandEvent(cl_command_queue on, cl_event after) {
   return made;
 }
 
-cl_event ValidObjects::latch() { return latch_ = userEvent(CL_SUBMITTED); }
+cl_event ValidObjects::holdBackEvent() { return holdBackEvent_ = userEvent(CL_SUBMITTED); }
 
 cl_program ValidObjects::keep(const cl::Program& made) {
   must(clRetainProgram(made()));

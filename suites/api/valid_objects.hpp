@@ -1,4 +1,4 @@
-// The valid objects around a call that is to be refused. A objects owns them, and gives out plain handles.
+// The valid objects around a call that must be refused. ValidObjects owns them, and gives out plain handles.
 #pragma once
 
 #include <functional>
@@ -11,13 +11,14 @@
 namespace clgate {
 
 enum class ContextKind {
+  // The one that most cases share.
   shared,
   // A context of the case's own, in which an event may fail. The call under test gets a time limit.
-  failing,
-  // A context of one device, where `outsider` is another.
-  apart,
-  // A context that also holds `outsider`, for which nothing is built.
-  together,
+  withFailedEvent,
+  // A new context, which `secondDevice` is not part of.
+  withoutSecondDevice,
+  // A new context that also holds `secondDevice`, for which no program is built.
+  withSecondDevice,
 };
 
 // Nothing is defined for these, in the core or in a registered extension.
@@ -36,11 +37,11 @@ class ValidObjects {
   ValidObjects(const ValidObjects&) = delete;
   ValidObjects& operator=(const ValidObjects&) = delete;
 
-  // Arguments for the call. A case may overwrite them: the objects keeps its own.
+  // Arguments for the call. A condition may overwrite them, as this class keeps copies for its own use.
   cl_context context = nullptr;
   cl_device_id device = nullptr;
   cl_command_queue queue = nullptr;
-  cl_device_id outsider = nullptr;
+  cl_device_id secondDevice = nullptr;
 
   // Codes whose conditions hold too, on this device.
   std::vector<cl_int> alsoAccepted;
@@ -48,21 +49,22 @@ class ValidObjects {
   bool maySucceed = false;
   // Steps that end what the case began, such as a mapping.
   std::vector<std::function<void()>> undo;
-  // What a refused call did that it should not, besides changing the objects's memory: "returned an event",
+  // What a refused call did that it should not, besides changing watched memory: "returned an event",
   // or nothing.
   std::function<std::string()> sideEffect;
 
-  // A objects in another context.
+  // Objects of another context.
   ValidObjects& other();
 
-  // Memory of kBytes, which a refused call must leave as it was. Host memory has much room behind that.
+  // Memory of kBytes, which is watched: a refused call must leave it as it was. Host memory is much larger,
+  // so that a driver that overruns it does no harm.
   void* host();
   void* svm();
   cl_mem buffer(cl_mem_flags flags = CL_MEM_READ_WRITE);
   // A sub-buffer with room on both sides, for a command that is out of bounds.
   cl_mem innerBuffer();
   cl_mem subBuffer(cl_mem parent, size_t origin, size_t size);
-  // The sides are kImageSide; a 1D image needs `parent`.
+  // Each dimension is kImageSide pixels; a 1D image needs `parent`.
   cl_mem image(cl_mem_flags flags = CL_MEM_READ_WRITE, cl_mem_object_type type = CL_MEM_OBJECT_IMAGE2D,
                cl_image_format format = kFormat, cl_mem parent = nullptr);
 
@@ -70,12 +72,13 @@ class ValidObjects {
   cl_sampler sampler();
   cl_command_queue hostQueue(cl_device_id on, cl_command_queue_properties properties = 0);
   cl_command_queue deviceQueue();
-  // A user event with this status; CL_SUBMITTED leaves it open until the objects ends.
+  // A user event with this status; CL_SUBMITTED leaves it open until finishCommands().
   cl_event userEvent(cl_int status);
+  // The event of a small copy, which is complete unless it has to wait for `after`.
   cl_event commandEvent(cl_command_queue on, cl_event after = nullptr);
   // For the wait list of a command that must never run. Should the driver accept the command, the event
   // fails, and no later case uses the context.
-  cl_event latch();
+  cl_event holdBackEvent();
 
   cl_program unbuiltProgram(const std::string& text = "kernel void nothing(global int* out) { *out = 0; }");
   cl_program keep(const cl::Program& made);
@@ -83,11 +86,11 @@ class ValidObjects {
   cl_program built(cl_program unbuilt, const char* options = "");
   // A file of kernels/, built. Later cases may get the same program.
   cl_program sharedProgram(const std::string& file = "api/plain.cl");
-  // Without arguments.
+  // None of its arguments is set.
   cl_kernel kernelOf(cl_program owner, const char* name);
 
-  // After the call: lets the commands end.
-  void settle(bool refused);
+  // After the call under test: completes the open events, undoes mappings, and waits for every queue.
+  void finishCommands(bool refused);
   // Fails the case for each memory that has changed.
   void expectUnchanged(const std::string& function);
 
@@ -98,8 +101,8 @@ class ValidObjects {
     std::function<void(cl_uchar*)> read;
   };
 
-  void enter(const cl::Context& owner, cl_device_id member);
-  void findOutsider();
+  void useContext(const cl::Context& owner);
+  void findSecondDevice();
   cl_mem watchedBuffer(cl_mem_flags flags, size_t bytes);
   void readThroughCopy(size_t bytes, cl_uchar* into, const std::function<cl_int(cl_mem)>& copyTo);
   std::vector<cl_uchar> freshBytes(size_t count) const;
@@ -110,8 +113,8 @@ class ValidObjects {
   cl_context context_ = nullptr;
   cl_device_id device_ = nullptr;
   cl_command_queue queue_ = nullptr;
-  cl_event latch_ = nullptr;
-  bool spoiled_ = false;
+  cl_event holdBackEvent_ = nullptr;
+  bool contextIsSpoiled_ = false;
   std::vector<cl_command_queue> queues_;
   std::vector<cl_event> openEvents_;
   std::vector<std::function<void()>> releases_;

@@ -1,10 +1,9 @@
 """Faults in how a driver refuses calls, and what `clgate coverage` makes of a run."""
 
 import json
-import re
 
 import pytest
-from conftest import APPROVED, BLOCKED, NO_VERDICT, PROJECT, Machine
+from conftest import APPROVED, BLOCKED, NO_VERDICT, Machine
 
 EMPTY = "clCreateBuffer/size_zero"
 FAULTS = [
@@ -97,14 +96,8 @@ def test_an_error_case_that_no_longer_applies_is_no_loss(machine):
     assert result.status == APPROVED, result
 
 
-def test_every_listed_function_is_checked_and_has_cases(machine):
-    table = (PROJECT / "core/functions/error_pairs.cpp").read_text()
-    api = PROJECT / "fixtures/api"
-    wrapped = set(re.findall(r"ENTRY_POINT\((cl\w+)", (api / "entry_points.cpp").read_text()))
-    wrapped |= set(re.findall(r'rulesOf\("(cl\w+)', (api / "dispatch.cpp").read_text()))
-    extension = {"clCreateProgramWithILKHR"}
-    assert set(re.findall(r'\{"(cl\w+)"', table)) == wrapped | extension
-
-    with_codes = set(re.findall(r'\{"(cl\w+)", \d+, \{[^}]', table))
+def test_every_function_with_codes_has_cases(machine, clean):
+    pairs, _ = coverage(machine, clean.out)
+    with_codes = {rule.split(":")[0] for rule in pairs}
     with_cases = {case.split("/")[1] for case in machine.clgate("cases", "--filter", "api/*").stdout.split()}
-    assert with_codes - with_cases == extension | {"clUnloadPlatformCompiler"}
+    assert with_codes - with_cases == {"clUnloadPlatformCompiler"}

@@ -1,0 +1,41 @@
+#include "core/functions/functions.hpp"
+
+namespace clgate {
+
+const std::vector<ApiFunction>& apiFunctions() {
+  // Never destroyed: a driver may call back while the process exits.
+  static const auto& table = *[] {
+    auto* all = new std::vector<ApiFunction>{
+#include "opencl/functions.inc"
+    };
+    std::ranges::sort(*all, {}, [](const ApiFunction& it) { return std::string_view(it.name); });
+    for (ApiFunction& function : *all) {
+      addShapes(function.name, function.parameters);
+      addSpecification(function);
+    }
+    return all;
+  }();
+  return table;
+}
+
+const ApiFunction& apiFunction(std::string_view name) {
+  const auto found = std::ranges::find(apiFunctions(), name, &ApiFunction::name);
+  if (found == apiFunctions().end()) throw std::logic_error(std::string(name) + " is no OpenCL function");
+  return *found;
+}
+
+const ListedCode* ApiFunction::findCode(cl_int code) const {
+  const auto found = std::ranges::find(codes, code, &ListedCode::value);
+  return found == codes.end() ? nullptr : &*found;
+}
+
+size_t ApiFunction::indexOf(std::string_view parameter) const {
+  if (!has(parameter)) throw std::logic_error(std::string(name).append(" has no ").append(parameter));
+  return std::ranges::find(parameters, parameter, &ApiParameter::name) - parameters.begin();
+}
+
+bool ApiFunction::has(std::string_view parameter) const {
+  return std::ranges::count(parameters, parameter, &ApiParameter::name) > 0;
+}
+
+}  // namespace clgate
