@@ -2,7 +2,7 @@
 #include <complex>
 #include <numbers>
 
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::app {

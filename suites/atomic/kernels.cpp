@@ -4,7 +4,7 @@
 
 #include "core/values/host_data.hpp"
 #include "fixtures/journal/journal.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate::atomic {
 namespace {

@@ -5,7 +5,7 @@
 #include <bit>
 
 #include "fixtures/kernel/compare.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate::image {
 namespace {

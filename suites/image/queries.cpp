@@ -1,5 +1,5 @@
 // The image query functions, for every image type, access qualifier and listed format.
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 #include "suites/image/tables.hpp"
 #include "suites/suite.hpp"
 

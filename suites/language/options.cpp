@@ -2,7 +2,7 @@
 #include "fixtures/objects/answer_program.hpp"
 #include "fixtures/objects/info.hpp"
 #include "fixtures/tables/column.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::language {

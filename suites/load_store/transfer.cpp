@@ -9,7 +9,7 @@
 #include "core/values/host_data.hpp"
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/tables/exact_functions.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate {
 namespace {
@@ -229,8 +229,8 @@ class TransferCheck {
       const Bits given = valueAt(task.firstValue + lane);
       const auto wrong = site.check({given}, {out[first + lane]});
       if (!wrong) continue;
-      trace::rejectJudged(target(), out.bytes, first + lane,
-                          [&](Bits it) { return !site.check({given}, {it}); });
+      trace::rejectUnaccepted(target(), out.bytes, first + lane,
+                              [&](Bits it) { return !site.check({given}, {it}); });
       return fail(task, "wrong values",
                   fmt::format("{} in lane {} became {}, {}", source().shown(given), lane,
                               target().shown(out[first + lane]), wrong->text),

@@ -3,7 +3,7 @@
 
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/tables/math_kernels.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate::math {
 namespace {
@@ -90,7 +90,7 @@ void checkConstants(const Scalar& type, const BuiltKernel& built) {
       return accepts(arithmetic, constant.accepted, valueOf(type, bits));
     };
     if (isRight(out[i])) continue;
-    trace::rejectJudged(type, out.bytes, i, isRight);
+    trace::rejectUnaccepted(type, out.bytes, i, isRight);
     const Exact actual = valueOf(type, out[i]);
     journal::fail({constant.expression + ": wrong value", 1, 1, type.error(actual, constant.accepted.exact)},
                   fmt::format("{} as {} is {}, {}", constant.expression, type.name, type.shown(out[i]),

@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "fixtures/journal/journal.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate {
 namespace {

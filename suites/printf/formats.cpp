@@ -2,7 +2,7 @@
 #include <fnmatch.h>
 
 #include "fixtures/tables/kernel_table.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 #include "suites/printf/captured_output.hpp"
 #include "suites/suite.hpp"
 

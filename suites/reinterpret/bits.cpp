@@ -1,6 +1,6 @@
 // as_type between each pair of types of one size.
 #include "fixtures/tables/elementwise.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate {
 namespace {

@@ -2,7 +2,7 @@
 // for each result, and then the uints a and b.
 #include <bit>
 
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::spirv_forms {

@@ -1,7 +1,7 @@
 // How work-groups are divided into sub-groups, and the sub-group barrier. The division is the driver's
 // choice, so its answers are held against one another.
 #include "fixtures/tables/kernel_table.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate {

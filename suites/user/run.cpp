@@ -7,7 +7,7 @@
 #include "fixtures/device/contexts.hpp"
 #include "fixtures/device/device.hpp"
 #include "fixtures/journal/journal.hpp"
-#include "fixtures/trace/judges.hpp"
+#include "fixtures/trace/kernel_results.hpp"
 #include "suites/user/extension_names.hpp"
 #include "suites/user/user_executor.hpp"
 
