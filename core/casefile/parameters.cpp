@@ -1,9 +1,7 @@
 #include "core/casefile/parameters.hpp"
 
 #include <fmt/format.h>
-#include <spirv-tools/libspirv.h>
 
-#include <span>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp>
 
@@ -19,59 +17,44 @@ const std::map<uint32_t, const char*> kCapabilityNeeds{{spv::CapabilityFloat64, 
                                                        {spv::CapabilityFloat16, "fp16"},
                                                        {spv::CapabilityImageBasic, "images"}};
 
-// Reads a module that has been validated.
-struct ModuleReader {
-  std::map<uint32_t, Parameter> types;
-  std::map<uint32_t, std::vector<Parameter>> functions;
-  std::map<std::string, uint32_t> entryPoints;
-  std::vector<std::string> needs;
-  uint32_t open = 0;
-  bool isPhysical64 = false;
-
-  static Parameter number(uint32_t bits, bool isReal) {
-    for (const Scalar& scalar : kScalarTypes) {
-      if (scalar.bits == static_cast<int>(bits) && scalar.isReal() == isReal)
-        return {{Kind::scalar}, findType(scalar.name)};
-    }
-    return {{Kind::scalar}};
+Parameter numberParameter(uint32_t bits, bool isReal) {
+  for (const Scalar& scalar : kScalarTypes) {
+    if (scalar.bits == static_cast<int>(bits) && scalar.isReal() == isReal)
+      return {{Kind::scalar}, findType(scalar.name)};
   }
+  return {{Kind::scalar}};
+}
 
-  static Parameter pointer(uint32_t storage, std::optional<Type> target) {
-    if (storage == spv::StorageClassFunction) return {{Kind::scalar}};
-    // Compilers write a pointer to anything as one to bytes.
-    if (target && target->scalar.bits == 8) target.reset();
-    return {{storage == spv::StorageClassWorkgroup ? Kind::local : Kind::buffer},
-            target,
-            storage == spv::StorageClassUniformConstant};
-  }
+Parameter pointerParameter(uint32_t storage, std::optional<Type> target) {
+  if (storage == spv::StorageClassFunction) return {{Kind::scalar}};
+  // Compilers write a pointer to anything as one to bytes.
+  if (target && target->scalar.bits == 8) target.reset();
+  return {{storage == spv::StorageClassWorkgroup ? Kind::local : Kind::buffer},
+          target,
+          storage == spv::StorageClassUniformConstant};
+}
 
-  static Parameter image(std::span<const uint32_t> words) {
-    const uint32_t access = words.size() > 9 ? words[9] : uint32_t{spv::AccessQualifierReadOnly};
-    return {.kinds = {Kind::image},
-            .imageShape = words[3] == spv::DimBuffer
-                              ? "1d_buffer"
-                              : fmt::format("{}d{}", words[3] + 1, words[5] == 1 ? "_array" : ""),
-            .readsImage = access != spv::AccessQualifierWriteOnly,
-            .writesImage = access != spv::AccessQualifierReadOnly};
-  }
+Parameter imageParameter(std::span<const uint32_t> words) {
+  const uint32_t access = words.size() > 9 ? words[9] : uint32_t{spv::AccessQualifierReadOnly};
+  return {.kinds = {Kind::image},
+          .imageShape = words[3] == spv::DimBuffer
+                            ? "1d_buffer"
+                            : fmt::format("{}d{}", words[3] + 1, words[5] == 1 ? "_array" : ""),
+          .readsImage = access != spv::AccessQualifierWriteOnly,
+          .writesImage = access != spv::AccessQualifierReadOnly};
+}
 
-  void note(uint32_t opcode, std::span<const uint32_t> words) {
-    if (opcode == spv::OpCapability && kCapabilityNeeds.contains(words[1]))
-      needs.emplace_back(kCapabilityNeeds.at(words[1]));
-    if (opcode == spv::OpMemoryModel) isPhysical64 = words[1] == spv::AddressingModelPhysical64;
-    if (opcode == spv::OpEntryPoint && words[1] == spv::ExecutionModelKernel)
-      entryPoints[reinterpret_cast<const char*>(&words[3])] = words[2];
-    if (opcode == spv::OpTypeInt || opcode == spv::OpTypeFloat)
-      types[words[1]] = number(words[2], opcode == spv::OpTypeFloat);
-    if (opcode == spv::OpTypeVector && types[words[2]].type)
-      types[words[1]] = {{Kind::scalar}, findType(types[words[2]].type->name + std::to_string(words[3]))};
-    if (opcode == spv::OpTypePointer) types[words[1]] = pointer(words[2], types[words[3]].type);
-    if (opcode == spv::OpTypeImage) types[words[1]] = image(words);
-    if (opcode == spv::OpTypeSampler) types[words[1]] = {{Kind::sampler}};
-    if (opcode == spv::OpFunction) open = words[2];
-    if (opcode == spv::OpFunctionParameter) functions[open].push_back(types[words[1]]);
-  }
-};
+// Where the instruction declares a type, notes what a parameter of that type is.
+void noteType(const SpirvInstruction& it, std::map<uint32_t, Parameter>& types) {
+  const auto words = it.words;
+  if (it.opcode == spv::OpTypeInt || it.opcode == spv::OpTypeFloat)
+    types[it.result] = numberParameter(words[2], it.opcode == spv::OpTypeFloat);
+  if (it.opcode == spv::OpTypeVector && types[words[2]].type)
+    types[it.result] = {{Kind::scalar}, findType(types[words[2]].type->name + std::to_string(words[3]))};
+  if (it.opcode == spv::OpTypePointer) types[it.result] = pointerParameter(words[2], types[words[3]].type);
+  if (it.opcode == spv::OpTypeImage) types[it.result] = imageParameter(words);
+  if (it.opcode == spv::OpTypeSampler) types[it.result] = {{Kind::sampler}};
+}
 
 Module validatedWords(const fs::path& file) {
   const std::string bytes = readFile(file, kMostModuleMegabytes);
@@ -112,20 +95,22 @@ bool fits(const Argument& argument, const Parameter& parameter) {
 
 SpirvFile readModule(const fs::path& file) {
   SpirvFile read{validatedWords(file)};
-  ModuleReader reader;
-  const spvtools::Context tools(SPV_ENV_UNIVERSAL_1_6);
-  spvBinaryParse(
-      tools.CContext(), &reader, read.words.data(), read.words.size(), nullptr,
-      [](void* state, const spv_parsed_instruction_t* instruction) {
-        static_cast<ModuleReader*>(state)->note(instruction->opcode,
-                                                {instruction->words, instruction->num_words});
-        return SPV_SUCCESS;
-      },
-      nullptr);
-  if (reader.entryPoints.empty() || !reader.isPhysical64)
+  std::map<uint32_t, Parameter> types;
+  std::map<uint32_t, std::vector<Parameter>> functions;
+  std::map<std::string, uint32_t> entryPoints;
+  bool isPhysical64 = false;
+  for (const SpirvInstruction& it : instructionsOf(read.words)) {
+    noteType(it, types);
+    if (it.opcode == spv::OpCapability && kCapabilityNeeds.contains(it.words[1]))
+      read.needs.emplace_back(kCapabilityNeeds.at(it.words[1]));
+    if (it.opcode == spv::OpMemoryModel) isPhysical64 = it.words[1] == spv::AddressingModelPhysical64;
+    if (it.opcode == spv::OpEntryPoint && it.words[1] == spv::ExecutionModelKernel)
+      entryPoints[it.entryName()] = it.words[2];
+    if (it.opcode == spv::OpFunctionParameter) functions[it.function].push_back(types[it.words[1]]);
+  }
+  if (entryPoints.empty() || !isPhysical64)
     throw std::invalid_argument(file.string() + " holds no 64-bit OpenCL kernel; compile it for spirv64");
-  for (const auto& [kernel, function] : reader.entryPoints) read.kernels[kernel] = reader.functions[function];
-  read.needs = reader.needs;
+  for (const auto& [kernel, function] : entryPoints) read.kernels[kernel] = functions[function];
   return read;
 }
 
