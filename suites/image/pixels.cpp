@@ -65,13 +65,12 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
   for (size_t i = 0; i < visited.size(); ++i) {
     const size_t pixel = visited[i];
     wasVisited[pixel] = true;
-    const std::string error = conversionError(format, colours[i], bytesOf(pixel).data(), Converter::kernel);
-    if (error.empty()) continue;
-    written.add(pixel, std::as_bytes(bytesOf(pixel)),
-                conversionMiss(format, colours[i], bytesOf(pixel).data(), Converter::kernel), [&] {
-                  return fmt::format("at {} was given ({}){}", placeOf(image, pixel),
-                                     colourText(image.parameter, colours[i]), error);
-                });
+    const auto error = conversionError(format, colours[i], bytesOf(pixel).data(), Converter::kernel);
+    if (!error) continue;
+    written.add(pixel, std::as_bytes(bytesOf(pixel)), error->size, [&] {
+      return fmt::format("at {} was given ({}){}", placeOf(image, pixel),
+                         colourText(image.parameter, colours[i]), error->text);
+    });
   }
   written.report();
 

@@ -248,7 +248,7 @@ TEST_P(MemoryBufferEdge, TransferThroughOwnHostPtr) {
   mixBuffers(makeBuffer(model, {kBufferBytes}), {0, kBufferBytes}, buffer, 0);
   model.begin("clEnqueueReadBuffer", "into host_ptr + 100");
   queue().enqueueReadBuffer(buffer.handle, CL_TRUE, 100, 5000, buffer.host + 100);
-  useMapping(model, CL_MAP_READ | CL_MAP_WRITE, buffer.host + 100, buffer.expected + 100, 5000);
+  model.useMapping(CL_MAP_READ | CL_MAP_WRITE, buffer.host + 100, buffer.expected + 100, 5000);
   model.begin("clEnqueueWriteBuffer", "from host_ptr + 100");
   queue().enqueueWriteBuffer(buffer.handle, CL_TRUE, 100, 5000, buffer.host + 100);
   model.check();

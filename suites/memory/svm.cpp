@@ -77,8 +77,8 @@ TEST_P(MemorySvm, IndirectPointers) {
   for (size_t i = 0; i < kWords; ++i) {
     const ModelSvm& target = targets.at(i % 2);
     const size_t offset = i * 129 * sizeof(cl_uint);
-    addresses.push_back(target.shared.get() + offset);
-    before.push_back((*reinterpret_cast<cl_uint*>(target.expected.get() + offset))++);
+    addresses.push_back(target.at(offset));
+    before.push_back((*reinterpret_cast<cl_uint*>(target.expected + offset))++);
   }
   const cl::Buffer table(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, kWords * sizeof(void*),
                          addresses.data());
@@ -173,7 +173,7 @@ TEST_P(MemorySvmAllocation, EnqueueFree) {
   must(clEnqueueSVMMemcpy(queue()(), CL_FALSE, freed[1], freed[0], 1000, 0, nullptr, nullptr));
   must(clEnqueueSVMMemcpy(queue()(), CL_FALSE, start + 2000, freed[1], 1000, 0, nullptr, nullptr));
   must(clEnqueueSVMFree(queue()(), freed.size(), freed.data(), nullptr, nullptr, 0, nullptr, nullptr));
-  std::memcpy(svm.expected.get() + 2000, svm.expected.get(), 1000);
+  std::memcpy(svm.expected + 2000, svm.expected, 1000);
   model.end();
 }
 
