@@ -1,6 +1,6 @@
 // Pipes: what one kernel writes, a later one reads.
 #include "fixtures/journal/named_checks.hpp"
-#include "suites/memory/answers.hpp"
+#include "suites/memory/new_object.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::memory {
@@ -82,11 +82,11 @@ CLGATE_SUITE(MemoryPipe, Case, Matrix("memory/pipe/{case}"));
 
 TEST_P(MemoryPipe, Queries) {
   const cl::Memory pipe = makePipe(12);
-  expectMade(pipe(), {CL_MEM_OBJECT_PIPE, kPipeFlags, size_t{12} * kPipePackets});
-  expectAnswers(clGetPipeInfo, pipe(),
-                {MEMORY_ANSWER(CL_PIPE_PACKET_SIZE, 200, cl_uint, 12),
-                 MEMORY_ANSWER(CL_PIPE_MAX_PACKETS, 200, cl_uint, kPipePackets),
-                 {CL_PIPE_PROPERTIES, "CL_PIPE_PROPERTIES", 300, 0, 0}});
+  expectNewObject(pipe(), {CL_MEM_OBJECT_PIPE, kPipeFlags, size_t{12} * kPipePackets});
+  const Info info(clGetPipeInfo, pipe());
+  info.expectUnsigned<cl_uint>(CLGATE_INFO(CL_PIPE_PACKET_SIZE), 12);
+  info.expectUnsigned<cl_uint>(CLGATE_INFO(CL_PIPE_MAX_PACKETS), kPipePackets);
+  if (runtimeVersion() >= 300) info.expectList<cl_pipe_properties>(CLGATE_INFO(CL_PIPE_PROPERTIES), {});
 }
 
 TEST_P(MemoryPipe, FillAndDrain) {

@@ -4,7 +4,8 @@
 #include <atomic>
 
 #include "fixtures/journal/named_checks.hpp"
-#include "suites/memory/answers.hpp"
+#include "fixtures/objects/events.hpp"
+#include "suites/memory/new_object.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::memory {
@@ -148,18 +149,18 @@ TEST_P(MemorySvmAllocation, BufferOverIt) {
 TEST_P(MemorySvmAllocation, BufferQueries) {
   Model model;
   const ModelBuffer buffer = makeBufferOver(makeSvm(model, row(), kSvmBytes));
-  expectMade(buffer.handle(), {.type = CL_MEM_OBJECT_BUFFER,
-                               .flags = buffer.flags,
-                               .size = kSvmBytes,
-                               .host = buffer.host,
-                               .usesSvm = true});
+  expectNewObject(buffer.handle(), {.type = CL_MEM_OBJECT_BUFFER,
+                                    .flags = buffer.flags,
+                                    .size = kSvmBytes,
+                                    .host = buffer.host,
+                                    .usesSvm = true});
 }
 
 TEST_P(MemorySvmAllocation, SubBufferQueries) {
   Model model;
   const ModelBuffer part = makeSubBuffer(makeBufferOver(makeSvm(model, row(), kSvmBytes)), {0, 100});
-  expectAnswers(clGetMemObjectInfo, part.handle(),
-                {MEMORY_ANSWER(CL_MEM_USES_SVM_POINTER, 200, cl_bool, CL_TRUE)});
+  Info(clGetMemObjectInfo, part.handle())
+      .expectUnsigned<cl_bool>(CLGATE_INFO(CL_MEM_USES_SVM_POINTER), CL_TRUE);
 }
 
 // The commands before the free still have the memory.
@@ -201,8 +202,7 @@ TEST_P(MemorySvmAllocation, EnqueueFreeWithCallback) {
   // The list may be reused as soon as the call returns.
   list.assign(list.size(), nullptr);
   queue().finish();
-  for (int waits = 0; calls->count == 0 && waits < 5000; ++waits)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  pollFor(std::chrono::seconds(5), [&] { return calls->count > 0; });
   const int count = calls->count;
   if (!kFreeCallbackRunsOnce.expect(count == 1, fmt::format("{} calls", count))) return;
   kFreeCallbackGetsQueue.expect(calls->queue == queue()());
