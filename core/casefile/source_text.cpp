@@ -7,8 +7,8 @@
 #include <map>
 #include <regex>
 #include <set>
-#include <sstream>
 #include <utility>
+
 #include "core/system/text.hpp"
 
 namespace clgate::casefile {

@@ -2,17 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <bit>
-
 #include "fixtures/kernel/compare.hpp"
 #include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate::image {
 namespace {
 
-// In the order of ColourType, and of Access.
-constexpr std::array kColourTypeNames{"float", "half", "int", "uint"};
-constexpr std::array kFunctionSuffixes{"f", "h", "i", "ui"};
+// In the order of Access.
 constexpr std::array kQualifiers{"read_only", "write_only", "read_write"};
 constexpr std::array<cl_mem_flags, 3> kListFlags{CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY,
                                                  CL_MEM_KERNEL_READ_AND_WRITE};
@@ -33,37 +29,22 @@ bool suits(const ImageParameter& parameter, const PixelFormat& pixel) {
   if ((pixel.format.image_channel_order == CL_DEPTH) != parameter.type.depth) return false;
   if (pixel.srgb && parameter.access != Access::readOnly && !device().has("cl_khr_srgb_image_writes"))
     return false;
-  switch (parameter.colours) {
-    case ColourType::real:
-      return pixel.family != Family::integer;
-    case ColourType::half:
-      return halvesAreDefined(pixel, parameter.access);
-    case ColourType::signedInteger:
-      return pixel.encoding == Encoding::signedInteger;
-    case ColourType::unsignedInteger:
-      return pixel.encoding == Encoding::unsignedInteger;
-    case ColourType::any:
-      break;
-  }
+  if (parameter.component == kFloat) return pixel.family != Family::integer;
+  if (parameter.component == kHalf) return halvesAreDefined(pixel, parameter.access);
+  if (parameter.component == kInt) return pixel.encoding == Encoding::signedInteger;
+  if (parameter.component == kUint) return pixel.encoding == Encoding::unsignedInteger;
   return true;
-}
-
-double numberOf(ColourType colours, cl_uint bits) {
-  if (colours == ColourType::signedInteger) return static_cast<cl_int>(bits);
-  if (colours == ColourType::unsignedInteger) return bits;
-  return std::bit_cast<float>(bits);
 }
 
 }  // namespace
 
 std::string ImageParameter::name() const {
-  return type.name + "/" +
-         (colours == ColourType::any ? kQualifiers[static_cast<size_t>(access)]
-                                     : kColourTypeNames[static_cast<size_t>(colours)]);
+  return type.name + "/" + (component ? component->name : kQualifiers[static_cast<size_t>(access)]);
 }
 
 std::string ImageParameter::function(const char* verb) const {
-  return fmt::format("{}_image{}", verb, kFunctionSuffixes.at(static_cast<size_t>(colours)));
+  // The suffixes f, h, i and ui are how the names of the types begin.
+  return fmt::format("{}_image{}", verb, std::string_view(component->name, component == kUint ? 2 : 1));
 }
 
 std::vector<TypeAndFormat> ImageParameter::listedImages() const {
@@ -90,14 +71,13 @@ std::string ImageParameter::read(const std::string& coordinates, const std::stri
   const auto call = fmt::format("{}(image, {}{})", function("read"), sampler.empty() ? "" : sampler + ", ",
                                 onAxes(type, coordinates));
   if (type.depth) return "(uint4)(as_uint(" + call + "))";
-  return colours == ColourType::half ? "as_uint4(convert_float4(" + call + "))" : "as_uint4(" + call + ")";
+  return component == kHalf ? "as_uint4(convert_float4(" + call + "))" : "as_uint4(" + call + ")";
 }
 
 std::string ImageParameter::write(const std::string& coordinates, const std::string& colour) const {
-  const auto value =
-      colours == ColourType::half ? "convert_half4(as_float4(" + colour + "))"
-      : type.depth                ? "as_float(" + colour + ".x)"
-                   : fmt::format("as_{}4({})", kColourTypeNames.at(static_cast<size_t>(colours)), colour);
+  const auto value = component == kHalf ? "convert_half4(as_float4(" + colour + "))"
+                     : type.depth       ? "as_float(" + colour + ".x)"
+                                        : fmt::format("as_{}4({})", component->name, colour);
   return fmt::format("{}(image, {}, {})", function("write"), onAxes(type, coordinates), value);
 }
 
@@ -112,9 +92,9 @@ void ImageParameter::addTo(KernelTable& table, std::string batch, ProgramSetting
   need(access == Access::readWrite, "_read_write", "__opencl_c_read_write_images");
   need(type.name == "3d" && access != Access::readOnly, "_3d_writes", "cl_khr_3d_image_writes");
   need(type.depth, "_depth", "cl_khr_depth_images");
-  need(colours == ColourType::half, "_fp16", "fp16");
+  need(component == kHalf, "_fp16", "fp16");
   // What OpenCL C 1.1 has stays apart, so that such devices can run it.
-  const bool isOld = (type.name == "2d" || type.name == "3d") && colours != ColourType::half;
+  const bool isOld = (type.name == "2d" || type.name == "3d") && component != kHalf;
   if (!isOld) settings.language = std::max(settings.language, 120);
   if (access == Access::readWrite) settings.language = 200;
   addKernel(table, settings.language == 110 ? batch + "_cl1.1" : batch, {}, settings, std::move(entry));
@@ -134,9 +114,8 @@ std::vector<KernelImageType> kernelImageTypes() {
 std::vector<ImageParameter> imageParameters(Access access) {
   std::vector<ImageParameter> all;
   for (const KernelImageType& type : kernelImageTypes()) {
-    for (const ColourType colours :
-         {ColourType::real, ColourType::half, ColourType::signedInteger, ColourType::unsignedInteger}) {
-      if (!type.depth || colours == ColourType::real) all.push_back({type, colours, access});
+    for (const Scalar& component : {kFloat, kHalf, kInt, kUint}) {
+      if (!type.depth || component == kFloat) all.push_back({type, component, access});
     }
   }
   return all;
@@ -155,9 +134,9 @@ std::array<cl_int, 4> TestImage::coordinatesOf(size_t pixel) const {
 }
 
 SampledImage TestImage::sampledImage(const std::vector<uint8_t>& contents) const {
-  const ReadPrecision precision = parameter.colours == ColourType::half ? ReadPrecision::half
-                                  : device().has("full_profile")        ? ReadPrecision::full
-                                                                        : ReadPrecision::embedded;
+  const ReadPrecision precision = parameter.component == kHalf   ? ReadPrecision::half
+                                  : device().has("full_profile") ? ReadPrecision::full
+                                                                 : ReadPrecision::embedded;
   SampledImage image{made.extent, made.type.axes, parameter.type.isArray(), {}, borderOf(made.pixel)};
   for (size_t i = 0; i < pixels(); ++i) {
     image.texels.push_back(texelOf(made.pixel, &contents[i * made.pixel.bytes], precision));
@@ -169,16 +148,16 @@ void expectTexels(const std::string& check, const ImageParameter& parameter,
                   std::span<const RawColour> actual, const std::function<Texel(size_t)>& expected,
                   const std::function<std::string(size_t)>& where) {
   const size_t components = parameter.type.depth ? 1 : 4;
+  // The kernel converts halves to floats.
+  const Scalar& type = parameter.isInteger() ? *parameter.component : kFloat;
   Mismatches mismatches(check, actual.size() * components);
   for (size_t i = 0; i < actual.size(); ++i) {
     const Texel texel = expected(i);
     for (size_t component = 0; component < components; ++component) {
-      const double value = numberOf(parameter.colours, actual[i][component]);
+      const Bits bits = actual[i][component];
+      const double value = type.isReal() ? type.real(bits) : static_cast<double>(type.integer(bits));
       const Interval& allowed = texel[component];
       if (value >= allowed.low && value <= allowed.high) continue;
-      const Scalar& type = parameter.colours == ColourType::signedInteger     ? kInt
-                           : parameter.colours == ColourType::unsignedInteger ? kUint
-                                                                              : kFloat;
       const ErrorSize error = type.error(value, value < allowed.low ? allowed.low : allowed.high);
       mismatches.add(i, std::as_bytes(std::span(&actual[i][component], 1)), error, [&] {
         return fmt::format("channel {} at {} is {:.10g}, expected {:.10g}{}", "rgba"[component], where(i),

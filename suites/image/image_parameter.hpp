@@ -21,8 +21,6 @@ struct KernelImageType {
   bool takesSampler() const { return !apiTypes[0].fromBuffer; }
 };
 
-// Which of read_imagef, read_imageh, read_imagei and read_imageui a kernel uses; `any` where it only queries.
-enum class ColourType { real, half, signedInteger, unsignedInteger, any };
 enum class Access { readOnly, writeOnly, readWrite };
 
 struct TypeAndFormat {
@@ -32,14 +30,13 @@ struct TypeAndFormat {
 
 struct ImageParameter {
   KernelImageType type;
-  ColourType colours;
+  // The float, half, int or uint in which the kernel reads and writes colours. Unset where it only queries.
+  std::optional<Scalar> component;
   Access access;
 
-  // Such as "2d/float", or "2d/read_only" for ColourType::any.
+  // Such as "2d/float", or "2d/read_only" without a component.
   std::string name() const;
-  bool isInteger() const {
-    return colours == ColourType::signedInteger || colours == ColourType::unsignedInteger;
-  }
+  bool isInteger() const { return !component->isReal(); }
   // Such as "read_imagef".
   std::string function(const char* verb) const;
   // Each image type and format of the device that can be passed to it.
@@ -56,7 +53,7 @@ struct ImageParameter {
 };
 
 std::vector<KernelImageType> kernelImageTypes();
-// Each type of image with each type of colour that it can hold.
+// Each type of image with each type of component that it can hold.
 std::vector<ImageParameter> imageParameters(Access access);
 
 struct TestImage {

@@ -37,10 +37,8 @@ std::string placeOf(const TestImage& image, size_t pixel) {
 }
 
 std::string colourText(const ImageParameter& parameter, const Colour& colour) {
-  if (parameter.colours == ColourType::signedInteger)
-    return fmt::format("{}", fmt::join(colour.signedInteger, ", "));
-  if (parameter.colours == ColourType::unsignedInteger)
-    return fmt::format("{}", fmt::join(colour.unsignedInteger, ", "));
+  if (parameter.component == kInt) return fmt::format("{}", fmt::join(colour.signedInteger, ", "));
+  if (parameter.component == kUint) return fmt::format("{}", fmt::join(colour.unsignedInteger, ", "));
   return fmt::format("{}", fmt::join(colour.real, ", "));
 }
 
@@ -90,7 +88,7 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
 std::vector<ImageLaunch> pixelLaunches(const TestImage& image) {
   const auto visited = visitedPixels(image);
   const size_t count = visited.size();
-  const auto colours = randomColours(count, image.parameter.colours == ColourType::half);
+  const auto colours = randomColours(count, image.parameter.component == kHalf);
   std::vector<RawColour> in(2 * count);
   for (size_t i = 0; i < count; ++i) {
     in[i] = std::bit_cast<RawColour>(image.coordinatesOf(visited[i]));

@@ -87,7 +87,7 @@ std::string queryPreamble() {
 void addQueryKernels(KernelTable& table, const ProgramSettings& common) {
   for (const Access access : {Access::readOnly, Access::writeOnly, Access::readWrite}) {
     for (const KernelImageType& type : kernelImageTypes()) {
-      const ImageParameter parameter{type, ColourType::any, access};
+      const ImageParameter parameter{type, std::nullopt, access};
       parameter.addTo(table, "common", common,
                       {"query/" + parameter.name(), [=] { return queryKernelText(parameter); },
                        [=](const BuiltKernel& builtKernel) { checkQueries(parameter, builtKernel); }});

@@ -130,7 +130,7 @@ void addSamplerKernels(KernelTable& table, const ProgramSettings& common) {
                     {"host_sampler/" + parameter.name(), [=] { return hostSamplerText(parameter); },
                      [=](const BuiltKernel& builtKernel) { checkHostSamplers(parameter, builtKernel); }});
     // Each of these has many calls to compile, so only 2D images are also read as other than floats.
-    if (parameter.colours != ColourType::real && parameter.type.name != "2d") continue;
+    if (parameter.component != kFloat && parameter.type.name != "2d") continue;
     for (const bool normalized : {false, true}) {
       parameter.addTo(
           table, "source_sampler", withSamplers,
