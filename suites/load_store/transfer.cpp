@@ -35,7 +35,7 @@ struct CallSite {
   size_t calls = 0;
 };
 
-// The kernel reads it as a uint8.
+// One call. The kernel reads it as a uint8.
 struct TransferTask {
   cl_uint branch;
   cl_uint space;

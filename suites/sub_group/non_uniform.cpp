@@ -21,7 +21,7 @@ std::vector<size_t> votesBelow(const TeamMember& member, size_t end) {
   return lanes;
 }
 
-// The member's word of a mask of lanes.
+// The 32 bits of a mask of lanes that this component holds.
 Answer maskWord(const TeamMember& member, const std::function<bool(size_t)>& isSet) {
   Bits word = 0;
   for (size_t bit = 0; bit < 32; ++bit) {
