@@ -20,18 +20,18 @@ enum class Kind { buffer, scalar, local, image, sampler };
 
 inline constexpr std::array kKindNames{"buffer", "scalar", "local", "image", "sampler"};
 
-struct SamplerMode {
+struct SamplerOption {
   const char* name;
   uint32_t code;
 };
 
-inline const std::vector<SamplerMode> kAddressingModes{{"none", CL_ADDRESS_NONE},
-                                                       {"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE},
-                                                       {"clamp", CL_ADDRESS_CLAMP},
-                                                       {"repeat", CL_ADDRESS_REPEAT},
-                                                       {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}};
-inline const std::vector<SamplerMode> kFilterModes{{"nearest", CL_FILTER_NEAREST},
-                                                   {"linear", CL_FILTER_LINEAR}};
+inline const std::vector<SamplerOption> kAddressingModes{{"none", CL_ADDRESS_NONE},
+                                                         {"clamp_to_edge", CL_ADDRESS_CLAMP_TO_EDGE},
+                                                         {"clamp", CL_ADDRESS_CLAMP},
+                                                         {"repeat", CL_ADDRESS_REPEAT},
+                                                         {"mirrored_repeat", CL_ADDRESS_MIRRORED_REPEAT}};
+inline const std::vector<SamplerOption> kFilterModes{{"nearest", CL_FILTER_NEAREST},
+                                                     {"linear", CL_FILTER_LINEAR}};
 
 struct Argument {
   Kind kind = Kind::buffer;
@@ -75,7 +75,7 @@ struct Parameter {
   // Of a value, or of what a pointer points to.
   std::optional<Type> type;
   bool isConstant = false;
-  std::string imageShape;
+  std::string imageType;
   bool readsImage = false;
   bool writesImage = false;
 };

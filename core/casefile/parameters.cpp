@@ -37,9 +37,9 @@ Parameter pointerParameter(uint32_t storage, std::optional<Type> target) {
 Parameter imageParameter(std::span<const uint32_t> words) {
   const uint32_t access = words.size() > 9 ? words[9] : uint32_t{spv::AccessQualifierReadOnly};
   return {.kinds = {Kind::image},
-          .imageShape = words[3] == spv::DimBuffer
-                            ? "1d_buffer"
-                            : fmt::format("{}d{}", words[3] + 1, words[5] == 1 ? "_array" : ""),
+          .imageType = words[3] == spv::DimBuffer
+                           ? "1d_buffer"
+                           : fmt::format("{}d{}", words[3] + 1, words[5] == 1 ? "_array" : ""),
           .readsImage = access != spv::AccessQualifierWriteOnly,
           .writesImage = access != spv::AccessQualifierReadOnly};
 }
@@ -83,7 +83,7 @@ std::string describedAs(Kind kind, std::string_view typeName) {
 bool fits(const Argument& argument, const Parameter& parameter) {
   if (parameter.kinds.empty()) return true;
   if (!parameter.kinds.contains(argument.kind)) return false;
-  if (argument.kind == Kind::image) return argument.image.name == parameter.imageShape;
+  if (argument.kind == Kind::image) return argument.image.name == parameter.imageType;
   if (!parameter.type) return true;
   if (argument.kind == Kind::scalar && argument.bytes() != parameter.type->bytes()) return false;
   const Scalar& given = argument.type.scalar;
@@ -114,14 +114,14 @@ SpirvFile readModule(const fs::path& file) {
   return read;
 }
 
-std::vector<std::string> misfits(const KernelCase& subject, const Step& step, const Parameters& kernels) {
+std::vector<std::string> misfits(const KernelCase& kernelCase, const Step& step, const Parameters& kernels) {
   if (!kernels.contains(step.kernel)) {
     Words names;
     for (const auto& entry : kernels) names.emplace_back(entry.first);
     return {fmt::format("there is no kernel \"{}\"", step.kernel) +
             (names.empty() ? "" : fmt::format("; the nearest is \"{}\"", nearest(step.kernel, names)))};
   }
-  if (subject.onlyBuilds) return {};
+  if (kernelCase.onlyBuilds) return {};
   const auto& parameters = kernels.at(step.kernel);
   if (parameters.size() != step.arguments.size()) {
     return {fmt::format("{} takes {}, and is given {}", step.kernel, counted(parameters.size(), "argument"),
@@ -129,12 +129,12 @@ std::vector<std::string> misfits(const KernelCase& subject, const Step& step, co
   }
   std::vector<std::string> found;
   for (size_t i = 0; i < parameters.size(); ++i) {
-    const Argument& argument = subject.arguments[step.arguments[i]];
+    const Argument& argument = kernelCase.arguments[step.arguments[i]];
     const Parameter& parameter = parameters[i];
     if (fits(argument, parameter)) continue;
     found.push_back(fmt::format(
         "argument {} of {} is {}, and is given {}", i, step.kernel,
-        describedAs(*parameter.kinds.begin(), parameter.type ? parameter.type->name : parameter.imageShape),
+        describedAs(*parameter.kinds.begin(), parameter.type ? parameter.type->name : parameter.imageType),
         describedAs(argument.kind, argument.kind == Kind::image ? argument.image.name : argument.type.name)));
   }
   return found;

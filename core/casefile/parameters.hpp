@@ -9,6 +9,6 @@ namespace clgate::casefile {
 SpirvFile readModule(const fs::path& file);
 
 // Each way in which the step does not fit.
-std::vector<std::string> misfits(const KernelCase& subject, const Step& step, const Parameters& kernels);
+std::vector<std::string> misfits(const KernelCase& kernelCase, const Step& step, const Parameters& kernels);
 
 }  // namespace clgate::casefile

@@ -57,8 +57,9 @@ class CaseWriter {
     toml_ += "\n[[arg]]\n";
     addText("name", argument.name);
     if (argument.kind == Kind::sampler) {
-      addText("sampler", std::ranges::find(kAddressingModes, argument.addressing, &SamplerMode::code)->name);
-      addText("filter", std::ranges::find(kFilterModes, argument.filter, &SamplerMode::code)->name);
+      addText("sampler",
+              std::ranges::find(kAddressingModes, argument.addressing, &SamplerOption::code)->name);
+      addText("filter", std::ranges::find(kFilterModes, argument.filter, &SamplerOption::code)->name);
       return add("normalized", argument.normalized);
     }
     if (argument.kind == Kind::image) {

@@ -47,21 +47,19 @@ std::string ImageParameter::function(const char* verb) const {
   return fmt::format("{}_image{}", verb, std::string_view(component->name, component == kUint ? 2 : 1));
 }
 
-std::vector<TypeAndFormat> ImageParameter::listedImages() const {
+std::vector<memory::ImageSpec> ImageParameter::listedImages() const {
   requireImageType(type.apiTypes[0]);
-  std::vector<TypeAndFormat> images;
+  std::vector<memory::ImageSpec> images;
   for (const ImageType& apiType : type.apiTypes) {
     if (!isOffered(apiType)) continue;
     const auto forAccess = supportedFormats(apiType.code, kListFlags[static_cast<size_t>(access)]);
     for (const memory::ListedFormat& listed : memory::listedFormats(apiType)) {
       if (hasFormat(forAccess, listed.pixel.format) && suits(*this, listed.pixel))
-        images.push_back({apiType, listed.pixel});
+        images.push_back({apiType, {listed.pixel, kCreationFlags[static_cast<size_t>(access)]}});
     }
   }
   return images;
 }
-
-cl_mem_flags ImageParameter::creationFlags() const { return kCreationFlags[static_cast<size_t>(access)]; }
 
 std::string ImageParameter::declaration() const {
   return fmt::format("{} image{}_t image", kQualifiers[static_cast<size_t>(access)], type.name);

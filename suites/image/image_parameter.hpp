@@ -23,11 +23,6 @@ struct KernelImageType {
 
 enum class Access { readOnly, writeOnly, readWrite };
 
-struct TypeAndFormat {
-  ImageType type;
-  PixelFormat pixel;
-};
-
 struct ImageParameter {
   KernelImageType type;
   // The float, half, int or uint in which the kernel reads and writes colours. Unset where it only queries.
@@ -40,8 +35,7 @@ struct ImageParameter {
   // Such as "read_imagef".
   std::string function(const char* verb) const;
   // Each image type and format of the device that can be passed to it.
-  std::vector<TypeAndFormat> listedImages() const;
-  cl_mem_flags creationFlags() const;
+  std::vector<memory::ImageSpec> listedImages() const;
 
   // OpenCL C for the argument `image`. Coordinates have four components, and colours are a uint4's bits.
   std::string declaration() const;

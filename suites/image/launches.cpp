@@ -19,13 +19,12 @@ constexpr Triple kImageExtent{7, 5, 3};
 constexpr Triple kImageOrigin{};
 
 struct ImageInUse {
-  ImageInUse(const ImageParameter& parameter, const TypeAndFormat& kind, bool filterable)
-      : model({.label = formatName(kind.pixel.format), .checking = memory::Checking::onRequest}),
-        image{parameter, memory::makeImage(model, {.type = kind.type,
-                                                   .format = {kind.pixel, parameter.creationFlags()},
-                                                   .extent = kImageExtent})} {
+  ImageInUse(const ImageParameter& parameter, const memory::ImageSpec& kind, bool filterable)
+      : model({.label = formatName(kind.format.pixel.format), .checking = memory::Checking::onRequest}),
+        image{parameter,
+              memory::makeImage(model, {.type = kind.type, .format = kind.format, .extent = kImageExtent})} {
     const Triple& extent = image.made.extent;
-    image.bytes = randomPixels(kind.pixel, extent[0] * extent[1] * extent[2], filterable);
+    image.bytes = randomPixels(kind.format.pixel, extent[0] * extent[1] * extent[2], filterable);
     afterwards.resize(image.bytes.size());
   }
 

@@ -9,7 +9,7 @@ namespace clgate::user {
 namespace {
 
 // "2d_array" from "image2d_array_depth_t".
-std::string imageShapeIn(const std::string& typeName) {
+std::string imageTypeIn(const std::string& typeName) {
   std::string found;
   // "1d" fits "image1d_array_t" too, but comes before "1d_array".
   for (const ImageType& type : kDistinctImageTypes) {
@@ -34,9 +34,9 @@ Parameter inspectedParameter(cl_kernel kernel, cl_uint index) {
     const auto type = findType(typeName);
     return type ? Parameter{{Kind::scalar}, type} : Parameter{{Kind::scalar, Kind::sampler}};
   }
-  if (const std::string shape = imageShapeIn(typeName); !shape.empty()) {
+  if (const std::string imageType = imageTypeIn(typeName); !imageType.empty()) {
     return {.kinds = {Kind::image},
-            .imageShape = shape,
+            .imageType = imageType,
             .readsImage = access != CL_KERNEL_ARG_ACCESS_WRITE_ONLY,
             .writesImage = access != CL_KERNEL_ARG_ACCESS_READ_ONLY};
   }
