@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/casefile/kernel_case.hpp"
-#include "fixtures/kernel/build_path.hpp"
+#include "fixtures/kernel/program.hpp"
 
 namespace clgate::user {
 

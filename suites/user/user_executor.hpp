@@ -5,8 +5,8 @@
 // driver's own description of the kernel.
 #pragma once
 
-#include "fixtures/kernel/build_path.hpp"
 #include "fixtures/kernel/executor.hpp"
+#include "fixtures/kernel/program.hpp"
 #include "suites/user/recording.hpp"
 
 namespace clgate::user {
