@@ -28,9 +28,9 @@ std::vector<Handle> distinctHandles(const auto& getIds, cl_int none, auto... sub
 
 // Without a table, each platform's own is used: every object of a driver starts with a pointer to it.
 std::vector<Platform> listPlatforms(const PlatformLister& getIds, const cl_icd_dispatch* table) {
-  reach(Link::platform);
+  announceLink(Link::platform);
   const auto ids = distinctHandles<cl_platform_id>(getIds, CL_PLATFORM_NOT_FOUND_KHR);
-  reach(Link::device);
+  announceLink(Link::device);
   std::vector<Platform> platforms;
   for (cl_platform_id id : ids) {
     const cl_icd_dispatch* functions = table != nullptr ? table : *reinterpret_cast<cl_icd_dispatch**>(id);
@@ -87,7 +87,7 @@ std::vector<Platform> listDriver(void* library) {
       reinterpret_cast<void* (*)(const char*)>(dlsym(library, "clGetExtensionFunctionAddress"))};
   if (lookUp.function == nullptr) fail("it is no OpenCL driver, as it lacks clGetExtensionFunctionAddress");
   // A driver may look for its devices already here.
-  reach(Link::platform);
+  announceLink(Link::platform);
   void* getIds = lookUp.attempt("clIcdGetPlatformIDsKHR");
   return listPlatforms(
       {"clIcdGetPlatformIDsKHR", reinterpret_cast<decltype(PlatformLister::function)>(getIds)}, nullptr);

@@ -14,7 +14,7 @@ namespace {
 using namespace probe_protocol;
 
 void* openLibrary(Link link, const std::string& file, int mode) {
-  reach(link);
+  announceLink(link);
   noteCall("dlopen", false);
   void* library = dlopen(file.c_str(), mode);
   if (library == nullptr) fail(dlerror());

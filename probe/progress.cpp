@@ -42,7 +42,7 @@ void connectToDoctor() {
 
 void tell(const Json& message) { dprintf(protocol::kChannelFd, "%s\n", dump(message).c_str()); }
 
-void reach(Link link) {
+void announceLink(Link link) {
   dprintf(STDERR_FILENO, "\n%s%s\n", probe_protocol::kLinkMark, name(link).c_str());
   tell({{"link", name(link)}});
 }

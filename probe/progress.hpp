@@ -10,7 +10,8 @@ namespace clgate::probe {
 
 void connectToDoctor();
 void tell(const Json& message);
-void reach(Link link);
+// Says which link is tried next, so that a crash or a hang is blamed on it.
+void announceLink(Link link);
 void noteCall(const char* function, bool returned);
 
 // Both end the process without the drivers' exit handlers.

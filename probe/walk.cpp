@@ -66,14 +66,14 @@ void launch(const cl_icd_dispatch& table, cl_context context, cl_command_queue q
 void walk(const Platform& platform, cl_device_id device) {
   const cl_icd_dispatch& table = *platform.table;
   const cl_uint salt = std::random_device()();
-  reach(Link::context);
+  announceLink(Link::context);
   cl_context context = makeContext(platform, device);
-  reach(Link::queue);
+  announceLink(Link::queue);
   cl_command_queue queue =
       CLGATE_ENTRY(table, clCreateCommandQueue).create(context, device, cl_command_queue_properties{0});
-  reach(Link::compiler);
+  announceLink(Link::compiler);
   cl_kernel kernel = buildKernel(table, context, device, salt);
-  reach(Link::launch);
+  announceLink(Link::launch);
   launch(table, context, queue, kernel, salt);
 }
 

@@ -32,7 +32,7 @@ enum class Kind {
   premise,
   // The same, for a check that knows nothing about what the case expected.
   likeness,
-  // Three kinds of check, the strongest first: with the right values; with the values that a judge rejected;
+  // Three kinds of check, the strongest first: with the right values; with the values that the case rejected;
   // with whatever the driver answered.
   comparison,
   rejected,
@@ -42,7 +42,7 @@ enum class Kind {
   withdrawn,
   // Why nothing after it can be replayed. Where it names a call, that call itself still can.
   obstacle,
-  // The case may have judged something that is in no `answer`.
+  // The case may have checked something that is in no `answer`.
   unseen,
 };
 

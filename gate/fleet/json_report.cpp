@@ -24,7 +24,7 @@ Json causeJson(const Fleet& fleet, const Cause& cause) {
     for (const Place& place : spread.places) places.push_back(placeText(fleet, place));
     spreads.push_back({{"group", indexJson(group)},
                        {"scope", name(spread.scope())},
-                       {"text", reachText(spread, group.has_value())},
+                       {"text", spreadText(spread, group.has_value())},
                        {"machines", spread.affected.machines},
                        {"of_machines", spread.outOf.machines},
                        {"cards", spread.affected.cards},

@@ -15,7 +15,7 @@ std::string fleetText(const Fleet& fleet);
 std::string fleetJson(const Fleet& fleet);
 
 // Such as "this one card (1 of 16)", or "every machine with this driver (12)".
-std::string reachText(const Spread& spread, bool ofAGroup);
+std::string spreadText(const Spread& spread, bool ofAGroup);
 std::string placeText(const Fleet& fleet, const Place& place);
 // "a, b, and 5 more".
 std::string someOf(const std::vector<std::string>& names, size_t total);

@@ -54,7 +54,7 @@ std::string causeLines(const Fleet& fleet, const Cause& cause) {
   std::string text = labelled(fmt::format("{}", fmt::join(cause.kinds, "/")), title);
   for (const auto& [group, spread] : cause.spreads) {
     text += labelled("", fmt::format("{}{}: {}", group ? groupName(fleet.groups[*group]) + ": " : "",
-                                     reachText(spread, group.has_value()), placesText(fleet, spread)));
+                                     spreadText(spread, group.has_value()), placesText(fleet, spread)));
   }
   return text;
 }
@@ -120,7 +120,7 @@ std::string blockReason(const Fleet& fleet) {
       widest.spreads, {}, [](const auto& entry) { return entry.second.affected.machines; });
   return fmt::format(
       "{}{}, on {}{}", text, firstLine(widest.text, 160),
-      widest.spreads.size() > 1 ? counted(widest.machines, "machine") : reachText(spread, group.has_value()),
+      widest.spreads.size() > 1 ? counted(widest.machines, "machine") : spreadText(spread, group.has_value()),
       causes > 1 ? ", and " + counted(causes - 1, "more reason") : "");
 }
 
@@ -136,7 +136,7 @@ std::string placeText(const Fleet& fleet, const Place& place) {
   return place.card.empty() ? label : fmt::format("{} [{}]", label, place.card);
 }
 
-std::string reachText(const Spread& spread, bool ofAGroup) {
+std::string spreadText(const Spread& spread, bool ofAGroup) {
   const Tally& hit = spread.affected;
   const Tally& all = spread.outOf;
   const std::string alike = ofAGroup ? " with this driver" : "";

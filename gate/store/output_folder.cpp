@@ -55,7 +55,7 @@ OutputFolder::OutputFolder(fs::path path, Use use) : path_(std::move(path)) {
     if (flock(lock_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
       throw std::runtime_error("another clgate is writing to " + path_.string());
     }
-    setEarlierRunAside(use);
+    archiveEarlierRun(use);
     removePartialFiles(path_);
   } catch (...) {
     close(lock_);
@@ -65,7 +65,7 @@ OutputFolder::OutputFolder(fs::path path, Use use) : path_(std::move(path)) {
 
 OutputFolder::~OutputFolder() { close(lock_); }
 
-void OutputFolder::setEarlierRunAside(Use use) const {
+void OutputFolder::archiveEarlierRun(Use use) const {
   if (!isTaken(path_ / kRunFile)) {
     for (const char* file : kBesideRunFile) {
       if (!isTaken(path_ / file)) continue;

@@ -26,7 +26,7 @@ class OutputFolder {
   const fs::path& path() const { return path_; }
 
  private:
-  void setEarlierRunAside(Use use) const;
+  void archiveEarlierRun(Use use) const;
 
   fs::path path_;
   int lock_ = -1;
