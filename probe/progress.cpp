@@ -10,7 +10,7 @@
 #include <csignal>
 #include <nlohmann/json.hpp>
 
-#include "core/functions/codes.hpp"
+#include "core/functions/functions.hpp"
 #include "core/records/probe_protocol.hpp"
 #include "core/records/protocol.hpp"
 

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <numeric>
 
+#include "core/casefile/keys.hpp"
 #include "core/casefile/npy.hpp"
 #include "core/system/text.hpp"
 
@@ -48,8 +49,7 @@ std::vector<uint64_t> valueShape(const NpyHeader& header, const Type& type) {
   for (const NpyField& field : header.fields) {
     const auto held = numpyName(field.kind, field.bytes);
     if (held != wanted)
-      throw std::invalid_argument(
-          fmt::format("it holds {}, and {} needs {}{}", held, type.name, wanted, numpyHint(held)));
+      throwInvalid("it holds {}, and {} needs {}{}", held, type.name, wanted, numpyHint(held));
   }
   auto shape = header.shape;
   if (header.fields.size() > 1) shape.push_back(header.fields.size());
@@ -71,7 +71,7 @@ Bytes withPadding(const Bytes& dense, const Type& type) {
 
 Bytes loadFile(const Data& data, const Type& type) {
   if (describeFile(data.file, type).count != data.count)
-    throw std::invalid_argument(data.file.string() + " has changed during the run");
+    throwInvalid("{} has changed during the run", data.file.string());
   if (!isNpy(data.file)) return readFile(data.file, kMostArgumentMegabytes);
   std::ifstream stream(data.file, std::ios::binary);
   Bytes values = readNpyData(stream, readNpyHeader(stream));
@@ -106,17 +106,15 @@ Number numberOf(const TomlItem& item, const Scalar& scalar) {
   const auto whole = wholeOf(item);
   if (!scalar.isReal()) {
     if (whole && *whole >= scalar.lowest() && *whole <= scalar.highest()) return {.whole = *whole};
-    throw std::invalid_argument(
-        fmt::format("{} is out of range for {}, which holds whole numbers from {} to {}", shownItem(item),
-                    scalar.name, scalar.lowest(), scalar.highest()));
+    throwInvalid("{} is out of range for {}, which holds whole numbers from {} to {}", shownItem(item),
+                 scalar.name, scalar.lowest(), scalar.highest());
   }
   const auto* written = std::get_if<double>(&item.value);
   if (written == nullptr && !whole)
-    throw std::invalid_argument(
-        fmt::format("\"{}\" is text; write a number without quotes", shownItem(item)));
+    throwInvalid("\"{}\" is text; write a number without quotes", shownItem(item));
   const double real = written != nullptr ? *written : static_cast<double>(*whole);
   if (std::isfinite(real) && !std::isfinite(scalar.real(scalar.nearest(real))))
-    throw std::invalid_argument(fmt::format("{} is out of range for {}", shownItem(item), scalar.name));
+    throwInvalid("{} is out of range for {}", shownItem(item), scalar.name);
   return {.real = real};
 }
 
@@ -126,12 +124,11 @@ Bits bitsOf(Number number, const Scalar& scalar) {
 
 uint64_t elementsIn(const std::vector<uint64_t>& shape, const Type& type) {
   const uint64_t values = std::accumulate(shape.begin(), shape.end(), uint64_t{1}, std::multiplies());
-  if (values == 0) throw std::invalid_argument("it holds no value");
+  if (values == 0) throwInvalid("it holds no value");
   if ((shape.empty() ? 1 : shape.back()) % type.width == 0) return values / type.width;
   const auto held = shape.size() > 1 ? fmt::format("the shape ({}) does", fmt::join(shape, ", "))
                                      : counted(values, "value") + " would";
-  throw std::invalid_argument(
-      fmt::format("{} not make whole elements of {}, which has {} values", held, type.name, type.width));
+  throwInvalid("{} not make whole elements of {}, which has {} values", held, type.name, type.width);
 }
 
 Data describeFile(const fs::path& file, const Type& type) {
@@ -149,13 +146,13 @@ Data describeFile(const fs::path& file, const Type& type) {
       data.count = elementsIn(unpadded, type);
     } else if (globMatchesAnyCase("*.npz", file) || globMatchesAnyCase("*.csv", file) ||
                globMatchesAnyCase("*.txt", file)) {
-      throw std::invalid_argument("only .npy files and raw bytes are read; write it with numpy.save");
+      throwInvalid("only .npy files and raw bytes are read; write it with numpy.save");
     } else if (bytes == 0 || bytes % type.bytes() != 0) {
-      throw std::invalid_argument(fmt::format("its {} bytes do not make whole elements of {}, which has {}",
-                                              bytes, type.name, type.bytes()));
+      throwInvalid("its {} bytes do not make whole elements of {}, which has {}", bytes, type.name,
+                   type.bytes());
     }
   } catch (const std::invalid_argument& cause) {
-    throw std::invalid_argument(fmt::format("cannot use {}: {}", file.string(), cause.what()));
+    throwInvalid("cannot use {}: {}", file.string(), cause.what());
   }
   return data;
 }
@@ -179,7 +176,7 @@ Bytes load(const Data& data, const Type& type) {
 Bytes loadRecorded(const fs::path& file) {
   Bytes output = readFile(file, kMostArgumentMegabytes);
   if (digest(output) != file.stem().string())
-    throw std::invalid_argument("the recorded output " + file.string() + " is damaged");
+    throwInvalid("the recorded output {} is damaged", file.string());
   return output;
 }
 

@@ -2,9 +2,9 @@
 // needed. Bad input is thrown as std::invalid_argument.
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include <span>
 #include "core/casefile/types.hpp"
 #include "core/system/toml_table.hpp"
 

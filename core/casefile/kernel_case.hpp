@@ -7,7 +7,6 @@
 #include <memory>
 #include <set>
 
-#include <CL/cl.h>
 #include "core/casefile/comparison.hpp"
 #include "core/casefile/data.hpp"
 #include "core/values/image_type.hpp"
@@ -110,6 +109,12 @@ struct KernelCase {
     return total;
   }
 };
+
+// Throws where the file is not a valid module of OpenCL kernels.
+SpirvFile readModule(const fs::path& file);
+
+// Each way in which the step does not fit its kernel's parameters.
+std::vector<std::string> misfits(const KernelCase& kernelCase, const Step& step, const Parameters& kernels);
 
 struct LoadedCases {
   // Those that have no problem.

@@ -1,7 +1,5 @@
 #include "core/casefile/keys.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 namespace clgate::casefile {
@@ -54,8 +52,7 @@ std::vector<size_t> Keys::axes(std::string_view key, int64_t lowest) const {
     const auto* size = std::get_if<int64_t>(&item.value);
     if (size == nullptr || *size < lowest || *size > kMostOnAxis || list.items.size() > 3 ||
         list.shape.size() > 1)
-      reject(key,
-             fmt::format("\"{}\" must be up to 3 whole numbers from {} to {}", key, lowest, kMostOnAxis));
+      reject(key, "\"{}\" must be up to 3 whole numbers from {} to {}", key, lowest, kMostOnAxis);
     sizes.push_back(*size);
   }
   return sizes;
@@ -64,9 +61,8 @@ std::vector<size_t> Keys::axes(std::string_view key, int64_t lowest) const {
 void rejectChoice(const std::string& text, const char* what, const Words& names) {
   constexpr size_t kShownBytes = 80;
   const std::string shown = text.substr(0, kShownBytes);
-  throw std::invalid_argument(
-      fmt::format("unknown {} \"{}\"", what, shown) +
-      (names.empty() ? "" : fmt::format("; the nearest valid one is \"{}\"", nearest(shown, names))));
+  if (names.empty()) throwInvalid(R"(unknown {} "{}")", what, shown);
+  throwInvalid(R"(unknown {} "{}"; the nearest valid one is "{}")", what, shown, nearest(shown, names));
 }
 
 }  // namespace clgate::casefile

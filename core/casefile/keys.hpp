@@ -1,6 +1,8 @@
 // What the readers of a case file share: tables that override each other, and the list of problems.
 #pragma once
 
+#include <fmt/format.h>
+
 #include <functional>
 #include <set>
 
@@ -9,6 +11,11 @@
 namespace clgate::casefile {
 
 using Words = std::vector<std::string_view>;
+
+template <class... Details>
+[[noreturn]] void throwInvalid(fmt::format_string<Details...> cause, Details&&... details) {
+  throw std::invalid_argument(fmt::format(cause, std::forward<Details>(details)...));
+}
 
 // Each is "file:line: cause", and is listed once however many variants have it.
 class Problems {
@@ -45,8 +52,12 @@ class Keys {
   }
   // Whole numbers from `lowest` up, for up to three axes. Empty where the key is missing.
   std::vector<size_t> axes(std::string_view key, int64_t lowest) const;
-  [[noreturn]] void reject(std::string_view key, const std::string& cause) const {
-    of(key).reject(key, cause);
+  // "file:line" of this key, or else of the topmost table.
+  std::string where(std::string_view key) const { return of(key).where(key); }
+  template <class... Details>
+  [[noreturn]] void reject(std::string_view key, fmt::format_string<Details...> cause,
+                           Details&&... details) const {
+    of(key).reject(key, fmt::format(cause, std::forward<Details>(details)...));
   }
 
   // Puts what `step` throws at this key's line.
@@ -54,7 +65,7 @@ class Keys {
     try {
       return step();
     } catch (const std::exception& error) {
-      reject(key, error.what());
+      reject(key, "{}", error.what());
     }
   }
 

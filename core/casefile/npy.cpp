@@ -1,10 +1,12 @@
 #include "core/casefile/npy.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+
+#include "core/casefile/keys.hpp"
 
 namespace clgate::casefile {
 namespace {
@@ -14,9 +16,8 @@ constexpr size_t kMostItemBytes = 1 << 16;
 constexpr size_t kMostDimensions = 64;
 constexpr int kMostNesting = 32;
 
-[[noreturn]] void rejectNpy(const std::string& cause) { throw std::invalid_argument(cause); }
 void checkHeader(bool isSound) {
-  if (!isSound) rejectNpy("its .npy header is damaged");
+  if (!isSound) throwInvalid("its .npy header is damaged");
 }
 
 // The header is a Python literal. A dictionary's keys and values alternate in `items`.
@@ -88,7 +89,7 @@ uint64_t timesShape(uint64_t product, const std::vector<uint64_t>& shape) {
 
 void addField(NpyHeader& header, NpyField field) {
   if (field.bytes > kMostItemBytes - header.itemBytes)
-    rejectNpy(fmt::format("its items are larger than the limit of {} bytes", kMostItemBytes));
+    throwInvalid("its items are larger than the limit of {} bytes", kMostItemBytes);
   header.itemBytes += field.bytes;
   header.fields.push_back(field);
 }
@@ -98,9 +99,9 @@ void addPlainType(NpyHeader& header, const std::string& code) {
   checkHeader(code.size() >= 2 && std::string_view("<>|=").find(code[0]) != std::string_view::npos);
   const char kind = code[1];
   if (kind == 'O')
-    rejectNpy("it holds pickled Python objects, which are never loaded; save an array of numbers");
+    throwInvalid("it holds pickled Python objects, which are never loaded; save an array of numbers");
   if (std::string_view("biufcVS").find(kind) == std::string_view::npos)
-    rejectNpy(fmt::format("its type \"{}\" is not a kind of number", code.substr(0, 20)));
+    throwInvalid("its type \"{}\" is not a kind of number", code.substr(0, 20));
   const size_t bytes = headerNumber(std::string_view(code).substr(2));
   checkHeader(bytes > 0 && (kind != 'c' || bytes % 2 == 0));
   const bool bigEndian = code[0] == '>';
@@ -130,24 +131,24 @@ const Literal& entryOf(const Literal& dictionary, const char* key) {
   for (size_t i = 0; dictionary.opening == '{' && i + 1 < dictionary.items.size(); i += 2) {
     if (dictionary.items[i].text == key) return dictionary.items[i + 1];
   }
-  rejectNpy(fmt::format("its .npy header has no \"{}\"", key));
+  throwInvalid("its .npy header has no \"{}\"", key);
 }
 
 std::string takeBytes(std::istream& stream, size_t count) {
   std::string bytes(count, '\0');
-  if (!stream.read(bytes.data(), static_cast<std::streamsize>(count))) rejectNpy("it is cut short");
+  if (!stream.read(bytes.data(), static_cast<std::streamsize>(count))) throwInvalid("it is cut short");
   return bytes;
 }
 
 std::string headerText(std::istream& stream) {
   const std::string start = takeBytes(stream, 8);
-  if (!start.starts_with("\x93NUMPY")) rejectNpy("it is not a .npy file, as numpy.save writes them");
+  if (!start.starts_with("\x93NUMPY")) throwInvalid("it is not a .npy file, as numpy.save writes them");
   const int version = static_cast<unsigned char>(start[6]);
-  if (version < 1 || version > 3) rejectNpy(fmt::format("it has .npy version {}; 1 to 3 are known", version));
+  if (version < 1 || version > 3) throwInvalid("it has .npy version {}; 1 to 3 are known", version);
   const std::string lengthBytes = takeBytes(stream, version == 1 ? 2 : 4);
   uint32_t length = 0;
   std::memcpy(&length, lengthBytes.data(), lengthBytes.size());
-  if (length > kMostHeaderBytes) rejectNpy("its .npy header is larger than the limit of 1 MB");
+  if (length > kMostHeaderBytes) throwInvalid("its .npy header is larger than the limit of 1 MB");
   return takeBytes(stream, length);
 }
 
@@ -184,7 +185,7 @@ NpyHeader readNpyHeader(std::istream& stream) {
   const auto start = stream.tellg();
   const auto present = static_cast<uint64_t>(stream.seekg(0, std::ios::end).tellg() - start);
   if (present != header.dataBytes)
-    rejectNpy(fmt::format("its header promises {} bytes of data, and it has {}", header.dataBytes, present));
+    throwInvalid("its header promises {} bytes of data, and it has {}", header.dataBytes, present);
   stream.seekg(start);
   return header;
 }

@@ -1,10 +1,10 @@
-#include "core/casefile/parameters.hpp"
-
+// What a module's kernels take, and whether a case's arguments fit that.
 #include <fmt/format.h>
 
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp>
 
+#include "core/casefile/kernel_case.hpp"
 #include "core/casefile/keys.hpp"
 #include "core/system/text.hpp"
 
@@ -69,7 +69,7 @@ Module validatedWords(const fs::path& file) {
   } else if (tools.Validate(words)) {
     return words;
   }
-  throw std::invalid_argument(fmt::format("{} is invalid SPIR-V: {}", file.string(), firstLine(complaint)));
+  throwInvalid("{} is invalid SPIR-V: {}", file.string(), firstLine(complaint));
 }
 
 // "a buffer of float".
@@ -109,7 +109,7 @@ SpirvFile readModule(const fs::path& file) {
     if (it.opcode == spv::OpFunctionParameter) functions[it.function].push_back(types[it.words[1]]);
   }
   if (entryPoints.empty() || !isPhysical64)
-    throw std::invalid_argument(file.string() + " holds no 64-bit OpenCL kernel; compile it for spirv64");
+    throwInvalid("{} holds no 64-bit OpenCL kernel; compile it for spirv64", file.string());
   for (const auto& [kernel, function] : entryPoints) read.kernels[kernel] = functions[function];
   return read;
 }

@@ -1,11 +1,9 @@
-#include "core/casefile/read_argument.hpp"
-
-#include <CL/cl.h>
-#include <fmt/format.h>
+// Reads one [[arg]] table.
 #include <fmt/ranges.h>
 
 #include <cmath>
 
+#include "core/casefile/readers.hpp"
 #include "core/system/hex.hpp"
 #include "core/system/text.hpp"
 
@@ -37,7 +35,7 @@ Bytes bytesOfHexText(std::string digits) {
   std::erase_if(digits, [](unsigned char letter) { return std::isspace(letter) != 0; });
   if (digits.empty() || digits.size() % 2 != 0 ||
       digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
-    throw std::invalid_argument("bytes in quotes are pairs of hexadecimal digits, such as \"0100 803f\"");
+    throwInvalid("bytes in quotes are pairs of hexadecimal digits, such as \"0100 803f\"");
   return bytesOfHex(digits);
 }
 
@@ -71,8 +69,7 @@ class ArgumentReader {
   std::string_view oneOf(const Words& choices) const {
     Words given = keys_.given(choices);
     std::erase_if(given, [&](auto key) { return std::ranges::count(ownKeys(), key) == 0; });
-    if (given.size() > 1)
-      keys_.reject(given[1], fmt::format("give only one of \"{}\"", fmt::join(given, "\" and \"")));
+    if (given.size() > 1) keys_.reject(given[1], "give only one of \"{}\"", fmt::join(given, "\" and \""));
     return given.empty() ? "" : given.front();
   }
 
@@ -86,7 +83,7 @@ class ArgumentReader {
   void readKind() {
     const Words given = keys_.given(kKindKeys);
     if (given.size() != 1)
-      keys_.reject("", fmt::format("an argument has exactly one of the keys {}", fmt::join(kKindKeys, ", ")));
+      keys_.reject("", "an argument has exactly one of the keys {}", fmt::join(kKindKeys, ", "));
     made_.kind = static_cast<Kind>(std::ranges::find(kKindKeys, given[0]) - kKindKeys.begin());
   }
 
@@ -94,7 +91,7 @@ class ArgumentReader {
     for (const auto key : keys_.given(joinedWords(kKeysOfKind))) {
       if (std::ranges::count(ownKeys(), key) > 0) continue;
       problems_.add(fmt::format(R"({}: "{}" does not go with "{}"; the nearest valid key is "{}")",
-                                keys_.of(key).where(key), key, kindKey(), nearest(key, ownKeys())));
+                                keys_.where(key), key, kindKey(), nearest(key, ownKeys())));
     }
   }
 
@@ -118,8 +115,8 @@ class ArgumentReader {
 
   void checkLimit(std::string_view key, Wide count) const {
     if (count * made_.type.bytes() <= Wide{kMostArgumentMegabytes} << 20) return;
-    keys_.reject(key, fmt::format("{} elements of {} are more than the limit of {} MB for an argument", count,
-                                  made_.type.name, kMostArgumentMegabytes));
+    keys_.reject(key, "{} elements of {} are more than the limit of {} MB for an argument", count,
+                 made_.type.name, kMostArgumentMegabytes);
   }
 
   // Empty where no array has an axis for each of the image's.
@@ -145,8 +142,8 @@ class ArgumentReader {
     made_.image = choice("image", types, "kind of image");
     made_.size = keys_.has("size") ? keys_.axes("size", 1) : sizeOfImageData();
     if (made_.size.size() != made_.image.axes)
-      keys_.reject("size", fmt::format("a {} image needs a \"size\" of {}, the width first", made_.image.name,
-                                       counted(made_.image.axes, "number")));
+      keys_.reject("size", "a {} image needs a \"size\" of {}, the width first", made_.image.name,
+                   counted(made_.image.axes, "number"));
     Wide pixels = 1;
     for (const size_t side : made_.size) pixels *= side;
     checkLimit("size", pixels);
@@ -164,7 +161,7 @@ class ArgumentReader {
   Number single(const char* key, const Scalar& scalar, Number fallback) const {
     if (!keys_.has(key)) return fallback;
     const TomlItems list = keys_.of(key).items(key);
-    if (!list.shape.empty()) keys_.reject(key, fmt::format("\"{}\" must be one number", key));
+    if (!list.shape.empty()) keys_.reject(key, "\"{}\" must be one number", key);
     return number(key, list.items.front(), scalar);
   }
 
@@ -221,7 +218,7 @@ class ArgumentReader {
     const Scalar& scalar = made_.type.scalar;
     for (const auto detail : keys_.given({"min", "max", "step"})) {
       const char* owner = detail == "step" ? "start" : "seed";
-      if (key != owner) keys_.reject(detail, fmt::format(R"("{}" needs "{}")", detail, owner));
+      if (key != owner) keys_.reject(detail, R"("{}" needs "{}")", detail, owner);
     }
     if (key == "file") {
       made_.initial = inFile(key);
@@ -254,14 +251,12 @@ class ArgumentReader {
   void readTolerance() {
     if (!made_.isMemory()) return;
     for (const auto key : keys_.given(kToleranceKeys)) {
-      if (keys_.given(kExpectKeys).empty())
-        keys_.reject(key, fmt::format(R"("{}" needs "expect" or "expect_file")", key));
+      if (keys_.given(kExpectKeys).empty()) keys_.reject(key, R"("{}" needs "expect" or "expect_file")", key);
     }
     const auto within = [&](const char* key, double most) { return keys_.of(key).number(key, 0, 0, most); };
     made_.tolerance = {within("ulp", 1e15), within("absolute", 1e300), within("relative", 1)};
     if (made_.tolerance.ulp > 0 && !made_.type.scalar.isReal())
-      keys_.reject("ulp", fmt::format(R"({} holds whole numbers, so give "absolute" in place of "ulp")",
-                                      made_.type.name));
+      keys_.reject("ulp", R"({} holds whole numbers, so give "absolute" in place of "ulp")", made_.type.name);
   }
 
   // Rows and columns that are swapped have the right count.
@@ -274,24 +269,22 @@ class ArgumentReader {
     std::erase(given, 1);
     const bool listsPixels = given.size() == 2 && made_.type.width > 1 && given[1] == made_.type.width;
     if (given.size() <= 1 || given == sides || listsPixels) return;
-    keys_.reject(key, fmt::format("\"{}\" has the shape ({}), and this image needs ({})", key,
-                                  fmt::join(data.shape, ", "), fmt::join(wanted, ", ")));
+    keys_.reject(key, "\"{}\" has the shape ({}), and this image needs ({})", key,
+                 fmt::join(data.shape, ", "), fmt::join(wanted, ", "));
   }
 
   void checkGenerator() const {
     const Data& data = made_.initial;
     const Scalar& scalar = made_.type.scalar;
     if (data.origin == Origin::fill && made_.bytes() % data.bytes.size() != 0)
-      keys_.reject("fill",
-                   fmt::format("\"fill\" does not go evenly into {}", counted(made_.count, "element")));
+      keys_.reject("fill", "\"fill\" does not go evenly into {}", counted(made_.count, "element"));
     if (data.origin != Origin::ramp) return;
     const uint64_t steps = made_.count * made_.type.width - 1;
     const Wide last = data.first.whole + steps * data.second.whole;
     const double lastReal = data.first.real + static_cast<double>(steps) * data.second.real;
     if (scalar.isReal() ? !std::isfinite(scalar.real(scalar.nearest(lastReal)))
                         : last < scalar.lowest() || last > scalar.highest())
-      keys_.reject("start",
-                   fmt::format("the last of these {} values is out of range for {}", steps + 1, scalar.name));
+      keys_.reject("start", "the last of these {} values is out of range for {}", steps + 1, scalar.name);
   }
 
   // The first key that tells the count sets it, and the others must agree.
@@ -309,8 +302,8 @@ class ArgumentReader {
         setter = key;
       }
       if (data.count == made_.count) return;
-      keys_.reject(key, fmt::format(R"("{}" has {} of {}, and "{}" has {})", key,
-                                    counted(data.count, "element"), made_.type.name, setter, made_.count));
+      keys_.reject(key, R"("{}" has {} of {}, and "{}" has {})", key, counted(data.count, "element"),
+                   made_.type.name, setter, made_.count);
     };
     problems_.attempt([&] { settle(oneOf(kOriginKeys), made_.initial); });
     problems_.attempt([&] { settle(oneOf(kExpectKeys), made_.expected); });

@@ -1,10 +1,7 @@
-#include "core/casefile/read_case.hpp"
-
-#include <fmt/format.h>
+// Reads one case file, with its variants.
 #include <fmt/ranges.h>
 
-#include "core/casefile/parameters.hpp"
-#include "core/casefile/read_argument.hpp"
+#include "core/casefile/readers.hpp"
 #include "core/casefile/source_text.hpp"
 #include "core/functions/device_queries.hpp"
 #include "core/system/text.hpp"
@@ -82,7 +79,7 @@ class CaseReader {
   void read(KernelCase& made, const TomlTable* variant) {
     const Keys keys = variant == nullptr ? Keys(file_) : Keys(file_).under(*variant);
     if (!keys.has("source") && !keys.has("spirv"))
-      problems_.add(keys.of("").where() + R"(: a case needs "source" or "spirv")");
+      problems_.add(keys.where("") + R"(: a case needs "source" or "spirv")");
     problems_.attempt([&] { readSource(made, keys); });
     problems_.attempt([&] { readSpirv(made, keys); });
     problems_.attempt([&] { readNeeds(made, keys); });
@@ -99,8 +96,7 @@ class CaseReader {
       }) && stepsAreSound;
     if (stepsAreSound) checkAllAreUsed(made, keys);
     if (made.bytes() > kMostCaseGigabytes << 30)
-      keys.reject(
-          "", fmt::format("the arguments are more than the limit of {} GB for a case", kMostCaseGigabytes));
+      keys.reject("", "the arguments are more than the limit of {} GB for a case", kMostCaseGigabytes);
   }
 
   void readSource(KernelCase& made, const Keys& keys) {
@@ -147,7 +143,7 @@ class CaseReader {
   void readBuildOnly(KernelCase& made, const Keys& keys) {
     for (const auto key : keys.given({"arg", "launch"}))
       problems_.add(fmt::format("{}: a case with build_only launches nothing, so it has no [[{}]]",
-                                keys.of(key).where(key), key));
+                                keys.where(key), key));
     if (!keys.has("kernel")) return;
     made.steps.push_back({.kernel = nameIn(keys.of("kernel"), "kernel")});
     checkAgainstModule(made, made.steps.back(), keys);
@@ -190,13 +186,11 @@ class CaseReader {
       argument.name = made.arguments[i].name;
       made.arguments[i] = std::move(argument);
     }
-    if (std::ranges::all_of(tables, [](const Keys& keys) {
-          return keys.given({"expect", "expect_file"}).empty();
-        })) {
-      problems_.add(
-          (variant == nullptr ? file_ : *variant).where() +
-          R"(: the case checks no output: give an argument "expect" or "expect_file", or say build_only = true)");
-    }
+    const auto expects = [](const Keys& keys) { return keys.has("expect") || keys.has("expect_file"); };
+    if (std::ranges::any_of(tables, expects)) return;
+    problems_.add(
+        (variant == nullptr ? file_ : *variant).where() +
+        R"(: the case checks no output: give an argument "expect" or "expect_file", or say build_only = true)");
   }
 
   static size_t indexOf(const KernelCase& made, const std::string& wanted, const Keys& keys,
@@ -213,19 +207,18 @@ class CaseReader {
       keys.reject("global", "\"global\" is missing or empty: it is the size of the range");
     for (const auto& [key, sizes] : {std::pair("local", &step.local), std::pair("offset", &step.offset)}) {
       if (sizes->empty() || sizes->size() == step.global.size()) continue;
-      keys.reject(key, fmt::format(R"("{}" has {}, and "global" has {})", key,
-                                   counted(sizes->size(), "dimension"), step.global.size()));
+      keys.reject(key, R"("{}" has {}, and "global" has {})", key, counted(sizes->size(), "dimension"),
+                  step.global.size());
     }
     Wide items = 1;
     for (const size_t size : step.global) items *= size;
     if (items > Wide{1} << kMostWorkItemBits)
-      keys.reject("global",
-                  fmt::format("the range is larger than the limit of 2^{} work-items", kMostWorkItemBits));
+      keys.reject("global", "the range is larger than the limit of 2^{} work-items", kMostWorkItemBits);
     if (std::ranges::count(made.needs, "non_uniform_groups") > 0) return;
     for (size_t axis = 0; axis < step.local.size(); ++axis) {
       if (step.global[axis] % step.local[axis] == 0) continue;
-      keys.reject("local", fmt::format("the local size [{}] does not divide the global size [{}]",
-                                       fmt::join(step.local, ", "), fmt::join(step.global, ", ")));
+      keys.reject("local", "the local size [{}] does not divide the global size [{}]",
+                  fmt::join(step.local, ", "), fmt::join(step.global, ", "));
     }
   }
 
@@ -257,8 +250,7 @@ class CaseReader {
   void checkAgainstModule(const KernelCase& made, const Step& step, const Keys& keys) {
     if (!made.module) return;
     for (const std::string& misfit : misfits(made, step, made.module->kernels))
-      problems_.add(
-          fmt::format("{}: in {}, {}", keys.of("kernel").where("kernel"), keys.text("spirv"), misfit));
+      problems_.add(fmt::format("{}: in {}, {}", keys.where("kernel"), keys.text("spirv"), misfit));
   }
 
   // An output that no kernel is given would check nothing.
@@ -266,8 +258,8 @@ class CaseReader {
     for (size_t i = 0; i < made.arguments.size(); ++i) {
       const auto uses = [&](const Step& step) { return std::ranges::count(step.arguments, i) > 0; };
       if (!made.arguments[i].isChecked() || std::ranges::any_of(made.steps, uses)) continue;
-      problems_.add(fmt::format("{}: \"{}\" is checked, but no launch is given it",
-                                keys.of("launch").where("launch"), made.arguments[i].name));
+      problems_.add(fmt::format("{}: \"{}\" is checked, but no launch is given it", keys.where("launch"),
+                                made.arguments[i].name));
     }
   }
 

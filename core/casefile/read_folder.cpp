@@ -1,8 +1,5 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
-#include "core/casefile/read_case.hpp"
+// Finds and reads all case files below a folder.
+#include "core/casefile/readers.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate::casefile {

@@ -42,16 +42,16 @@ std::string numpyHint(const std::string& text) {
 }
 
 Type parseType(const std::string& text) {
-  if (text.starts_with("struct")) throw std::invalid_argument("a struct has the type \"bytes\"");
+  if (text.starts_with("struct")) throwInvalid("a struct has the type \"bytes\"");
   if (const auto hint = numpyHint(text); !hint.empty() && !findType(text))
-    throw std::invalid_argument(fmt::format("unknown type \"{}\"{}", text, hint));
+    throwInvalid("unknown type \"{}\"{}", text, hint);
   return chosen(languageTypes(), text, "type");
 }
 
 Type parseImageFormat(const std::string& text) {
   const size_t slash = text.find('/');
   if (slash == std::string::npos)
-    throw std::invalid_argument("a format is an order and a channel type, such as \"CL_RGBA/CL_UNORM_INT8\"");
+    throwInvalid("a format is an order and a channel type, such as \"CL_RGBA/CL_UNORM_INT8\"");
   // Drivers differ in whether padding, as in CL_Rx, takes room.
   std::vector orders(channelOrders().begin(), channelOrders().end());
   std::erase_if(orders, [](const ChannelOrder& order) { return order.letters.ends_with('x'); });

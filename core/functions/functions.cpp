@@ -1,5 +1,9 @@
 #include "core/functions/functions.hpp"
 
+#include <CL/cl_ext.h>
+#include <CL/cl_gl.h>
+#include <fmt/format.h>
+
 namespace clgate {
 
 const std::vector<ApiFunction>& apiFunctions() {
@@ -10,7 +14,7 @@ const std::vector<ApiFunction>& apiFunctions() {
     };
     std::ranges::sort(*all, {}, [](const ApiFunction& it) { return std::string_view(it.name); });
     for (ApiFunction& function : *all) {
-      addShapes(function.name, function.parameters);
+      addShapes(function);
       addSpecification(function);
     }
     return all;
@@ -36,6 +40,23 @@ size_t ApiFunction::indexOf(std::string_view parameter) const {
 
 bool ApiFunction::has(std::string_view parameter) const {
   return std::ranges::count(parameters, parameter, &ApiParameter::name) > 0;
+}
+
+std::string codeName(cl_int code) {
+  static constexpr std::pair<cl_int, const char*> kNames[]{
+#include "opencl/codes.inc"
+      {CL_PLATFORM_NOT_FOUND_KHR, "CL_PLATFORM_NOT_FOUND_KHR"},
+      {CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"}};
+  for (const auto& [value, name] : kNames) {
+    if (value == code) return name;
+  }
+  return fmt::format("code {}", code);
+}
+
+std::string describeCode(cl_int code) {
+  const std::string name = codeName(code);
+  return name.starts_with("CL_") ? fmt::format("{} ({})", name, code)
+                                 : fmt::format("{}, which is no OpenCL code", code);
 }
 
 }  // namespace clgate

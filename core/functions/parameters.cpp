@@ -1,8 +1,5 @@
-#include "core/functions/parameters.hpp"
-
-#include <algorithm>
-#include <array>
-#include <string>
+// The shape of each parameter, from its declaration.
+#include "core/functions/functions.hpp"
 
 namespace clgate {
 namespace {
@@ -90,12 +87,13 @@ ShapeRule ruleByType(const ApiParameter& parameter) {
 
 }  // namespace
 
-void addShapes(std::string_view function, std::span<ApiParameter> parameters) {
+void addShapes(ApiFunction& function) {
+  const std::string_view name = function.name;
   std::string_view previous;
-  for (ApiParameter& parameter : parameters) {
+  for (ApiParameter& parameter : function.parameters) {
     const std::string declaration = std::string(parameter.type).append(" ").append(parameter.name);
     const auto named = std::ranges::find_if(kShapeRules, [&](const ShapeRule& it) {
-      return declaration.starts_with(it.declaration) && function.find(it.function) != std::string_view::npos;
+      return declaration.starts_with(it.declaration) && name.find(it.function) != std::string_view::npos;
     });
     const ShapeRule rule = named == kShapeRules.end() ? ruleByType(parameter) : *named;
     parameter.shape = rule.shape;

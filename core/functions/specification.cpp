@@ -3,7 +3,6 @@
 #include <CL/cl_ext.h>
 #include <CL/cl_gl.h>
 
-#include <algorithm>
 #include <optional>
 
 #include "core/functions/functions.hpp"

@@ -68,10 +68,12 @@ std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-std::string digest(std::string_view bytes) {
+uint64_t checksum(std::string_view bytes) {
   uint64_t fnv1a = 0xcbf29ce484222325;
   for (const unsigned char byte : bytes) fnv1a = (fnv1a ^ byte) * 0x100000001b3;
-  return fmt::format("{:016x}", fnv1a);
+  return fnv1a;
 }
+
+std::string digest(std::string_view bytes) { return fmt::format("{:016x}", checksum(bytes)); }
 
 }  // namespace clgate

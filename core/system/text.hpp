@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,9 @@ std::vector<std::string> splitAt(const std::string& text, char separator);
 // "1 case", "2 cases".
 std::string counted(size_t count, std::string_view noun);
 
-// The same on every machine, unlike std::hash.
+// The same on every machine, unlike std::hash, and the same as a reproducer's checksum().
+uint64_t checksum(std::string_view bytes);
+// That, in hexadecimal.
 std::string digest(std::string_view bytes);
 
 }  // namespace clgate

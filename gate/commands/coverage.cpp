@@ -4,7 +4,6 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "core/functions/codes.hpp"
 #include "core/functions/functions.hpp"
 #include "core/records/json.hpp"
 #include "core/system/text.hpp"

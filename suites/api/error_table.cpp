@@ -2,8 +2,7 @@
 
 #include <future>
 
-#include "core/functions/codes.hpp"
-#include "fixtures/api/violations.hpp"
+#include "fixtures/api/diagnosis.hpp"
 #include "fixtures/trace/trace.hpp"
 
 namespace clgate {
@@ -113,14 +112,12 @@ void ErrorRows::add(const std::string& condition, ErrorRow row) {
   for (const char* costly : {"origin_null", "region_null", "region_width_zero", "region_depth_zero"}) {
     if (condition.ends_with(costly)) row.tier = Tier::nightly;
   }
+  std::erase(row.steps, nullptr);
   push_back(std::move(row));
 }
 
 void ErrorRows::calls(const char* function, const ErrorConditions<ValidObjects>& conditions) {
-  for (const auto& condition : conditions) {
-    const auto make = [](ContextKind contextKind) { return std::make_shared<ValidObjects>(contextKind); };
-    add(condition.name, {"", "", function, condition.codes, condition.contextKind, make, {condition.apply}});
-  }
+  ofInvalid<ValidObjects>(function, nullptr, nullptr).with(conditions);
 }
 
 Matrix errorTable(std::initializer_list<void (*)(ErrorRows&)> tables) {

@@ -99,9 +99,8 @@ class FunctionCases {
  private:
   template <class Base>
   static ErrorStep asStep(void (*step)(Base&)) {
-    return [=](ValidObjects& objects) {
-      if (step != nullptr) step(static_cast<Base&>(objects));
-    };
+    if (step == nullptr) return nullptr;
+    return [=](ValidObjects& objects) { step(static_cast<Base&>(objects)); };
   }
 
   void add(const std::string& condition, ExpectedCodes codes, ContextKind contextKind,

@@ -2,8 +2,8 @@
 
 #include "fixtures/api/checked.hpp"
 #include "fixtures/device/contexts.hpp"
+#include "fixtures/journal/observer.hpp"
 #include "fixtures/kernel/source.hpp"
-#include "fixtures/trace/trace.hpp"
 
 namespace clgate::user {
 namespace {

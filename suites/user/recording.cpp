@@ -55,6 +55,7 @@ Recording::Recording(const KernelCase& subject, std::string id)
   keepDigest(inputsKey(id_), inputs_);
   const std::string inputsBefore = keptBefore(inputsKey(id_));
   keepDigest(headersKey(id_), subject.headersLeft);
+  const bool hasChanged = inputsBefore != inputs_ || headersChanged();
   std::string outdated;
   for (size_t i = 0; i < subject.arguments.size(); ++i) {
     if (!subject.arguments[i].isRecorded) continue;
@@ -62,7 +63,7 @@ Recording::Recording(const KernelCase& subject, std::string id)
     const fs::path file = folderIn(kRecordedVariable) / recordedFile(output);
     if (output.empty()) {
       outdated = kNothingRecorded;
-    } else if (inputsBefore != inputs_ || headersChanged()) {
+    } else if (hasChanged) {
       outdated = kChangedSinceRecording;
     } else if (!fs::is_regular_file(file)) {
       lack_ = fmt::format("the baseline's recorded output is missing: copy {}/ with its run.json\n{}",
@@ -77,7 +78,7 @@ Recording::Recording(const KernelCase& subject, std::string id)
   if (!isOn()) lack_ = outdated;
   if (isOn() && keptByBaseline && !outdated.empty()) {
     journal::warn("recorded anew, and not compared with the baseline");
-  } else if (outdated.empty() && !inputsBefore.empty() && (inputsBefore != inputs_ || headersChanged())) {
+  } else if (outdated.empty() && !inputsBefore.empty() && hasChanged) {
     journal::warn("the kernel or its inputs changed since the baseline");
   }
 }

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/casefile/parameters.hpp"
-#include "core/functions/codes.hpp"
+#include "core/casefile/kernel_case.hpp"
+#include "core/functions/functions.hpp"
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
 #include "fixtures/api/checked.hpp"

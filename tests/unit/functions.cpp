@@ -6,7 +6,6 @@
 #include <set>
 
 #include "core/functions/call.hpp"
-#include "core/functions/codes.hpp"
 
 namespace clgate {
 namespace {

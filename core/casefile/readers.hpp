@@ -1,9 +1,16 @@
+// What the readers of a folder, of a case file and of an argument need of each other.
 #pragma once
 
 #include "core/casefile/kernel_case.hpp"
 #include "core/casefile/keys.hpp"
 
 namespace clgate::casefile {
+
+// The file's case, or one for each of its variants; without those that have a problem.
+std::vector<KernelCase> readCaseFile(const fs::path& file, const std::string& caseName, Problems& problems);
+
+// Whether text can be part of a case id.
+bool isFitForId(const std::string& text);
 
 // The keys of an [[arg]] that a [[variant.arg]] changes. Other data replaces the old, and so does another
 // expectation.
