@@ -26,7 +26,7 @@ std::vector<Bits> integerEdges(const Scalar& type) {
 
 std::vector<Bits> realEdges(const Scalar& type) {
   const Bits infinity = type.infinity();
-  const Bits leastNormal = Bits{1} << (type.precision - 1);
+  const Bits leastNormal = type.leastNormal();
   const Bits one = type.nearest(1);
   const Bits half = type.nearest(0.5);
   // From here on, every number is whole.
@@ -47,9 +47,8 @@ std::vector<Bits> realEdges(const Scalar& type) {
 Bits modestValue(const Scalar& type, std::mt19937_64& engine) {
   const Bits random = engine() & type.mask();
   if (!type.isReal()) return type.wrapped(type.integer(random) >> (engine() % type.bits));
-  const int fractionBits = type.precision - 1;
   const Bits exponent = type.maxExponent() - 8 + engine() % 16;
-  return (random & (type.topBit() | ((Bits{1} << fractionBits) - 1))) | exponent << fractionBits;
+  return (random & (type.topBit() | (type.leastNormal() - 1))) | exponent * type.leastNormal();
 }
 
 }  // namespace

@@ -1,10 +1,7 @@
 // The core image formats: their names, and how they store a pixel.
 #pragma once
 
-#include <array>
-#include <optional>
 #include <span>
-#include <string>
 #include <vector>
 
 #include <CL/cl.h>

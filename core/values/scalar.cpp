@@ -3,18 +3,9 @@
 #include <CL/cl_half.h>
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <bit>
 #include <cmath>
 
 namespace clgate {
-namespace {
-
-const Scalar& integerLike(const Scalar& type, Scalar::Kind kind) {
-  return *std::ranges::find(kIntegerTypes, Scalar{"", type.bits, kind});
-}
-
-}  // namespace
 
 double Scalar::real(Bits value) const {
   if (bits == 16) return cl_half_to_float(static_cast<cl_half>(value));
@@ -31,9 +22,9 @@ Bits Scalar::bitsOf(long double number) const {
   return wrapped(!std::isinf(number) ? static_cast<Wide>(number) : number > 0 ? highest() : lowest());
 }
 
-bool Scalar::isSubnormal(Bits value) const {
-  const Bits magnitude = value & ~topBit();
-  return isReal() && magnitude != 0 && magnitude < Bits{1} << (precision - 1);
+long double Scalar::valueOf(Bits value) const {
+  if (!isReal()) return static_cast<long double>(integer(value));
+  return std::copysign(real(value), (value & topBit()) != 0 ? -1.0 : 1.0);
 }
 
 ErrorSize Scalar::error(long double actual, long double expected) const {
@@ -50,21 +41,11 @@ ErrorSize Scalar::error(long double actual, long double expected) const {
   return found;
 }
 
-ErrorSize Scalar::errorOfBits(Bits actual, Bits expected) const {
-  if (isReal()) return error(real(actual), real(expected));
-  return error(static_cast<long double>(integer(actual)), static_cast<long double>(integer(expected)));
-}
-
 std::string Scalar::shown(Bits value) const {
   if (!isReal()) return fmt::format("{}", integer(value));
   const double number = real(value);
   if (number == 0 || !std::isfinite(number)) return fmt::format("{}", number);
   return fmt::format("{:a} ({:.{}g})", number, number, bits == 64 ? 17 : 9);
 }
-
-std::string Scalar::vector(int width) const { return width == 1 ? name : name + std::to_string(width); }
-
-const Scalar& signedOf(const Scalar& type) { return integerLike(type, Scalar::Kind::signedInteger); }
-const Scalar& unsignedOf(const Scalar& type) { return integerLike(type, Scalar::Kind::unsignedInteger); }
 
 }  // namespace clgate

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <array>
-#include <cstdint>
-#include <string>
+#include <bit>
 
 #include "core/values/failure_size.hpp"
 
@@ -46,26 +45,33 @@ struct Scalar {
   double real(Bits value) const;
   // Ties go to even.
   Bits nearest(double value) const;
-  constexpr Bits infinity() const { return topBit() - (Bits{1} << (precision - 1)); }
+  constexpr Bits infinity() const { return topBit() - leastNormal(); }
+  constexpr Bits leastNormal() const { return Bits{1} << (precision - 1); }
   constexpr Bits quietBit() const { return Bits{1} << (precision - 2); }
 
   // For all types.
   constexpr bool isNan(Bits value) const { return isReal() && (value & ~topBit()) > infinity(); }
   constexpr bool isFinite(Bits value) const { return !isReal() || (value & ~topBit()) < infinity(); }
-  bool isSubnormal(Bits value) const;
+  constexpr bool isSubnormal(Bits value) const {
+    return isReal() && (value & ~topBit()) != 0 && (value & ~topBit()) < leastNormal();
+  }
   // Devices need not support signalling NaNs.
   constexpr Bits quieted(Bits value) const { return isNan(value) ? value | quietBit() : value; }
   // A real type rounds the number. An integer type wraps it, and takes its limits for the infinities.
   Bits bitsOf(long double number) const;
+  // Exact, and with the sign of a zero or a NaN.
+  long double valueOf(Bits value) const;
 
   // How far a number of this type is from the right one, which may lie between two of them.
   ErrorSize error(long double actual, long double expected) const;
-  ErrorSize errorOfBits(Bits actual, Bits expected) const;
+  ErrorSize errorOfBits(Bits actual, Bits expected) const {
+    return error(valueOf(actual), valueOf(expected));
+  }
 
   // Such as "-3", or "0x1.8p+1 (3)".
   std::string shown(Bits value) const;
   // Such as "float4"; the scalar's own name for width 1.
-  std::string vector(int width) const;
+  std::string vector(int width) const { return width == 1 ? name : name + std::to_string(width); }
 };
 
 inline constexpr Scalar kChar{"char", 8, Scalar::Kind::signedInteger};
@@ -85,8 +91,12 @@ inline constexpr std::array kRealTypes{kHalf, kFloat, kDouble};
 inline constexpr std::array kScalarTypes{kChar, kUchar, kShort, kUshort, kInt,   kUint,
                                          kLong, kUlong, kHalf,  kFloat,  kDouble};
 
-// The integer type of the same size.
-const Scalar& signedOf(const Scalar& type);
-const Scalar& unsignedOf(const Scalar& type);
+// The integer type of the same size. kIntegerTypes has a pair for each power of two.
+inline const Scalar& signedOf(const Scalar& type) {
+  return kIntegerTypes[2 * std::countr_zero(type.bytes())];
+}
+inline const Scalar& unsignedOf(const Scalar& type) {
+  return kIntegerTypes[2 * std::countr_zero(type.bytes()) + 1];
+}
 
 }  // namespace clgate

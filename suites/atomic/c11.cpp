@@ -8,32 +8,31 @@ namespace {
 
 // $X is "_explicit" or nothing. The other slots are the order and scope for that kind of access.
 const std::vector<AtomicFunction> kIntegerFunctions{
-    {"atomic_fetch_add", AtomicOperation::add, "r = atomic_fetch_add$X(p, x$MODIFY);"},
-    {"atomic_fetch_sub", AtomicOperation::sub, "r = atomic_fetch_sub$X(p, x$MODIFY);"},
-    {"atomic_fetch_and", AtomicOperation::bitAnd, "r = atomic_fetch_and$X(p, x$MODIFY);"},
-    {"atomic_fetch_or", AtomicOperation::bitOr, "r = atomic_fetch_or$X(p, x$MODIFY);"},
-    {"atomic_fetch_xor", AtomicOperation::bitXor, "r = atomic_fetch_xor$X(p, x$MODIFY);"},
-    {"atomic_fetch_min", AtomicOperation::min, "r = atomic_fetch_min$X(p, x$MODIFY);"},
-    {"atomic_fetch_max", AtomicOperation::max, "r = atomic_fetch_max$X(p, x$MODIFY);"},
+    {"atomic_fetch_add", Operation::add, "r = atomic_fetch_add$X(p, x$MODIFY);"},
+    {"atomic_fetch_sub", Operation::sub, "r = atomic_fetch_sub$X(p, x$MODIFY);"},
+    {"atomic_fetch_and", Operation::bitAnd, "r = atomic_fetch_and$X(p, x$MODIFY);"},
+    {"atomic_fetch_or", Operation::bitOr, "r = atomic_fetch_or$X(p, x$MODIFY);"},
+    {"atomic_fetch_xor", Operation::bitXor, "r = atomic_fetch_xor$X(p, x$MODIFY);"},
+    {"atomic_fetch_min", Operation::min, "r = atomic_fetch_min$X(p, x$MODIFY);"},
+    {"atomic_fetch_max", Operation::max, "r = atomic_fetch_max$X(p, x$MODIFY);"},
 };
 
 const std::vector<AtomicFunction> kFunctionsOfAllTypes{
-    {"atomic_exchange", AtomicOperation::exchange, "r = atomic_exchange$X(p, x$MODIFY);"},
-    {"atomic_compare_exchange_strong", AtomicOperation::compareStrong,
+    {"atomic_exchange", Operation::exchange, "r = atomic_exchange$X(p, x$MODIFY);"},
+    {"atomic_compare_exchange_strong", Operation::compareStrong,
      "r = y; ok = atomic_compare_exchange_strong$X(p, &r, x$COMPARE);"},
-    {"atomic_compare_exchange_weak", AtomicOperation::compareWeak,
+    {"atomic_compare_exchange_weak", Operation::compareWeak,
      "r = y; ok = atomic_compare_exchange_weak$X(p, &r, x$COMPARE);"},
-    {"atomic_load", AtomicOperation::load,
-     "r = y == 0 ? atomic_exchange$X(p, x$MODIFY) : atomic_load$X(p$LOAD);"},
-    {"atomic_store", AtomicOperation::store, "atomic_store$X(p, x$STORE); r = atomic_load$X(p$LOAD);"},
+    {"atomic_load", Operation::load, "r = y == 0 ? atomic_exchange$X(p, x$MODIFY) : atomic_load$X(p$LOAD);"},
+    {"atomic_store", Operation::store, "atomic_store$X(p, x$STORE); r = atomic_load$X(p$LOAD);"},
 };
 
-const AtomicFunction kInitFunction{"atomic_init", AtomicOperation::init,
+const AtomicFunction kInitFunction{"atomic_init", Operation::init,
                                    "atomic_init(p - slot + lane, x); $BARRIER; r = atomic_load$X(p$LOAD);"};
 
 const std::vector<AtomicFunction> kFlagFunctions{
-    {"atomic_flag_test_and_set", AtomicOperation::testAndSet, "r = atomic_flag_test_and_set$X(p$MODIFY);"},
-    {"atomic_flag_clear", AtomicOperation::testAndSet,
+    {"atomic_flag_test_and_set", Operation::testAndSet, "r = atomic_flag_test_and_set$X(p$MODIFY);"},
+    {"atomic_flag_clear", Operation::testAndSet,
      "atomic_flag_test_and_set$X(p$MODIFY); $BARRIER; atomic_flag_clear$X(p$STORE); $BARRIER; "
      "r = atomic_flag_test_and_set$X(p$MODIFY);"},
 };
@@ -119,7 +118,7 @@ std::vector<AtomicFunction> functionsOf(const AtomicType& type) {
 Contention contentionOf(const AtomicType& type, std::vector<AtomicFunction> functions,
                         const Spelling& spelling) {
   for (AtomicFunction& function : functions) {
-    if (function.operation != AtomicOperation::init) function.name += spelled("$X", spelling);
+    if (function.operation != Operation::init) function.name += spelled("$X", spelling);
     function.statement = spelled(function.statement, spelling);
   }
   return {type,

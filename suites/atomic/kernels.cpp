@@ -1,9 +1,6 @@
 #include "suites/atomic/kernels.hpp"
 
-#include <fmt/format.h>
-
 #include "core/values/host_data.hpp"
-#include "fixtures/journal/journal.hpp"
 #include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate::atomic {
@@ -51,7 +48,7 @@ bool spansGroups(const Contention& contention, const AtomicFunction& function, b
 
 // A CPU's threads meet on an object only in a long launch, which additions get in every tier.
 bool launchesLong(const Contention& contention) {
-  return contention.functions.size() == 1 && contention.functions[0].operation == AtomicOperation::add &&
+  return contention.functions.size() == 1 && contention.functions[0].operation == Operation::add &&
          contention.sharers == Sharers::device;
 }
 
@@ -116,15 +113,15 @@ void expectSerial(const std::string& check, const AtomicFunction& function, cons
     if (!error.empty() && ++size.wrong == 1) first = fmt::format("{}, object {}: {}", check, object, error);
   }
   if (size.wrong > 0) return journal::fail(size, first, function.name + ": wrong values");
-  if (function.operation == AtomicOperation::compareWeak && !anySucceeded) {
+  if (function.operation == Operation::compareWeak && !anySucceeded) {
     journal::fail(Failure::plain(check + ": no call succeeded"));
   }
 }
 
 // Tells reproducers what was wrong. `lasts` has the objects' final values, and `returns` what their calls
 // returned.
-void traceFaults(AtomicOperation operation, const Scalar& type,
-                 const std::map<size_t, AtomicHistory>& histories, trace::Bytes lasts, trace::Bytes returns) {
+void traceFaults(Operation operation, const Scalar& type, const std::map<size_t, AtomicHistory>& histories,
+                 trace::Bytes lasts, trace::Bytes returns) {
   for (const auto& [object, history] : histories) {
     if (atomicError(operation, type, history).empty()) continue;
     const auto right = finalValue(operation, type, history);
@@ -141,11 +138,9 @@ void checkContention(const Contention& contention, const BuiltKernel& built) {
   std::vector<Bits> in;
   std::vector<Bits> firsts;
   for (const AtomicFunction& function : contention.functions) {
-    const AtomicOperands operands = atomicOperands(function.operation, type, items);
-    for (const auto* row : {&operands.x, &operands.y, &operands.first}) {
-      in.insert(in.end(), row->begin(), row->end());
-    }
-    firsts.insert(firsts.end(), operands.first.begin(), operands.first.end());
+    const auto rows = atomicOperands(function.operation, type, items);
+    for (const auto& row : rows) in.insert(in.end(), row.begin(), row.end());
+    firsts.insert(firsts.end(), rows.back().begin(), rows.back().end());
   }
   const Column allIn = built.place.padded(packed(type, in), 3 * items);
   Column objects = built.place.padded(packed(type, firsts), items);

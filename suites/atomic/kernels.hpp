@@ -8,7 +8,7 @@ namespace clgate::atomic {
 
 struct AtomicFunction {
   std::string name;
-  AtomicOperation operation;
+  Operation operation;
   // Reads the pointer p and the operands x and y. Sets r, and `ok` where a comparison reports success.
   // One that holds a barrier gets objects that no other work-group uses.
   std::string statement;

@@ -7,24 +7,24 @@ namespace {
 
 struct LegacyFunction {
   const char* name;
-  AtomicOperation operation;
+  Operation operation;
   const char* arguments;
   // The extensions come in two parts.
   const char* part;
 };
 
 constexpr auto kLegacyFunctions = std::to_array<LegacyFunction>({
-    {"add", AtomicOperation::add, "p, x", "base"},
-    {"sub", AtomicOperation::sub, "p, x", "base"},
-    {"inc", AtomicOperation::inc, "p", "base"},
-    {"dec", AtomicOperation::dec, "p", "base"},
-    {"xchg", AtomicOperation::exchange, "p, x", "base"},
-    {"cmpxchg", AtomicOperation::compareExchange, "p, y, x", "base"},
-    {"min", AtomicOperation::min, "p, x", "extended"},
-    {"max", AtomicOperation::max, "p, x", "extended"},
-    {"and", AtomicOperation::bitAnd, "p, x", "extended"},
-    {"or", AtomicOperation::bitOr, "p, x", "extended"},
-    {"xor", AtomicOperation::bitXor, "p, x", "extended"},
+    {"add", Operation::add, "p, x", "base"},
+    {"sub", Operation::sub, "p, x", "base"},
+    {"inc", Operation::inc, "p", "base"},
+    {"dec", Operation::dec, "p", "base"},
+    {"xchg", Operation::exchange, "p, x", "base"},
+    {"cmpxchg", Operation::compareExchange, "p, y, x", "base"},
+    {"min", Operation::min, "p, x", "extended"},
+    {"max", Operation::max, "p, x", "extended"},
+    {"and", Operation::bitAnd, "p, x", "extended"},
+    {"or", Operation::bitOr, "p, x", "extended"},
+    {"xor", Operation::bitXor, "p, x", "extended"},
 });
 
 TableKernel legacyKernel(const char* prefix, const LegacyFunction& function, const Scalar& type) {
@@ -52,7 +52,7 @@ void addLegacyAtomics(KernelTable& table) {
     for (const Scalar& type : {kLong, kUlong}) {
       addKernel(table, "int64_" + part, {}, wide, legacyKernel("atom_", function, type));
     }
-    if (function.operation == AtomicOperation::exchange) {
+    if (function.operation == Operation::exchange) {
       addKernel(table, "core_real", {}, {.hasIl = false}, legacyKernel("atomic_", function, kFloat));
     }
   }

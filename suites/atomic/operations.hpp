@@ -1,15 +1,13 @@
 // What each atomic operation does, whichever function spells it.
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "core/values/scalar.hpp"
 
 namespace clgate::atomic {
 
-enum class AtomicOperation {
+enum class Operation {
   add,
   sub,
   inc,
@@ -47,19 +45,14 @@ struct AtomicHistory {
   std::vector<AtomicCall> calls;
 };
 
-struct AtomicOperands {
-  std::vector<Bits> x;
-  std::vector<Bits> y;
-  std::vector<Bits> first;
-};
-
-// Values that keep the objects changing, and carry them across the type's limits.
-AtomicOperands atomicOperands(AtomicOperation operation, const Scalar& type, size_t count);
+// Values that keep the objects changing, and carry them across the type's limits: each call's x, each
+// call's y, and each object's first value.
+std::array<std::vector<Bits>, 3> atomicOperands(Operation operation, const Scalar& type, size_t count);
 
 // What the object holds at the end; empty where that depends on the order of the calls.
-std::optional<Bits> finalValue(AtomicOperation operation, const Scalar& type, const AtomicHistory& history);
+std::optional<Bits> finalValue(Operation operation, const Scalar& type, const AtomicHistory& history);
 
 // Empty where the calls can have happened one at a time. Otherwise what is wrong.
-std::string atomicError(AtomicOperation operation, const Scalar& type, const AtomicHistory& history);
+std::string atomicError(Operation operation, const Scalar& type, const AtomicHistory& history);
 
 }  // namespace clgate::atomic

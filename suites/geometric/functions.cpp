@@ -51,10 +51,10 @@ void checkWidth(const Geometric& function, const Arithmetic& arithmetic, const s
       const bool hasTolerance = accepted.ulps != 0 || accepted.absolute != 0;
       if (arithmetic.embedded && hasTolerance && !std::isnan(accepted.exact)) accepted.ulps = kUnbounded;
       const size_t index = resultIndex(item, width) + lane;
-      const auto isRight = [&](Bits bits) { return accepts(arithmetic, accepted, valueOf(type, bits)); };
+      const auto isRight = [&](Bits bits) { return accepts(arithmetic, accepted, type.valueOf(bits)); };
       if (isRight(out[index])) continue;
 
-      const Exact actual = valueOf(type, out[index]);
+      const Exact actual = type.valueOf(out[index]);
       const WrongResult wrong{explained(arithmetic, accepted, actual),
                               withNearness(pair.kind, type, accepted, actual),
                               type.error(actual, accepted.exact)};

@@ -1,8 +1,5 @@
 #include "suites/image/image_parameter.hpp"
 
-#include <fmt/format.h>
-
-#include "fixtures/kernel/compare.hpp"
 #include "fixtures/trace/kernel_results.hpp"
 
 namespace clgate::image {
@@ -152,8 +149,7 @@ void expectTexels(const std::string& check, const ImageParameter& parameter,
   for (size_t i = 0; i < actual.size(); ++i) {
     const Texel texel = expected(i);
     for (size_t component = 0; component < components; ++component) {
-      const Bits bits = actual[i][component];
-      const double value = type.isReal() ? type.real(bits) : static_cast<double>(type.integer(bits));
+      const auto value = static_cast<double>(type.valueOf(actual[i][component]));
       const Interval& allowed = texel[component];
       if (value >= allowed.low && value <= allowed.high) continue;
       const ErrorSize error = type.error(value, value < allowed.low ? allowed.low : allowed.high);

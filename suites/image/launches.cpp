@@ -1,15 +1,10 @@
 #include "suites/image/launches.hpp"
 
 #include <deque>
-#include <optional>
 
 #include "core/values/host_data.hpp"
 #include "fixtures/api/checked.hpp"
 #include "fixtures/device/contexts.hpp"
-#include "fixtures/device/image_formats.hpp"
-#include "fixtures/journal/journal.hpp"
-#include "fixtures/kernel/guarded_buffer.hpp"
-#include "fixtures/trace/trace.hpp"
 
 namespace clgate::image {
 namespace {
@@ -51,7 +46,7 @@ void enqueueOn(ImageInUse& used, Launch& shared, cl_uint& first) {
                           used.afterwards.data(), 0, nullptr, nullptr));
 }
 
-void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& builtKernel) {
+void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& built) {
   std::vector<RawColour> in;
   for (const ImageInUse& used : images) {
     for (const ImageLaunch& launch : used.launches) in.insert(in.end(), launch.in.begin(), launch.in.end());
@@ -60,14 +55,14 @@ void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& builtKern
   const GuardedBuffer results(std::as_writable_bytes(std::span(out)));
   const cl::Buffer inputs(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, in.size() * sizeof(RawColour),
                           in.data());
-  Launch shared = builtKernel.launch().with(results.buffer(), inputs);
+  Launch shared = built.launch().with(results.buffer(), inputs);
   {
     // Also after a failed call, since the transfers use the images' host memory.
     const std::unique_ptr<_cl_command_queue, decltype(&clFinish)> finishing(queue()(), clFinish);
     cl_uint first = 0;
     for (ImageInUse& used : images) enqueueOn(used, shared, first);
   }
-  results.read(std::as_writable_bytes(std::span(out)), builtKernel.place.kernelName + ": argument 0");
+  results.read(std::as_writable_bytes(std::span(out)), built.place.kernelName + ": argument 0");
   size_t first = 0;
   for (const ImageInUse& used : images) {
     for (const ImageLaunch& launch : used.launches) {
@@ -86,8 +81,7 @@ KernelText imageKernelText(const ImageParameter& parameter, const std::string& b
   return text;
 }
 
-void launchOnImages(const ImageParameter& parameter, const ImageChoice& choice,
-                    const BuiltKernel& builtKernel,
+void launchOnImages(const ImageParameter& parameter, const ImageChoice& choice, const BuiltKernel& built,
                     const std::function<std::vector<ImageLaunch>(const TestImage&)>& launchesFor) {
   const auto kinds = parameter.listedImages();
   if (kinds.empty()) unsupported("an image format for " + parameter.name());
@@ -99,7 +93,7 @@ void launchOnImages(const ImageParameter& parameter, const ImageChoice& choice,
     ImageInUse& used = images.emplace_back(parameter, kinds[i], choice.filterable);
     used.launches = launchesFor(used.image);
     if (!round && i + choice.oneFormatIn < kinds.size()) continue;
-    launchAndCheck(images, builtKernel);
+    launchAndCheck(images, built);
     images.clear();
   }
 }

@@ -30,8 +30,7 @@ struct ImageChoice {
 
 // The images live until the last check. Ends the case as unsupported where the device lists no format for the
 // parameter.
-void launchOnImages(const ImageParameter& parameter, const ImageChoice& choice,
-                    const BuiltKernel& builtKernel,
+void launchOnImages(const ImageParameter& parameter, const ImageChoice& choice, const BuiltKernel& built,
                     const std::function<std::vector<ImageLaunch>(const TestImage&)>& launchesFor);
 
 }  // namespace clgate::image

@@ -1,5 +1,4 @@
 // Pixels of every listed format, read without a sampler, written, and both in one kernel.
-#include <bit>
 
 #include "suites/image/tables.hpp"
 #include "suites/suite.hpp"
@@ -65,7 +64,7 @@ void expectWritten(const TestImage& image, const std::vector<size_t>& visited,
     wasVisited[pixel] = true;
     const auto error = conversionError(format, colours[i], bytesOf(pixel).data(), Converter::kernel);
     if (!error) continue;
-    written.add(pixel, std::as_bytes(bytesOf(pixel)), error->size, [&] {
+    written.add(pixel, std::as_bytes(bytesOf(pixel)), error->error, [&] {
       return fmt::format("at {} was given ({}){}", placeOf(image, pixel),
                          colourText(image.parameter, colours[i]), error->text);
     });
@@ -103,16 +102,17 @@ std::vector<ImageLaunch> pixelLaunches(const TestImage& image) {
   return {{count, in, check}};
 }
 
+void checkPixels(const ImageParameter& parameter, const BuiltKernel& built) {
+  launchOnImages(parameter, {}, built, pixelLaunches);
+}
+
 }  // namespace
 
 void addPixelKernels(KernelTable& table, const ProgramSettings& common) {
   const auto add = [&](const std::string& name, Access access, int language) {
     for (const ImageParameter& parameter : imageParameters(access)) {
-      const auto check = [=](const BuiltKernel& builtKernel) {
-        launchOnImages(parameter, {}, builtKernel, pixelLaunches);
-      };
       parameter.addTo(table, "common", {.language = language, .preamble = common.preamble},
-                      {name + "/" + parameter.name(), [=] { return pixelText(parameter); }, check});
+                      tableKernel(name + "/" + parameter.name(), pixelText, checkPixels, parameter));
     }
   };
   add("read", Access::readOnly, 120);

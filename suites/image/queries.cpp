@@ -65,17 +65,15 @@ void expectImageAnswers(const TestImage& image, const std::vector<ImageQuery>& q
   }
 }
 
-void checkQueries(const ImageParameter& parameter, const BuiltKernel& builtKernel) {
+void checkQueries(const ImageParameter& parameter, const BuiltKernel& built) {
   const auto queries = queriesOf(parameter.type);
   // The gate tier asks about every format once.
-  const bool everyFormat = builtKernel.thorough || parameter.type.depth || parameter.name() == "2d/read_only";
-  launchOnImages(parameter, {.oneFormatIn = everyFormat ? 1U : 16U}, builtKernel,
-                 [&](const TestImage& image) {
-                   const auto check = [&](std::span<const RawColour> out, const auto&) {
-                     expectImageAnswers(image, queries, out);
-                   };
-                   return std::vector<ImageLaunch>{{1, std::vector<RawColour>(queries.size()), check}};
-                 });
+  const bool everyFormat = built.thorough || parameter.type.depth || parameter.name() == "2d/read_only";
+  const auto launchesFor = [&](const TestImage& image) {
+    const auto check = [&](auto out, const auto&) { expectImageAnswers(image, queries, out); };
+    return std::vector<ImageLaunch>{{1, std::vector<RawColour>(queries.size()), check}};
+  };
+  launchOnImages(parameter, {.oneFormatIn = everyFormat ? 1U : 16U}, built, launchesFor);
 }
 
 }  // namespace
@@ -89,8 +87,7 @@ void addQueryKernels(KernelTable& table, const ProgramSettings& common) {
     for (const KernelImageType& type : kernelImageTypes()) {
       const ImageParameter parameter{type, std::nullopt, access};
       parameter.addTo(table, "common", common,
-                      {"query/" + parameter.name(), [=] { return queryKernelText(parameter); },
-                       [=](const BuiltKernel& builtKernel) { checkQueries(parameter, builtKernel); }});
+                      tableKernel("query/" + parameter.name(), queryKernelText, checkQueries, parameter));
     }
   }
 }

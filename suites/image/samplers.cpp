@@ -1,5 +1,4 @@
 // Reads through every defined sampler mode, with samplers from the host and from the source.
-#include <bit>
 
 #include "suites/image/tables.hpp"
 #include "suites/suite.hpp"
@@ -9,8 +8,8 @@ namespace {
 
 // The points of each mode in turn.
 ImageLaunch samplingLaunch(const TestImage& image, const std::shared_ptr<const SampledImage>& contents,
-                           const std::vector<SamplerMode>& modes, const BuiltKernel& builtKernel) {
-  const size_t count = builtKernel.thorough ? 128 : 32;
+                           const std::vector<SamplerMode>& modes, const BuiltKernel& built) {
+  const size_t count = built.thorough ? 128 : 32;
   std::vector<RawColour> in;
   for (const SamplerMode& mode : modes) {
     for (const Point& point : samplingPoints(*contents, mode, count))
@@ -53,20 +52,19 @@ bool gateTries(const PixelFormat& pixel, const SamplerMode& mode, size_t number)
   return (number + format.image_channel_order + 3 * format.image_channel_data_type) % 9 == 0;
 }
 
-void checkHostSamplers(const ImageParameter& parameter, const BuiltKernel& builtKernel) {
+void checkHostSamplers(const ImageParameter& parameter, const BuiltKernel& built) {
   const auto modes = definedModes(parameter.isInteger());
   std::vector<cl::Sampler> samplers;
   for (const SamplerMode& mode : modes) {
     samplers.push_back(
         sampler(mode.addressing, mode.linear ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, mode.normalized));
   }
-  launchOnImages(parameter, {.filterable = true}, builtKernel, [&](const TestImage& image) {
+  launchOnImages(parameter, {.filterable = true}, built, [&](const TestImage& image) {
     const auto contents = std::make_shared<const SampledImage>(image.sampledImage(image.bytes));
     std::vector<ImageLaunch> launches;
     for (size_t number = 0; number < modes.size(); ++number) {
-      if (!builtKernel.thorough && !gateTries(image.made.pixel, modes[number], number)) continue;
-      ImageLaunch& launch =
-          launches.emplace_back(samplingLaunch(image, contents, {modes[number]}, builtKernel));
+      if (!built.thorough && !gateTries(image.made.pixel, modes[number], number)) continue;
+      ImageLaunch& launch = launches.emplace_back(samplingLaunch(image, contents, {modes[number]}, built));
       launch.sampler = samplers[number];
       launch.whole = modes[number].integerCoordinates ? 1 : 0;
     }
@@ -108,15 +106,14 @@ KernelText sourceSamplerText(const ImageParameter& parameter, bool normalized) {
   return imageKernelText(parameter, body);
 }
 
-void checkSourceSamplers(const ImageParameter& parameter, bool normalized, const BuiltKernel& builtKernel) {
+void checkSourceSamplers(const ImageParameter& parameter, bool normalized, const BuiltKernel& built) {
   const auto modes = sourceModes(parameter, normalized);
   // The samplers from the host meet every format.
-  launchOnImages(parameter, {.filterable = true, .oneFormatIn = builtKernel.thorough ? 1U : 5U}, builtKernel,
-                 [&](const TestImage& image) {
-                   return std::vector{samplingLaunch(
-                       image, std::make_shared<const SampledImage>(image.sampledImage(image.bytes)), modes,
-                       builtKernel)};
-                 });
+  const ImageChoice choice{.filterable = true, .oneFormatIn = built.thorough ? 1U : 5U};
+  launchOnImages(parameter, choice, built, [&](const TestImage& image) {
+    const auto contents = std::make_shared<const SampledImage>(image.sampledImage(image.bytes));
+    return std::vector{samplingLaunch(image, contents, modes, built)};
+  });
 }
 
 }  // namespace
@@ -126,17 +123,15 @@ void addSamplerKernels(KernelTable& table, const ProgramSettings& common) {
   const ProgramSettings withSamplers{.preamble = samplerDeclarations(definedModes(false), true)};
   for (const ImageParameter& parameter : imageParameters(Access::readOnly)) {
     if (!parameter.type.takesSampler()) continue;
-    parameter.addTo(table, "common", common,
-                    {"host_sampler/" + parameter.name(), [=] { return hostSamplerText(parameter); },
-                     [=](const BuiltKernel& builtKernel) { checkHostSamplers(parameter, builtKernel); }});
+    parameter.addTo(
+        table, "common", common,
+        tableKernel("host_sampler/" + parameter.name(), hostSamplerText, checkHostSamplers, parameter));
     // Each of these has many calls to compile, so only 2D images are also read as other than floats.
     if (parameter.component != kFloat && parameter.type.name != "2d") continue;
     for (const bool normalized : {false, true}) {
-      parameter.addTo(
-          table, "source_sampler", withSamplers,
-          {fmt::format("source_sampler/{}/{}", parameter.name(), normalized ? "normalized" : "unnormalized"),
-           [=] { return sourceSamplerText(parameter, normalized); },
-           [=](const BuiltKernel& builtKernel) { checkSourceSamplers(parameter, normalized, builtKernel); }});
+      const auto name = "source_sampler/" + parameter.name() + (normalized ? "/normalized" : "/unnormalized");
+      parameter.addTo(table, "source_sampler", withSamplers,
+                      tableKernel(name, sourceSamplerText, checkSourceSamplers, parameter, normalized));
     }
   }
 }

@@ -87,11 +87,11 @@ void checkConstants(const Scalar& type, const BuiltKernel& built) {
   for (size_t i = 0; i < constants.size(); ++i) {
     const Constant& constant = constants[i];
     const auto isRight = [&](Bits bits) {
-      return accepts(arithmetic, constant.accepted, valueOf(type, bits));
+      return accepts(arithmetic, constant.accepted, type.valueOf(bits));
     };
     if (isRight(out[i])) continue;
     trace::rejectUnaccepted(type, out.bytes, i, isRight);
-    const Exact actual = valueOf(type, out[i]);
+    const Exact actual = type.valueOf(out[i]);
     journal::fail({constant.expression + ": wrong value", 1, 1, type.error(actual, constant.accepted.exact)},
                   fmt::format("{} as {} is {}, {}", constant.expression, type.name, type.shown(out[i]),
                               explained(arithmetic, constant.accepted, actual)));
