@@ -8,7 +8,7 @@
 #include "fixtures/device/contexts.hpp"
 #include "fixtures/device/device.hpp"
 #include "fixtures/journal/journal.hpp"
-#include "fixtures/journal/obeys.hpp"
+#include "fixtures/journal/or_fail.hpp"
 #include "fixtures/kernel/build.hpp"
 #include "fixtures/kernel/compare.hpp"
 #include "fixtures/kernel/launch.hpp"

@@ -253,7 +253,7 @@ TEST_P(SuggestedGroup, CanBeLaunched) {
       kSuggestedSizeDividesRange.expect(range.at(axis) % a.local.at(axis) == 0,
                                         fmt::format("{} for {}", a.local.at(axis), range.at(axis)));
     }
-    EXPECT_THAT(a.local[3], Obeys(kSuggestionStaysInItsAxes, Eq(0U)));
+    EXPECT_THAT(a.local[3], OrFail(Eq(0U), kSuggestionStaysInItsAxes));
     const size_t items = a.local[0] * a.local[1] * a.local[2];
     kSuggestedGroupFits.expect(items <= a.largestGroup(), fmt::format("{} items", items));
     launchRange(a);

@@ -71,8 +71,8 @@ TEST_P(SubDevices, ByAffinityDomain) {
                    type[1] != CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE,
                "CL_DEVICE_PARTITION_TYPE does not name the domain that was used");
   }
-  EXPECT_THAT(units, Obeys("the sub-devices have more compute units than their parent",
-                           Le(computeUnits(device().id))));
+  EXPECT_THAT(units, OrFail(Le(computeUnits(device().id)),
+                            "the sub-devices have more compute units than their parent"));
 }
 
 struct TwoDevices {
@@ -204,7 +204,7 @@ TEST_P(Queues, SetProperty) {
   clSetCommandQueueProperty(changed(), CL_QUEUE_PROFILING_ENABLE, CL_TRUE, &before);
   if (device().version > 100 && tolerate({CL_INVALID_OPERATION})) unsupported("clSetCommandQueueProperty");
   must(lastCall().code);
-  EXPECT_THAT(before, Obeys("clSetCommandQueueProperty gives the wrong old properties", Eq(0U)));
+  EXPECT_THAT(before, OrFail(Eq(0U), "clSetCommandQueueProperty gives the wrong old properties"));
   Info(clGetCommandQueueInfo, changed())
       .expect<cl_bitfield>(CLGATE_INFO(CL_QUEUE_PROPERTIES), CL_QUEUE_PROFILING_ENABLE);
   const cl::Event launched = data.enqueueHash(changed);

@@ -85,7 +85,7 @@ void expectSampler(cl_sampler created, const SamplerState& state,
   info.expect<cl_addressing_mode>(CLGATE_INFO(CL_SAMPLER_ADDRESSING_MODE), state.addressing);
   info.expect<cl_filter_mode>(CLGATE_INFO(CL_SAMPLER_FILTER_MODE), state.filter);
   EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_SAMPLER_REFERENCE_COUNT)),
-              Obeys("a sampler has no reference", Gt(0U)));
+              OrFail(Gt(0U), "a sampler has no reference"));
   if (runtimeVersion() >= 300) info.expectList(CLGATE_INFO(CL_SAMPLER_PROPERTIES), list);
   expectSamples(made, state);
 }

@@ -24,7 +24,7 @@ void expectOneCall(const CallbackLog& log, const void* event, cl_int status) {
 
 void expectErrorCall(const CallbackLog& log, const void* event) {
   const cl_int given = log.await(1, event, "the callback of a failed event").front().status;
-  EXPECT_THAT(given, Obeys("the callback of a failed event was given no error", Lt(0)));
+  EXPECT_THAT(given, OrFail(Lt(0), "the callback of a failed event was given no error"));
 }
 
 struct Trigger {
@@ -73,7 +73,7 @@ TEST_P(EventCallback, SeveralOnUserEvent) {
   latch.open();
   std::set<int> tags;
   for (const auto& call : log.await(3, latch.event()(), "a callback")) tags.insert(call.tag);
-  EXPECT_THAT(tags.size(), Obeys("callbacks were given the same user data", Eq(3)));
+  EXPECT_THAT(tags.size(), OrFail(Eq(3), "callbacks were given the same user data"));
 }
 
 TEST_P(EventCallback, OnReleasedEvent) {
@@ -155,8 +155,8 @@ TEST_P(FailedEvent, TerminatesCommand) {
   latch.open(kPlantedError);
   eventually([&] { return executionStatus(command) <= CL_COMPLETE; });
   const cl_int status = executionStatus(command);
-  EXPECT_THAT(status, Obeys("a command that waits for a failed event is not terminated", Lt(0)));
-  EXPECT_THAT(received, Obeys("a command that waits for a failed event was run", Eq(0)));
+  EXPECT_THAT(status, OrFail(Lt(0), "a command that waits for a failed event is not terminated"));
+  EXPECT_THAT(received, OrFail(Eq(0), "a command that waits for a failed event was run"));
   if (status < 0) expectErrorCall(log, command());
 }
 

@@ -84,7 +84,7 @@ TEST_P(Profiling, TimeOfLongLaunches) {
   expectRule(ended + resolution >= began + HashedBuffer::kLong / 10, "a long launch took no time",
              fmt::format("from {} to {} ns", began, ended));
   EXPECT_THAT(timeOf(second, CL_PROFILING_COMMAND_START),
-              Obeys("launches of an in-order queue overlap", Ge(ended)));
+              OrFail(Ge(ended), "launches of an in-order queue overlap"));
   data.expectResult(target, "two launches");
 }
 

@@ -131,8 +131,10 @@ CommandMemory::CommandMemory(const CommandKind& kind)
   if (kind.type == CL_COMMAND_SVM_FREE) allocate(CommandKind::otherSvm);
   if (kind.type == CL_COMMAND_UNMAP_MEM_OBJECT || kind.type == CL_COMMAND_SVM_UNMAP) mapAndOverwrite();
   if (kind.type == CL_COMMAND_NDRANGE_KERNEL || kind.type == CL_COMMAND_TASK) {
-    launch_ = kernel("event/work.cl", "copy_words").global(kSquareWords);
-    launch_->with(object(kind.result), object(kind.subject), cl_uint{kSquareWords}).prepared();
+    launch_ = kernel("event/work.cl", "copy_words");
+    launch_->global(kSquareWords)
+        .with(object(kind.result), object(kind.subject), cl_uint{kSquareWords})
+        .prepared();
   }
 }
 

@@ -13,11 +13,11 @@ cl::Event completedEvent() {
 }
 
 // The event that matters stands in the middle, as drivers have looked at only the first or the last.
-void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandMemory& stage,
+void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandMemory& memory,
                     const cl::CommandQueue& target) {
   const cl::Event first = completedEvent();
   const cl::Event last = completedEvent();
-  const cl::Event command = stage.enqueueCommand(target, {first(), blocker(), last()});
+  const cl::Event command = memory.enqueueCommand(target, {first(), blocker(), last()});
   latch.flush(target);
   expectHeld(command, "the command");
   latch.open();
@@ -27,62 +27,62 @@ void expectWaitsFor(const cl::Event& blocker, Latch& latch, CommandMemory& stage
 CLGATE_SUITE(WaitList, TableCase<CommandKind>, Matrix("event/wait_list/{row}/{case}").rows(commandKinds()));
 
 TEST_P(WaitList, InOrder) {
-  CommandMemory stage(row());
+  CommandMemory memory(row());
   const FinishingQueue target;
   Latch latch;
-  stage.enqueueEarlierWrite(target, {});
-  expectWaitsFor(latch.event(), latch, stage, target);
+  memory.enqueueEarlierWrite(target, {});
+  expectWaitsFor(latch.event(), latch, memory, target);
   target.finish();
-  stage.expectResult();
+  memory.expectResult();
 }
 
 TEST_P(WaitList, OutOfOrder) {
-  CommandMemory stage(row());
+  CommandMemory memory(row());
   const FinishingQueue target(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   Latch latch;
-  expectWaitsFor(stage.enqueueEarlierWrite(target, {latch.event()()}), latch, stage, target);
+  expectWaitsFor(memory.enqueueEarlierWrite(target, {latch.event()()}), latch, memory, target);
   target.finish();
-  stage.expectResult();
+  memory.expectResult();
 }
 
 TEST_P(WaitList, AcrossQueues) {
-  CommandMemory stage(row());
+  CommandMemory memory(row());
   const FinishingQueue writer;
   const FinishingQueue target;
   Latch latch;
-  const cl::Event written = stage.enqueueEarlierWrite(writer, {latch.event()()});
+  const cl::Event written = memory.enqueueEarlierWrite(writer, {latch.event()()});
   latch.flush(writer);
-  expectWaitsFor(written, latch, stage, target);
+  expectWaitsFor(written, latch, memory, target);
   writer.finish();
-  stage.expectResult();
+  memory.expectResult();
 }
 
 CLGATE_SUITE(CommandEvent, TableCase<CommandKind>, Matrix("event/{case}/{row}").rows(commandKinds()));
 
 TEST_P(CommandEvent, Info) {
-  CommandMemory stage(row());
+  CommandMemory memory(row());
   const FinishingQueue target;
-  stage.enqueueEarlierWrite(target, {});
-  const cl::Event command = stage.enqueueCommand(target, {});
+  memory.enqueueEarlierWrite(target, {});
+  const cl::Event command = memory.enqueueCommand(target, {});
   target.finish();
   const Info info(clGetEventInfo, command());
   info.expect<cl_command_queue>(CLGATE_INFO(CL_EVENT_COMMAND_QUEUE), target());
   info.expect<cl_context>(CLGATE_INFO(CL_EVENT_CONTEXT), context()());
   info.expect<cl_int>(CLGATE_INFO(CL_EVENT_COMMAND_EXECUTION_STATUS), CL_COMPLETE);
   EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_EVENT_REFERENCE_COUNT)),
-              Obeys("an event has no reference", Gt(0U)));
+              OrFail(Gt(0U), "an event has no reference"));
   // That type is new in 3.0.
   if (row().type != CL_COMMAND_SVM_MIGRATE_MEM || runtimeVersion() >= 300) {
     info.expect<cl_command_type>(CLGATE_INFO(CL_EVENT_COMMAND_TYPE), row().type);
   }
-  stage.expectResult();
+  memory.expectResult();
 }
 
 TEST_P(CommandEvent, Profile) {
-  CommandMemory stage(row());
+  CommandMemory memory(row());
   const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
-  stage.enqueueEarlierWrite(target, {});
-  const cl::Event command = stage.enqueueCommand(target, {});
+  memory.enqueueEarlierWrite(target, {});
+  const cl::Event command = memory.enqueueCommand(target, {});
   target.finish();
   std::vector steps{CLGATE_INFO(CL_PROFILING_COMMAND_QUEUED), CLGATE_INFO(CL_PROFILING_COMMAND_SUBMIT),
                     CLGATE_INFO(CL_PROFILING_COMMAND_START), CLGATE_INFO(CL_PROFILING_COMMAND_END)};
@@ -95,7 +95,7 @@ TEST_P(CommandEvent, Profile) {
                fmt::format("{} ns after {} ns", time, before));
     before = time;
   }
-  stage.expectResult();
+  memory.expectResult();
 }
 
 }  // namespace

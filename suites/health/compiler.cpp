@@ -20,7 +20,7 @@ TEST_P(CompilerHealth, OneLineKernel) {
   const cl::Kernel made(fresh, "one_line");
   EXPECT_THAT(query<size_t>(clGetKernelWorkGroupInfo, made(), device().id,
                             CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
-              Obeys(kPreferredMultipleIsPositive, Gt(0U)));
+              OrFail(Gt(0U), kPreferredMultipleIsPositive));
 
   auto out = poisoned<cl_uint>(64);
   Launch(fresh, "one_line").global(out.size()).run(out);

@@ -15,7 +15,7 @@ TEST_P(DeviceHealth, Queries) {
   kDriverHasVersion.expect(!again.driver_version.empty());
   kVersionHasPrefix.expect(again.version.starts_with("OpenCL "), again.version);
   kCapabilitiesAreSteady.expect(again.capabilities.offers == device().record.capabilities.offers);
-  EXPECT_THAT(device().info<cl_bool>(CL_DEVICE_AVAILABLE), Obeys(kDeviceIsAvailable, Ne(CL_FALSE)));
+  EXPECT_THAT(device().info<cl_bool>(CL_DEVICE_AVAILABLE), OrFail(Ne(CL_FALSE), kDeviceIsAvailable));
 }
 
 TEST_P(DeviceHealth, ImageFormats) {

@@ -55,7 +55,8 @@ void launchAndCheck(std::deque<ImageInUse>& images, const BuiltKernel& built) {
   const GuardedBuffer results(std::as_writable_bytes(std::span(out)));
   const cl::Buffer inputs(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, in.size() * sizeof(RawColour),
                           in.data());
-  Launch shared = built.launch().with(results.buffer(), inputs);
+  Launch shared = built.launch();
+  shared.with(results.buffer(), inputs);
   {
     // Also after a failed call, since the transfers use the images' host memory.
     const std::unique_ptr<_cl_command_queue, decltype(&clFinish)> finishing(queue()(), clFinish);

@@ -64,9 +64,9 @@ TEST_P(MemoryFormats, ShortList) {
   Formats first(all.size());
   cl_uint count = 0;
   must(clGetSupportedImageFormats(context()(), CL_MEM_READ_ONLY, row().code, 1, first.data(), &count));
-  EXPECT_THAT(count, Obeys(kShortListCountsAllFormats, Eq(all.size())));
-  EXPECT_THAT(first[0].image_channel_order, Obeys(kShortListIsFilled, Ne(0U)));
-  EXPECT_THAT(first[1].image_channel_order, Obeys(kShortListIsNotOverrun, Eq(0U)));
+  EXPECT_THAT(count, OrFail(Eq(all.size()), kShortListCountsAllFormats));
+  EXPECT_THAT(first[0].image_channel_order, OrFail(Ne(0U), kShortListIsFilled));
+  EXPECT_THAT(first[1].image_channel_order, OrFail(Eq(0U), kShortListIsNotOverrun));
 }
 
 }  // namespace

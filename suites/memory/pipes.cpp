@@ -110,7 +110,7 @@ TEST_P(MemoryPipe, EmptyRefusesRead) {
   auto values = poisoned<cl_uint>(1);
   std::vector<cl_int> codes{0};
   pipeKernel("take").run(pipe, values, codes);
-  EXPECT_THAT(codes[0], Obeys(kEmptyPipeRefusesRead, Lt(0)));
+  EXPECT_THAT(codes[0], OrFail(Lt(0), kEmptyPipeRefusesRead));
 }
 
 TEST_P(MemoryPipe, PacketCounts) {

@@ -142,7 +142,7 @@ void expectBuildCall(const CallbackLog& log, const cl::Program& made, cl_build_s
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
   const cl_int seen = log.await(1, made(), "the build callback").front().status;
-  EXPECT_THAT(seen, Obeys("the build callback sees the wrong status", Eq(status)));
+  EXPECT_THAT(seen, OrFail(Eq(status), "the build callback sees the wrong status"));
 }
 
 CLGATE_SUITE(BuildCallbacks, Case, Matrix("program/callback/{case}"));

@@ -22,7 +22,7 @@ TEST_P(KernelQuery, Origin) {
   info.expect<cl_context>(CLGATE_INFO(CL_KERNEL_CONTEXT), context()());
   info.expect<cl_program>(CLGATE_INFO(CL_KERNEL_PROGRAM), described().handle());
   EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_KERNEL_REFERENCE_COUNT)),
-              Obeys("a kernel has no reference", Gt(0U)));
+              OrFail(Gt(0U), "a kernel has no reference"));
 }
 
 TEST_P(KernelQuery, Attributes) {
@@ -45,7 +45,7 @@ TEST_P(KernelQuery, WorkGroup) {
   Info(clGetKernelWorkGroupInfo, made(), cl_device_id{}).expect<size_t>(name, size);
   info.expectList<size_t>(CLGATE_INFO(CL_KERNEL_COMPILE_WORK_GROUP_SIZE), {0, 0, 0});
   EXPECT_THAT(info.value<size_t>(CLGATE_INFO(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)),
-              Obeys("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0", Gt(0U)));
+              OrFail(Gt(0U), "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE is 0"));
   info.value<cl_ulong>(CLGATE_INFO(CL_KERNEL_PRIVATE_MEM_SIZE));
 }
 
@@ -61,7 +61,7 @@ TEST_P(KernelQuery, LocalMemory) {
   cl::Kernel made(described().handle, "tiled");
   const auto expectAtLeast = [&](cl_ulong least, const std::string& part) {
     const auto bytes = groupInfo(made).value<cl_ulong>(CLGATE_INFO(CL_KERNEL_LOCAL_MEM_SIZE));
-    EXPECT_THAT(bytes, Obeys("CL_KERNEL_LOCAL_MEM_SIZE leaves out " + part, Ge(least)));
+    EXPECT_THAT(bytes, OrFail(Ge(least), "CL_KERNEL_LOCAL_MEM_SIZE leaves out " + part));
   };
   expectAtLeast(512, "a local array");
   made.setArg(1, cl::Local(256));
@@ -101,9 +101,9 @@ TEST_P(KernelQuery, SubGroups) {
                                 "the kernel's sub-group size and count against the queries"));
   }
   EXPECT_THAT(subGroupNumber(made, CLGATE_INFO(CL_KERNEL_MAX_NUM_SUB_GROUPS)),
-              Obeys("CL_KERNEL_MAX_NUM_SUB_GROUPS is 0", Gt(0U)));
+              OrFail(Gt(0U), "CL_KERNEL_MAX_NUM_SUB_GROUPS is 0"));
   EXPECT_THAT(subGroupNumber(made, CLGATE_INFO(CL_KERNEL_COMPILE_NUM_SUB_GROUPS)),
-              Obeys("CL_KERNEL_COMPILE_NUM_SUB_GROUPS is set, though the source sets none", Eq(0U)));
+              OrFail(Eq(0U), "CL_KERNEL_COMPILE_NUM_SUB_GROUPS is set, though the source sets none"));
   const std::vector<size_t> wanted{1};
   std::vector<size_t> local(3);
   must(askSubGroups(made(), &wanted, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 3 * sizeof(size_t),

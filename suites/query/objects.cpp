@@ -15,7 +15,7 @@ void expectOneDeviceContext(const cl::Context& made) {
   const auto properties = platformProperties();
   info.expectList(CLGATE_INFO(CL_CONTEXT_PROPERTIES), std::vector(properties.begin(), properties.end()));
   EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_CONTEXT_REFERENCE_COUNT)),
-              Obeys("a context has no reference", Gt(0U)));
+              OrFail(Gt(0U), "a context has no reference"));
 }
 
 TEST_P(ContextQuery, OfOneDevice) { expectOneDeviceContext(context()); }
@@ -36,7 +36,7 @@ TEST_P(ContextQuery, FromType) {
   expectRule(!members.empty(), "a context made from a type has no device");
   for (cl_device_id member : members) {
     EXPECT_THAT((query<cl_device_type>(clGetDeviceInfo, member, CL_DEVICE_TYPE) & type),
-                Obeys("a context made from a type has a device of another", Ne(0U)));
+                OrFail(Ne(0U), "a context made from a type has a device of another"));
   }
 }
 
@@ -59,7 +59,7 @@ void expectHostQueue(cl_command_queue_properties properties, const std::vector<c
   info.expect<cl_device_id>(CLGATE_INFO(CL_QUEUE_DEVICE), device().id);
   info.expect<cl_bitfield>(CLGATE_INFO(CL_QUEUE_PROPERTIES), properties);
   EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_QUEUE_REFERENCE_COUNT)),
-              Obeys("a queue has no reference", Gt(0U)));
+              OrFail(Gt(0U), "a queue has no reference"));
   if (runtimeVersion() >= 300) info.expectList(CLGATE_INFO(CL_QUEUE_PROPERTIES_ARRAY), list);
 }
 
@@ -97,7 +97,7 @@ void expectProgramOwners(const cl::Program& made) {
   info.expect<cl_uint>(CLGATE_INFO(CL_PROGRAM_NUM_DEVICES), 1);
   info.expectList(CLGATE_INFO(CL_PROGRAM_DEVICES), std::vector{device().id});
   EXPECT_THAT(info.value<cl_uint>(CLGATE_INFO(CL_PROGRAM_REFERENCE_COUNT)),
-              Obeys("a program has no reference", Gt(0U)));
+              OrFail(Gt(0U), "a program has no reference"));
 }
 
 TEST_P(ProgramQuery, BeforeBuild) {
@@ -130,7 +130,7 @@ TEST_P(ProgramQuery, AfterBuild) {
   const Info build = buildInfo(made);
   info.expectText(CLGATE_INFO(CL_PROGRAM_SOURCE), text);
   EXPECT_THAT(info.value<size_t>(CLGATE_INFO(CL_PROGRAM_BINARY_SIZES)),
-              Obeys("a built program has no binary", Gt(0U)));
+              OrFail(Gt(0U), "a built program has no binary"));
   build.expect<cl_build_status>(CLGATE_INFO(CL_PROGRAM_BUILD_STATUS), CL_BUILD_SUCCESS);
   build.expectText(CLGATE_INFO(CL_PROGRAM_BUILD_OPTIONS), options);
   build.text(CLGATE_INFO(CL_PROGRAM_BUILD_LOG));

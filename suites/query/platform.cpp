@@ -132,9 +132,9 @@ TEST_P(DeviceAgreement, Enumerations) {
   const auto bits = device().info<cl_uint>(CL_DEVICE_ADDRESS_BITS);
   expectRule(bits == 32 || bits == 64, "CL_DEVICE_ADDRESS_BITS is neither 32 nor 64");
   EXPECT_THAT(device().info<cl_uint>(CL_DEVICE_GLOBAL_MEM_CACHE_TYPE),
-              Obeys("CL_DEVICE_GLOBAL_MEM_CACHE_TYPE is no type", Le(CL_READ_WRITE_CACHE)));
+              OrFail(Le(CL_READ_WRITE_CACHE), "CL_DEVICE_GLOBAL_MEM_CACHE_TYPE is no type"));
   EXPECT_THAT(device().info<cl_uint>(CL_DEVICE_LOCAL_MEM_TYPE),
-              Obeys("CL_DEVICE_LOCAL_MEM_TYPE is no type", Le(CL_GLOBAL)));
+              OrFail(Le(CL_GLOBAL), "CL_DEVICE_LOCAL_MEM_TYPE is no type"));
 }
 
 TEST_P(DeviceAgreement, WorkItemSizes) {
@@ -157,8 +157,8 @@ TEST_P(DeviceAgreement, RootDevice) {
   const auto made = deviceInfo().list<cl_device_partition_property>(CLGATE_INFO(CL_DEVICE_PARTITION_TYPE));
   expectRule(made.empty() || made.front() == 0, "a root device has a CL_DEVICE_PARTITION_TYPE");
   EXPECT_THAT(device().info<cl_uint>(CL_DEVICE_PARTITION_MAX_SUB_DEVICES),
-              Obeys("there are more sub-devices than compute units",
-                    Le(device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS))));
+              OrFail(Le(device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS)),
+                     "there are more sub-devices than compute units"));
 }
 
 TEST_P(DeviceAgreement, ListsWithVersions) {

@@ -80,7 +80,8 @@ TEST_P(Speed, MemoryBandwidth) {
   const auto words = iota<cl_uint>(timedWords(isCpu() ? kHostMebibytes : 128));
   const cl::Buffer from = bufferWith(words);
   const cl::Buffer to(context(), CL_MEM_READ_WRITE, words.size() * sizeof(cl_uint));
-  Launch stream = kernel("measure/stream.cl", "stream").with(to, from);
+  Launch stream = kernel("measure/stream.cl", "stream");
+  stream.with(to, from);
   const size_t items = affordable(words.size() / 4, [&](size_t some) { runAndWait(stream, some); });
   timeEach("byte", 2 * items * sizeof(cl_uint4), [&] { runAndWait(stream, items); });
   EXPECT_THAT(firstOf<cl_uint>(to, 4 * items), HasValues([](size_t i) { return i + 1; }, "stream"));
@@ -105,7 +106,8 @@ TEST_P(RealSpeed, Arithmetic) {
     const size_t usual =
         device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS) * size_t{isCpu() ? 512U : 16384U};
     const cl::Buffer out(context(), CL_MEM_WRITE_ONLY, usual * sizeof(Real));
-    Launch chains = realKernel("measure/chains.cl", "chains").with(out, Real{1}, kChainSteps);
+    Launch chains = realKernel("measure/chains.cl", "chains");
+    chains.with(out, Real{1}, kChainSteps);
     const size_t items = affordable(usual, [&](size_t some) { runAndWait(chains, some); });
     timeEach("operation", items * kChainSteps * kOperationsInStep, [&] { runAndWait(chains, items); });
     EXPECT_THAT(firstOf<Real>(out, items),

@@ -41,7 +41,8 @@ bool isRefused(std::initializer_list<cl_int> codes) {
 }  // namespace
 
 UserExecutor::UserExecutor(const KernelCase& described, BuildPath path, const Recording& recording)
-    : Executor(described), recording_(recording), program_(builtOnPath(subject, path)) {
+    : Executor(described), recording_(recording) {
+  ownProgram = builtOnPath(subject, path);
   if (subject.steps.empty()) return;
   parameters_ = subject.module ? subject.module->kernels : inspect(subject);
   std::vector<std::string> found;
@@ -52,7 +53,7 @@ UserExecutor::UserExecutor(const KernelCase& described, BuildPath path, const Re
       std::ranges::move(misfits(subject, step, *parameters_), std::back_inserter(found));
   }
   if (!found.empty()) blameCase(fmt::format("{}", fmt::join(found, "\n")));
-  createKernels(program_);
+  createKernels(ownProgram);
 }
 
 const Parameter* UserExecutor::parameterOf(const Step& step, size_t position) const {

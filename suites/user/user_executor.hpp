@@ -33,7 +33,6 @@ class UserExecutor : public Executor {
   [[noreturn]] void blameCase(const std::string& what) const;
 
   const Recording& recording_;
-  cl::Program program_;
   std::optional<Parameters> parameters_;
   // What the driver advertises for the kernel that is being launched.
   size_t largestGroup_ = 0;

@@ -1,7 +1,7 @@
 // What the matchers of cases tell GoogleTest and the journal.
 #include <gtest/gtest-spi.h>
 
-#include "fixtures/journal/obeys.hpp"
+#include "fixtures/journal/or_fail.hpp"
 #include "fixtures/kernel/compare.hpp"
 
 namespace clgate {
@@ -30,7 +30,7 @@ TEST_F(Matchers, SayWhichValuesDifferAndComputeTheReferenceOnce) {
 }
 
 TEST_F(Matchers, GiveAnyComparisonASignature) {
-  const auto matcher = Obeys("a queue has no reference", Gt(0));
+  const auto matcher = OrFail(Gt(0), "a queue has no reference");
   const int line = __LINE__ - 1;
   EXPECT_NONFATAL_FAILURE(EXPECT_THAT(0, matcher),
                           "a queue has no reference: 0, expected a value that is > 0");
@@ -41,7 +41,7 @@ TEST_F(Matchers, NoteNothingWhereValuesAreRight) {
   const std::vector<float> values{1, 2.25F};
   EXPECT_THAT(values, HasValues([](size_t i) { return i + 1; }, "near", 0.25));
   EXPECT_THAT(values, HasValues(values, "same"));
-  EXPECT_THAT(1, Obeys("a queue has no reference", Gt(0)));
+  EXPECT_THAT(1, OrFail(Gt(0), "a queue has no reference"));
   EXPECT_THAT(journal::entries().failures, testing::IsEmpty());
 }
 
