@@ -22,7 +22,7 @@ def test_a_failure_names_the_line_of_its_check(machine):
 
 
 def test_a_failed_call_names_its_case(machine):
-    case = machine.run(only="kernel/histogram/source", fault="unlisted_code:histogram").cases["kernel/histogram/source"]
+    case = machine.run(only="kernel/histogram/source", fault="unlisted_code=histogram").cases["kernel/histogram/source"]
     file, line = case["locations"][-1].split(":")
     assert re.match(r"TEST_P\(\w+, Histogram\)", (PROJECT / file).read_text().splitlines()[int(line) - 1])
 
