@@ -1,17 +1,8 @@
+# One target for all areas, as each further one would cost seconds to compile GoogleTest's templates again.
 add_executable(clgate-suite main.cpp)
-target_link_libraries(clgate-suite PRIVATE clgate_warnings)
+clgate_sources(clgate-suite suites)
+target_link_libraries(clgate-suite PRIVATE clgate_fixtures_tables clgate_warnings)
 target_precompile_headers(clgate-suite REUSE_FROM clgate_fixtures_journal)
-
-# Each area is a target, so no area can include another's helpers.
-file(GLOB areas CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *)
-foreach(area IN LISTS areas)
-  if(IS_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/${area}")
-    clgate_layer(suites/${area} OBJECT USES fixtures/tables)
-    clgate_expose(clgate_suites_${area} suites/suite.hpp)
-    target_precompile_headers(clgate_suites_${area} REUSE_FROM clgate_fixtures_journal)
-    target_link_libraries(clgate-suite PRIVATE clgate_suites_${area})
-  endif()
-endforeach()
 
 # Only the suite knows its generated kernels, so their SPIR-V is made after it and installed beside it.
 set(table_modules "${PROJECT_BINARY_DIR}/share/clgate/il")

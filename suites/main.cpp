@@ -5,6 +5,6 @@
 
 int main(int argc, char** argv) {
   if (argc != 3 || std::string_view(argv[1]) != "--write-table-sources")
-    return clgate::runSuite(argc, argv, {clgate::user::loadCases, clgate::runExitCase});
+    return clgate::runSuite(argc, argv, {clgate::user::loadCases, clgate::process_cases::runExitCase});
   clgate::writeTableSources(argv[2]);
 }

@@ -1,6 +1,6 @@
 #include "suites/api/command_arguments.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 void bufferAndHost(CommandArguments& a) {
@@ -278,4 +278,4 @@ CLGATE_SUITE(BufferCommandErrors, TableCase<ErrorRow>,
 TEST_P(BufferCommandErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,6 +1,6 @@
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 constexpr const char* kSyntaxError = "kernel void broken( {";
@@ -166,4 +166,4 @@ CLGATE_SUITE(BuildErrors, TableCase<ErrorRow>, errorTable({buildSteps}));
 TEST_P(BuildErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

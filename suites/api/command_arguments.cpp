@@ -1,6 +1,6 @@
 #include "suites/api/command_arguments.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 
 CommandArguments::CommandArguments(ContextKind contextKind) : ValidObjects(contextKind) {
   // An event that came with an error may not be one, so it is not released.
@@ -156,4 +156,4 @@ const CommandConditions kPatternConditions{
     {"size_not_whole_patterns", CL_INVALID_VALUE, [](auto& a) { a.size = 62; }},
 };
 
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -3,7 +3,7 @@
 
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 
 using SizeTriple = std::array<size_t, 3>;
 
@@ -78,4 +78,4 @@ extern const CommandConditions kMapFlagConditions;
 // The pattern is the second operand's pointer.
 extern const CommandConditions kPatternConditions;
 
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,7 +1,7 @@
 #include "fixtures/device/listing.hpp"
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 cl_device_type typeThatPlatformLacks() {
@@ -196,4 +196,4 @@ CLGATE_SUITE(DeviceAndContextErrors, TableCase<ErrorRow>,
 TEST_P(DeviceAndContextErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -5,7 +5,7 @@
 #include "fixtures/api/diagnosis.hpp"
 #include "fixtures/trace/trace.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 // Drivers are known to wait for ever on an event that has failed. A refusal needs no work, so a second in
@@ -126,4 +126,4 @@ Matrix errorTable(std::initializer_list<void (*)(ErrorRows&)> tables) {
   return Matrix("api/{row}").rows(rows);
 }
 
-}  // namespace clgate
+}  // namespace clgate::api_cases

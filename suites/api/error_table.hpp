@@ -6,7 +6,7 @@
 #include "suites/api/valid_objects.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 
 // The code that a case is about, then the codes of other conditions that it cannot avoid breaking too.
 struct ExpectedCodes {
@@ -118,4 +118,4 @@ class FunctionCases {
 // A case for each row that these functions add.
 Matrix errorTable(std::initializer_list<void (*)(ErrorRows&)> tables);
 
-}  // namespace clgate
+}  // namespace clgate::api_cases

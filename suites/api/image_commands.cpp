@@ -1,6 +1,6 @@
 #include "suites/api/command_arguments.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 void imageAndHost(CommandArguments& a) {
@@ -215,4 +215,4 @@ CLGATE_SUITE(ImageCommandErrors, TableCase<ErrorRow>, errorTable({imageTransfers
 TEST_P(ImageCommandErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,6 +1,6 @@
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 struct KernelCreationArguments : ValidObjects {
@@ -206,4 +206,4 @@ CLGATE_SUITE(KernelErrors, TableCase<ErrorRow>, errorTable({kernelCreation, kern
 TEST_P(KernelErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -2,7 +2,7 @@
 #include "fixtures/journal/named_checks.hpp"
 #include "suites/api/command_arguments.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 struct LaunchArguments : CommandArguments {
@@ -272,4 +272,4 @@ TEST_P(SuggestedGroup, IsTheRequiredOne) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

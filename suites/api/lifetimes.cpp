@@ -1,6 +1,6 @@
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 template <auto function>
@@ -64,4 +64,4 @@ CLGATE_SUITE(LifetimeErrors, TableCase<ErrorRow>, errorTable({referenceCounts, d
 TEST_P(LifetimeErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,7 +1,7 @@
 #include "fixtures/device/image_formats.hpp"
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 struct MemoryArguments : ValidObjects {
@@ -270,4 +270,4 @@ CLGATE_SUITE(MemoryObjectErrors, TableCase<ErrorRow>, errorTable({bufferCreation
 TEST_P(MemoryObjectErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,6 +1,6 @@
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 struct PipeArguments : ValidObjects {
@@ -103,4 +103,4 @@ CLGATE_SUITE(PipeAndSamplerErrors, TableCase<ErrorRow>,
 TEST_P(PipeAndSamplerErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,6 +1,6 @@
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 // Source, a binary, IL, or the names of built-in kernels.
@@ -148,4 +148,4 @@ CLGATE_SUITE(ProgramCreationErrors, TableCase<ErrorRow>,
 TEST_P(ProgramCreationErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,6 +1,6 @@
 #include "suites/api/error_table.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 struct QueryArguments : ValidObjects {
@@ -181,4 +181,4 @@ CLGATE_SUITE(QueryErrors, TableCase<ErrorRow>,
 TEST_P(QueryErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -1,6 +1,6 @@
 #include "suites/api/command_arguments.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 struct QueueArguments : ValidObjects {
@@ -185,4 +185,4 @@ CLGATE_SUITE(QueueAndEventErrors, TableCase<ErrorRow>,
 TEST_P(QueueAndEventErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

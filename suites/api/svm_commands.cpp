@@ -1,6 +1,6 @@
 #include "suites/api/command_arguments.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 namespace {
 
 void svmAndHost(CommandArguments& a) {
@@ -121,4 +121,4 @@ CLGATE_SUITE(SvmCommandErrors, TableCase<ErrorRow>, errorTable({svmCommands}));
 TEST_P(SvmCommandErrors, Call) { provoke(row()); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::api_cases

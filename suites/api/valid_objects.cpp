@@ -10,7 +10,7 @@
 #include "fixtures/kernel/program.hpp"
 #include "fixtures/trace/trace.hpp"
 
-namespace clgate {
+namespace clgate::api_cases {
 
 void requireAbsent(const std::string& capability) {
   if (device().has(capability)) unsupported("the lack of " + capability);
@@ -285,4 +285,4 @@ cl_kernel ValidObjects::kernelOf(cl_program owner, const char* name) {
   return own(clCreateKernel(owner, name, nullptr), clReleaseKernel);
 }
 
-}  // namespace clgate
+}  // namespace clgate::api_cases

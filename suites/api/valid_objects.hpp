@@ -8,7 +8,7 @@
 
 #include <CL/opencl.hpp>
 
-namespace clgate {
+namespace clgate::api_cases {
 
 enum class ContextKind {
   // The one that most cases share.
@@ -126,4 +126,4 @@ class ValidObjects {
 void requireAbsent(const std::string& capability);
 void requireAtMost(int version);
 
-}  // namespace clgate
+}  // namespace clgate::api_cases

@@ -2,7 +2,7 @@
 #include "fixtures/tables/kernel_table.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::async_cases {
 namespace {
 
 // Each width has a stretch of vectors in a tile, and one that is kWidestStride times as long in a global
@@ -175,4 +175,4 @@ CLGATE_SUITE(AsyncCopies, KernelTableCase, kernelTable("async", asyncTable()));
 TEST_P(AsyncCopies, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::async_cases

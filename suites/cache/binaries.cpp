@@ -1,7 +1,7 @@
 // Applications cache program binaries, and offer them to whichever driver is installed next.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::cache_cases {
 namespace {
 
 struct Origin {
@@ -41,4 +41,4 @@ TEST_P(CachedBinary, Offer) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::cache_cases

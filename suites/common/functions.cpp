@@ -1,7 +1,9 @@
 #include "fixtures/tables/math_kernels.hpp"
 
-namespace clgate::math {
+namespace clgate::common_cases {
 namespace {
+
+using namespace math;
 
 KernelTable commonTable() {
   KernelTable table;
@@ -13,4 +15,4 @@ CLGATE_SUITE(CommonFunctions, KernelTableCase, kernelTable("common", commonTable
 TEST_P(CommonFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::math
+}  // namespace clgate::common_cases

@@ -5,7 +5,7 @@
 #include "fixtures/objects/partition.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::context_cases {
 namespace {
 
 using PartitionList = std::vector<cl_device_partition_property>;
@@ -213,4 +213,4 @@ TEST_P(Queues, SetProperty) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::context_cases

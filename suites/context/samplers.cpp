@@ -2,7 +2,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::context_cases {
 namespace {
 
 struct SamplerState {
@@ -126,4 +126,4 @@ TEST_P(SamplerDefaults, EmptyList) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::context_cases

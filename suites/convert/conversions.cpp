@@ -1,7 +1,7 @@
 // Conversions and casts from each type to each.
 #include "fixtures/tables/exact_functions.hpp"
 
-namespace clgate {
+namespace clgate::convert_cases {
 namespace {
 
 // Before 3.1, OpenCL C says only that it "should". SPIR-V's environment has always demanded it.
@@ -79,4 +79,4 @@ CLGATE_SUITE(Conversions, KernelTableCase, kernelTable("convert", conversionTabl
 TEST_P(Conversions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::convert_cases

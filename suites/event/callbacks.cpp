@@ -5,7 +5,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::event_cases {
 namespace {
 
 constexpr cl_int kPlantedError = -1234;
@@ -161,4 +161,4 @@ TEST_P(FailedEvent, TerminatesCommand) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::event_cases

@@ -6,7 +6,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::event_cases {
 namespace {
 
 constexpr double kDrift = 0.2;
@@ -129,4 +129,4 @@ TEST_P(Profiling, EventsUseTheDeviceTimer) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::event_cases

@@ -6,7 +6,7 @@
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/kernel/compare.hpp"
 
-namespace clgate {
+namespace clgate::event_cases {
 namespace {
 
 constexpr size_t kSquareSide = 8;
@@ -228,4 +228,4 @@ void CommandMemory::expectResult() {
               HasValues(kind_.effect == CommandKind::passesOn ? earlier_ : own_, "the command's result"));
 }
 
-}  // namespace clgate
+}  // namespace clgate::event_cases

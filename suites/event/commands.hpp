@@ -7,7 +7,7 @@
 #include "fixtures/kernel/launch.hpp"
 #include "fixtures/objects/events.hpp"
 
-namespace clgate {
+namespace clgate::event_cases {
 
 class CommandMemory;
 
@@ -62,4 +62,4 @@ class CommandMemory {
   size_t mappedPitch_;
 };
 
-}  // namespace clgate
+}  // namespace clgate::event_cases

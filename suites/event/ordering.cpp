@@ -3,7 +3,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::event_cases {
 namespace {
 
 constexpr cl_command_queue_properties kOutOfOrder = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -173,4 +173,4 @@ TEST_P(UserEvent, HoldsSeveralQueues) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::event_cases

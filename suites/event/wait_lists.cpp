@@ -3,7 +3,7 @@
 #include "suites/event/commands.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::event_cases {
 namespace {
 
 cl::Event completedEvent() {
@@ -99,4 +99,4 @@ TEST_P(CommandEvent, Profile) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::event_cases

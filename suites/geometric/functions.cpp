@@ -2,8 +2,10 @@
 #include "fixtures/reference/math/geometric.hpp"
 #include "fixtures/tables/math_kernels.hpp"
 
-namespace clgate::math {
+namespace clgate::geometric_cases {
 namespace {
+
+using namespace math;
 
 // Each work-item has room for four components at each of four widths.
 size_t resultIndex(size_t item, int width) { return 16 * item + 4 * (width - 1); }
@@ -101,4 +103,4 @@ CLGATE_SUITE(GeometricFunctions, KernelTableCase, kernelTable("geometric", geome
 TEST_P(GeometricFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate::math
+}  // namespace clgate::geometric_cases

@@ -2,7 +2,7 @@
 #include "fixtures/journal/named_checks.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::health_cases {
 namespace {
 
 CLGATE_SUITE(CompilerHealth, Case, Matrix("health/compiler/{case}").tier(Tier::smoke));
@@ -28,4 +28,4 @@ TEST_P(CompilerHealth, OneLineKernel) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::health_cases

@@ -4,7 +4,7 @@
 #include "fixtures/journal/named_checks.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::health_cases {
 namespace {
 
 CLGATE_SUITE(DeviceHealth, Case, Matrix("health/device/{case}").tier(Tier::smoke));
@@ -26,4 +26,4 @@ TEST_P(DeviceHealth, ImageFormats) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::health_cases

@@ -2,7 +2,7 @@
 #include "fixtures/device/listing.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::health_cases {
 namespace {
 
 void expectRoundTrip(const cl::Context& owner, cl_command_queue created) {
@@ -43,4 +43,4 @@ TEST_P(QueueHealth, ByType) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::health_cases

@@ -1,7 +1,7 @@
 // Image and sampler arguments.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::image {
 namespace {
 
 // Eight pixels, whose green channels are 1, 5, 9 and so on.
@@ -53,4 +53,4 @@ TEST_P(ImageLanguage, ReadsUnderEachVersion) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::image

@@ -1,7 +1,7 @@
 // An everyday image filter.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::image {
 namespace {
 
 CLGATE_SUITE(Filter, Case, Matrix("image/{case}/{path}"));
@@ -29,4 +29,4 @@ TEST_P(Filter, Blur) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::image

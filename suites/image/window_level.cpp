@@ -1,7 +1,7 @@
 // Drivers have renamed this kernel when it came as SPIR-V, and then refused its arguments.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::image {
 namespace {
 
 // A window of width 1000 at level 0, on pixels that lie below, inside and above it.
@@ -41,4 +41,4 @@ TEST_P(WindowLevelModule, Cpp) { expectWindowLevel("image/window_level.clcpp", C
 TEST_P(WindowLevelModule, Wrapped) { expectWindowLevel("image/window_level_wrapped.spvasm", CL_R); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::image

@@ -1,7 +1,7 @@
 // Buffer, scalar and local arguments, each by itself, so that a failure names the kind.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::kernel_cases {
 namespace {
 
 constexpr auto kThreeIPlusOne = [](size_t i) { return 3 * i + 1; };
@@ -41,4 +41,4 @@ TEST_P(Arguments, LocalMemory) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::kernel_cases

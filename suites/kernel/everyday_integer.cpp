@@ -1,7 +1,7 @@
 // Everyday integer kernels.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::kernel_cases {
 namespace {
 
 CLGATE_SUITE(EverydayInteger, Case, Matrix("kernel/{case}/{path}"));
@@ -53,4 +53,4 @@ TEST_P(EverydayInteger, Blend) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::kernel_cases

@@ -1,7 +1,7 @@
 // Everyday floating-point kernels. The inputs are small whole numbers, so every result is exact.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::kernel_cases {
 namespace {
 
 // Whole numbers that float cannot hold, on the fp64 rows: arithmetic in too few bits shows.
@@ -66,4 +66,4 @@ TEST_P(EverydayReal, Matvec) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::kernel_cases

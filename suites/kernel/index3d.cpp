@@ -1,7 +1,7 @@
 // A source build of this kernel has given CL_INVALID_BINARY with fp64 on.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::kernel_cases {
 namespace {
 
 CLGATE_SUITE(Index3d, RealCase, Matrix("kernel/index3d/{row}/{path}").rows(kPrecisions).tier(Tier::smoke));
@@ -19,4 +19,4 @@ TEST_P(Index3d, WritesEachLinearIndex) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::kernel_cases

@@ -4,7 +4,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::launch_cases {
 namespace {
 
 struct ElementType {
@@ -236,4 +236,4 @@ TEST_P(Clones, KeepsLocalSizes) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::launch_cases

@@ -3,7 +3,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::launch_cases {
 namespace {
 
 struct Range {
@@ -207,4 +207,4 @@ TEST_P(OtherLaunches, BuiltInKernels) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::launch_cases

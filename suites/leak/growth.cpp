@@ -9,7 +9,7 @@
 #include "core/records/measurements.hpp"
 #include "fixtures/journal/journal.hpp"
 
-namespace clgate {
+namespace clgate::leak_cases {
 namespace {
 
 constexpr int kGrowthWindows = 6;
@@ -46,4 +46,4 @@ void watchGrowth(size_t cycles, const std::function<void()>& cycle) {
   }
 }
 
-}  // namespace clgate
+}  // namespace clgate::leak_cases

@@ -2,7 +2,7 @@
 #include "suites/leak/growth.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::leak_cases {
 namespace {
 
 void launchOnce(const cl::Program& built, const cl::CommandQueue& on) {
@@ -42,4 +42,4 @@ TEST_P(SlowLeak, Contexts) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::leak_cases

@@ -5,7 +5,7 @@
 #include "fixtures/objects/partition.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::lifetime_cases {
 namespace {
 
 // A driver may hold references of its own, so only the changes are known. The object must be idle.
@@ -163,4 +163,4 @@ TEST_P(InUse, Context) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::lifetime_cases

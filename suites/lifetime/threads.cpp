@@ -7,7 +7,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::lifetime_cases {
 namespace {
 
 constexpr size_t kThreads = 4;
@@ -97,4 +97,4 @@ TEST_P(Threads, RetainAndRelease) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::lifetime_cases

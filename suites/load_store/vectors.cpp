@@ -6,7 +6,7 @@
 #include "fixtures/tables/exact_functions.hpp"
 #include "fixtures/trace/kernel_results.hpp"
 
-namespace clgate {
+namespace clgate::load_store_cases {
 namespace {
 
 // In elements.
@@ -321,4 +321,4 @@ CLGATE_SUITE(LoadsAndStores, KernelTableCase, kernelTable("load_store", transfer
 TEST_P(LoadsAndStores, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::load_store_cases

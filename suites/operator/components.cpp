@@ -2,7 +2,7 @@
 #include "fixtures/tables/exact_functions.hpp"
 #include "fixtures/tables/whole_vector.hpp"
 
-namespace clgate {
+namespace clgate::operator_cases {
 namespace {
 
 using LaneList = std::vector<int>;
@@ -118,4 +118,4 @@ CLGATE_SUITE(VectorComponents, KernelTableCase, kernelTable("operator", componen
 TEST_P(VectorComponents, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::operator_cases

@@ -1,7 +1,7 @@
 // The operators, but for arithmetic on reals. Operands never overflow a signed type or divide by zero.
 #include "fixtures/tables/exact_functions.hpp"
 
-namespace clgate {
+namespace clgate::operator_cases {
 namespace {
 
 using integer::fits;
@@ -274,4 +274,4 @@ CLGATE_SUITE(Operators, KernelTableCase, kernelTable("operator", operatorTable()
 TEST_P(Operators, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::operator_cases

@@ -11,7 +11,7 @@
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/trace/kernel_results.hpp"
 
-namespace clgate {
+namespace clgate::printf_cases {
 
 std::string capturedOutput(const std::function<void()>& action) {
   // It goes to memory: a pipe could fill, and a machine may have no writable temporary folder.
@@ -38,4 +38,4 @@ std::string capturedOutput(const std::function<void()>& action) {
   return written;
 }
 
-}  // namespace clgate
+}  // namespace clgate::printf_cases

@@ -6,7 +6,7 @@
 #include "suites/printf/captured_output.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::printf_cases {
 namespace {
 
 struct Print {
@@ -203,4 +203,4 @@ CLGATE_SUITE(Printf, KernelTableCase, kernelTable("printf", printfTable()));
 TEST_P(Printf, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::printf_cases

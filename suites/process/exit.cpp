@@ -3,7 +3,7 @@
 #include "fixtures/case/case.hpp"
 #include "fixtures/case/result.hpp"
 
-namespace clgate {
+namespace clgate::process_cases {
 
 CaseRecord runExitCase() {
   journal::clear();
@@ -12,4 +12,4 @@ CaseRecord runExitCase() {
                   testing::TestResult());
 }
 
-}  // namespace clgate
+}  // namespace clgate::process_cases

@@ -7,8 +7,8 @@
 
 #include "core/records/case_record.hpp"
 
-namespace clgate {
+namespace clgate::process_cases {
 
 CaseRecord runExitCase();
 
-}  // namespace clgate
+}  // namespace clgate::process_cases

@@ -4,7 +4,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::program_cases {
 namespace {
 
 void expectBinaryType(const cl::Program& made, cl_program_binary_type type) {
@@ -263,4 +263,4 @@ TEST_P(Constants, None) { expectSpecialized({}); }
 TEST_P(Constants, All) { expectSpecialized(kSpecializations); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::program_cases

@@ -3,7 +3,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::program_cases {
 namespace {
 
 struct OptionUse {
@@ -122,4 +122,4 @@ TEST_P(Rebuilds, AfterUnloadingCompiler) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::program_cases

@@ -2,7 +2,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::query_cases {
 namespace {
 
 struct Least {
@@ -239,4 +239,4 @@ TEST_P(DeviceParameters, HasSizeAndMinimum) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::query_cases

@@ -3,7 +3,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::query_cases {
 namespace {
 
 const Program& described() {
@@ -168,4 +168,4 @@ TEST_P(ImageArgumentQuery, ImagesAndSampler) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::query_cases

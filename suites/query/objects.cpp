@@ -3,7 +3,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::query_cases {
 namespace {
 
 CLGATE_SUITE(ContextQuery, Case, Matrix("query/context/{case}"));
@@ -170,4 +170,4 @@ TEST_P(ProgramQuery, FromIl) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::query_cases

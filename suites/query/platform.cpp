@@ -6,7 +6,7 @@
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::query_cases {
 namespace {
 
 Info platformInfo() { return Info(clGetPlatformInfo, device().platform); }
@@ -238,4 +238,4 @@ TEST_P(DeviceAgreement, FeatureMacros) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::query_cases

@@ -2,7 +2,7 @@
 #include "fixtures/tables/elementwise.hpp"
 #include "fixtures/trace/kernel_results.hpp"
 
-namespace clgate {
+namespace clgate::reinterpret_cases {
 namespace {
 
 // The result is defined between equal numbers of lanes, and from four lanes to three.
@@ -43,4 +43,4 @@ CLGATE_SUITE(Reinterpretations, KernelTableCase, kernelTable("reinterpret", rein
 TEST_P(Reinterpretations, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::reinterpret_cases

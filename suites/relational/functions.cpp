@@ -2,7 +2,7 @@
 #include "fixtures/tables/exact_functions.hpp"
 #include "fixtures/tables/whole_vector.hpp"
 
-namespace clgate {
+namespace clgate::relational_cases {
 namespace {
 
 struct RealComparison {
@@ -110,4 +110,4 @@ CLGATE_SUITE(RelationalFunctions, KernelTableCase, kernelTable("relational", rel
 TEST_P(RelationalFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::relational_cases

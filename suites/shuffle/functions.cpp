@@ -1,7 +1,7 @@
 // shuffle and shuffle2 from each width to each, and vec_step.
 #include "fixtures/tables/whole_vector.hpp"
 
-namespace clgate {
+namespace clgate::shuffle_cases {
 namespace {
 
 // Compilers turn a shuffle with a constant mask into other instructions. This one has bits to ignore.
@@ -60,4 +60,4 @@ CLGATE_SUITE(Shuffles, KernelTableCase, kernelTable("shuffle", shuffleTable()));
 TEST_P(Shuffles, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::shuffle_cases

@@ -4,7 +4,7 @@
 #include "fixtures/objects/launch_counter.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::soak_cases {
 namespace {
 
 // More than 16 bits count.
@@ -49,4 +49,4 @@ TEST_P(Soak, Threads) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::soak_cases

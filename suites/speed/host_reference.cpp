@@ -13,7 +13,7 @@
 #include "fixtures/journal/journal.hpp"
 #include "suites/speed/timing.hpp"
 
-namespace clgate {
+namespace clgate::speed_cases {
 namespace {
 
 // Longer than the head start that a scheduler gives to a thread that has just woken.
@@ -118,4 +118,4 @@ void measureHost() {
     journal::measure(measured::kHostHandoff, handoffSeconds(cores.front(), cores.back()));
 }
 
-}  // namespace clgate
+}  // namespace clgate::speed_cases

@@ -3,7 +3,7 @@
 #include "suites/speed/timing.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::speed_cases {
 namespace {
 
 constexpr size_t kTimedLaunches = 100;
@@ -116,4 +116,4 @@ TEST_P(RealSpeed, Arithmetic) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::speed_cases

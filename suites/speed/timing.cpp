@@ -6,7 +6,7 @@
 #include "fixtures/journal/journal.hpp"
 #include "suites/speed/host_reference.hpp"
 
-namespace clgate {
+namespace clgate::speed_cases {
 namespace {
 
 // A GPU's clocks rise under load.
@@ -47,4 +47,4 @@ size_t affordable(size_t usual, const std::function<void(size_t)>& work) {
   return pilot;
 }
 
-}  // namespace clgate
+}  // namespace clgate::speed_cases

@@ -5,7 +5,7 @@
 #include "fixtures/trace/kernel_results.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate::spirv_forms {
+namespace clgate::spirv_cases {
 namespace {
 
 using Words = std::vector<cl_uint>;
@@ -134,4 +134,4 @@ TEST_P(ModuleForms, Computes) {
 }
 
 }  // namespace
-}  // namespace clgate::spirv_forms
+}  // namespace clgate::spirv_cases

@@ -1,7 +1,7 @@
 // The sub-group functions of the core, and of the extensions that OpenCL 3.1 requires.
 #include "fixtures/tables/collectives.hpp"
 
-namespace clgate {
+namespace clgate::sub_group_cases {
 namespace {
 
 using Result = std::optional<Bits>;
@@ -78,4 +78,4 @@ CLGATE_SUITE(SubGroupFunctions, KernelTableCase, kernelTable("sub_group", subGro
 TEST_P(SubGroupFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::sub_group_cases

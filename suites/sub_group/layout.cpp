@@ -4,7 +4,7 @@
 #include "fixtures/trace/kernel_results.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::sub_group_cases {
 namespace {
 
 constexpr const char* kSeatBody = R"(
@@ -124,4 +124,4 @@ CLGATE_SUITE(SubGroupLayout, KernelTableCase, kernelTable("sub_group", layoutTab
 TEST_P(SubGroupLayout, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::sub_group_cases

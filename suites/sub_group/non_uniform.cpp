@@ -1,7 +1,7 @@
 // The extensions whose functions only some of a sub-group call: votes, ballots, arithmetic and clusters.
 #include "fixtures/tables/collectives.hpp"
 
-namespace clgate {
+namespace clgate::sub_group_cases {
 namespace {
 
 using Answer = std::optional<Bits>;
@@ -149,4 +149,4 @@ CLGATE_SUITE(NonUniformSubGroups, KernelTableCase, kernelTable("sub_group", nonU
 TEST_P(NonUniformSubGroups, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::sub_group_cases

@@ -4,7 +4,7 @@
 #include "fixtures/tables/kernel_table.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::sync_cases {
 namespace {
 
 constexpr cl_uint kItems = 24;
@@ -272,4 +272,4 @@ CLGATE_SUITE(BarrierFlow, KernelTableCase, kernelTable("sync", flowTable()));
 TEST_P(BarrierFlow, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::sync_cases

@@ -4,7 +4,7 @@
 #include "fixtures/tables/kernel_table.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::sync_cases {
 namespace {
 
 constexpr size_t kHolders = 20;
@@ -188,4 +188,4 @@ CLGATE_SUITE(HeldAcrossBarriers, KernelTableCase, kernelTable("sync", holdingTab
 TEST_P(HeldAcrossBarriers, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::sync_cases

@@ -1,7 +1,7 @@
 // Values that a work-item holds across barriers.
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::sync_cases {
 namespace {
 
 template <class T>
@@ -36,4 +36,4 @@ TEST_P(LiveValues, Rotate) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::sync_cases

@@ -1,7 +1,7 @@
 // The work-group collective functions.
 #include "fixtures/tables/collectives.hpp"
 
-namespace clgate {
+namespace clgate::work_group_cases {
 namespace {
 
 // It has a form for each number of dimensions.
@@ -32,4 +32,4 @@ CLGATE_SUITE(WorkGroupFunctions, KernelTableCase, kernelTable("work_group", work
 TEST_P(WorkGroupFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::work_group_cases

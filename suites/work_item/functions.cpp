@@ -3,7 +3,7 @@
 #include "fixtures/tables/kernel_table.hpp"
 #include "suites/suite.hpp"
 
-namespace clgate {
+namespace clgate::work_item_cases {
 namespace {
 
 // A work-item's place on one axis. Those that the range lacks have the specification's defaults.
@@ -142,4 +142,4 @@ CLGATE_SUITE(WorkItemFunctions, KernelTableCase, kernelTable("work_item", workIt
 TEST_P(WorkItemFunctions, Kernel) { runKernel(); }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::work_item_cases

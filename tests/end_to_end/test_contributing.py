@@ -12,6 +12,28 @@ def test_every_area_of_ids_has_its_folder(machine):
     assert areas | {"user"} == {folder.name for folder in (PROJECT / "suites").iterdir() if folder.is_dir()}
 
 
+def test_no_area_includes_another():
+    includes = {
+        (file.parent.name, area)
+        for file in (PROJECT / "suites").glob("*/*")
+        for area in re.findall(r'#include "suites/(\w+)/', file.read_text())
+    }
+    assert ("api", "api") in includes
+    assert [(user, area) for user, area in includes if user != area] == []
+
+
+def test_no_two_areas_share_a_namespace():
+    """Areas are compiled together, so a private name of one could otherwise hide a name that another means."""
+    used = {
+        (namespace, file.parent.name)
+        for file in (PROJECT / "suites").glob("*/*")
+        for namespace in re.findall(r"^namespace (clgate\S*) \{", file.read_text(), re.MULTILINE)
+    }
+    namespaces = [namespace for namespace, _ in used]
+    assert "clgate::api_cases" in namespaces
+    assert [(name, area) for name, area in used if name == "clgate" or namespaces.count(name) > 1] == []
+
+
 def test_a_failure_names_the_line_of_its_check(machine):
     result = machine.run(only="app/sha256/source", fault="rotate_by_7_drops_a_bit")
     assert result.status == BLOCKED, result

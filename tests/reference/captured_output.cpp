@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-namespace clgate {
+namespace clgate::printf_cases {
 namespace {
 
 // A CPU driver prints from all of its threads at once.
@@ -25,4 +25,4 @@ TEST(CapturedOutput, KeepsWhatSeveralThreadsWrite) {
 }
 
 }  // namespace
-}  // namespace clgate
+}  // namespace clgate::printf_cases
