@@ -58,8 +58,7 @@ void noteType(const SpirvInstruction& it, std::map<uint32_t, Parameter>& types) 
 
 Module validatedWords(const fs::path& file) {
   const std::string bytes = readFile(file, kMostModuleMegabytes);
-  Module words(bytes.size() / sizeof(uint32_t));
-  std::copy_n(bytes.data(), words.size() * sizeof(uint32_t), reinterpret_cast<char*>(words.data()));
+  Module words = moduleFrom(bytes);
   std::string complaint;
   spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
   tools.SetMessageConsumer(

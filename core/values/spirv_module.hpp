@@ -14,6 +14,13 @@ inline std::string_view bytesOf(const Module& module) {
   return {reinterpret_cast<const char*>(module.data()), module.size() * sizeof(uint32_t)};
 }
 
+// Leaves out the bytes after the last whole word.
+inline Module moduleFrom(std::string_view bytes) {
+  Module module(bytes.size() / sizeof(uint32_t));
+  bytes.copy(reinterpret_cast<char*>(module.data()), bytesOf(module).size());
+  return module;
+}
+
 // The number of arguments of each kernel.
 using KernelSignatures = std::map<std::string, size_t>;
 

@@ -25,9 +25,7 @@ struct ProgramInput : ValidObjects {
 void sourceInput(ProgramInput& a) { a.use("kernel void nothing() {}"); }
 void binaryInput(ProgramInput& a) { a.use(binaryOf(cl::Program(a.sharedProgram(), true))); }
 
-void useModule(ProgramInput& a, const Module& module) {
-  a.use({reinterpret_cast<const char*>(module.data()), module.size() * sizeof module[0]});
-}
+void useModule(ProgramInput& a, const Module& module) { a.use(std::string(bytesOf(module))); }
 
 void ilInput(ProgramInput& a) { useModule(a, forDevice(embeddedModule("api/plain.cl"))); }
 

@@ -39,9 +39,7 @@ const std::vector<Language> kLanguages{
     {"cl1.1", "1.1"}, {"cl1.2", "1.2"}, {"cl2.0", "2.0"}, {"cl3.0", "3.0"}, {"cl3.1", "3.1"}};
 
 CLGATE_SUITE(ImageLanguage, TableCase<Language>,
-             Matrix("image/language/{row}/{path}")
-                 .rows(kLanguages)
-                 .paths({BuildPath::source, BuildPath::link, BuildPath::binary}));
+             Matrix("image/language/{row}/{path}").rows(kLanguages).paths(kPathsWithoutIl));
 
 TEST_P(ImageLanguage, ReadsUnderEachVersion) {
   require("images");

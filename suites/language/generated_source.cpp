@@ -34,9 +34,7 @@ std::string mangled(size_t length) {
 }
 
 Matrix generatedMatrix(const std::string& pattern) {
-  return Matrix(pattern)
-      .paths({BuildPath::source, BuildPath::link, BuildPath::binary})
-      .otherPathsFrom(Tier::nightly);
+  return Matrix(pattern).paths(kPathsWithoutIl).otherPathsFrom(Tier::nightly);
 }
 
 CLGATE_SUITE(GeneratedSource, Case, generatedMatrix("language/generated/{case}/{path}"));

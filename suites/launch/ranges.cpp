@@ -80,9 +80,7 @@ struct Items {
     entry.setArg(1, static_cast<cl_uint>(count));
   }
 
-  size_t largestGroup() const {
-    return query<size_t>(clGetKernelWorkGroupInfo, entry(), device().id, CL_KERNEL_WORK_GROUP_SIZE);
-  }
+  size_t largestGroup() const { return largestGroupOf(entry); }
 
   const std::vector<cl_uint>& read() {
     queue().enqueueReadBuffer(out, CL_TRUE, 0, fields.size() * sizeof(cl_uint), fields.data());
