@@ -131,7 +131,8 @@ int dispatch(int argc, char** argv) {
   run.callback([&] { status = runCommand(options); });
 
   FuzzOptions fuzzOptions;
-  auto& fuzz = *app.add_subcommand("fuzz", "Test the devices with further random kernels, for a given time");
+  auto& fuzz = *app.add_subcommand(
+      "fuzz", "Test the devices with further random kernels and commands, for a given time");
   fuzz.add_option("--seconds", fuzzOptions.seconds, "How long (default: 60)")
       ->check(CLI::Range(0.01, 86400.0));
   fuzz.add_option_function<int64_t>(

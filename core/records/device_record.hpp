@@ -37,6 +37,8 @@ struct DeviceRecord {
   std::string pci_address;
   Capabilities capabilities;
   std::vector<CaseRecord> cases;
+  // Advertised, and without an `extension/<name>/` case in any tier.
+  std::set<std::string> extensions_without_cases;
 };
 
 struct DeviceList {

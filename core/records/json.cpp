@@ -140,6 +140,7 @@ void fields(auto io, Is<DeviceRecord> auto& device) {
   io.sparse("uuid", device.uuid);
   io.sparse("pci_address", device.pci_address);
   io.usual("capabilities", device.capabilities);
+  io.sparse("extensions_without_cases", device.extensions_without_cases);
   io.required("cases", device.cases);
 }
 
@@ -203,6 +204,7 @@ void fields(auto io, Is<RunRecord> auto& run) {
   io.usual("filter", run.selection.filter);
   io.usual("device_pattern", run.selection.device);
   io.sparse("cases_folder", run.selection.cases);
+  io.sparse("fuzzed", run.selection.fuzzed);
   io.sparse("baseline", run.baseline);
   io.usual("loader", run.loader);
   io.sparse("installation", run.installation);

@@ -32,6 +32,8 @@ struct LastCall {
   bool returned;
   // The functions that enqueued commands which may still be running, separated by spaces.
   char unfinished[960];  // NOLINT(modernize-avoid-c-arrays)
+  // What the case says that it is doing; mostly empty.
+  char activity[256];  // NOLINT(modernize-avoid-c-arrays)
 };
 
 }  // namespace clgate::protocol

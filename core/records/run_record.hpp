@@ -88,6 +88,8 @@ struct Selection {
   std::string device = "*";
   // The folder of a team's own cases; absolute in a stored run.
   std::string cases;
+  // The run took as many random cases as its time allowed.
+  bool fuzzed = false;
 };
 
 struct RunRecord {

@@ -91,7 +91,7 @@ void addReproducer(BugReport& report, const Tracer& tracer, Seconds limit, const
   const Traced whole = tracer.traceFailure();
   report.record.message = whole.record.message;
   report.record.cause = whole.record.cause;
-  if (report.reduction) report.record.cause += ", reduced to: " + report.reduction->features;
+  if (report.reduction) report.record.cause += report.reduction->addedToCause();
   report.record.log = whole.record.log;
   if (whole.record.signatures != report.record.signatures) report.record.known_issue = {};
   report.record.outcome = whole.record.outcome;
@@ -113,7 +113,15 @@ void addReproducer(BugReport& report, const Tracer& tracer, Seconds limit, const
   writeAtomically(out / kSourceFile, report.reproducer.source);
 }
 
-std::string reductionSentence(const std::optional<Reduction>& reduction, const fs::path& out) {
+std::string reductionSentence(const BugReport& report, const fs::path& out) {
+  const auto& reduction = report.reduction;
+  if (isGraph(report.record)) {
+    if (!reduction) return "The graph did not fail again, so it is not reduced.\n";
+    return printable(fmt::format("Reduced the graph to {}{}, with: {}.\n{} lists them.\n",
+                                 counted(std::ranges::count(reduction->source, '\n'), "step"),
+                                 reduction->isFinished ? "" : " before the time ran out", reduction->features,
+                                 (out / kBugReportFile).string()));
+  }
   if (!reduction)
     return "The kernel does not fail when it is built alone from source, so it is not reduced.\n";
   return printable(
@@ -155,11 +163,13 @@ int reproCommand(const ReproOptions& options) {
   PlannedCase planned{.id = options.id};
   if (isReducible(report.record)) {
     checkIsFree(out, {kCaseFolder});
-    std::cerr << fmt::format("reducing the kernel for at most {:.0f} s\n", options.reduceSeconds);
-    report.reduction = reduce(report.record, {report.device.key, limit, Seconds(options.reduceSeconds),
-                                              fs::absolute(out / kCaseFolder)});
+    std::cerr << fmt::format("reducing the case for at most {:.0f} s\n", options.reduceSeconds);
+    const KnownIssues knownIssues = shippedKnownIssues();
+    report.reduction =
+        reduce(report.record, {&report.device, &knownIssues, limit, Seconds(options.reduceSeconds),
+                               fs::absolute(out / kCaseFolder)});
     if (report.reduction) planned.reduction = report.reduction->result;
-    std::cout << reductionSentence(report.reduction, out);
+    std::cout << reductionSentence(report, out);
   }
   try {
     addReproducer(report, Tracer(setting, report.device, planned, limit), limit, out);

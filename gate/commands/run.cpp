@@ -58,6 +58,7 @@ RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& cata
   }
   Selection selection = options.selection;
   selection.cases = placeForRecord(selection.cases);
+  selection.fuzzed = options.fuzz.has_value();
   // The record must not claim the cases that fuzzing leaves out.
   if (options.fuzz && !isRandomCase(selection.filter))
     selection.filter =
@@ -90,10 +91,11 @@ Fuzzing fuzzingFrom(const FuzzOptions& options, const std::string& filter) {
   const uint64_t anyProgram = random::programOf(random::kNightlySeeds) + std::random_device()() % 10'000'000;
   Fuzzing fuzzing{Seconds(options.seconds), options.seed.value_or(anyProgram * random::kSeedsPerProgram),
                   filter};
-  if (matchesRandomKernels(fuzzing)) return fuzzing;
+  if (matchesRandomCases(fuzzing)) return fuzzing;
   throw std::runtime_error(
-      fmt::format("the filter \"{}\" matches no random kernel from the seed {} on, such as {}", filter,
-                  fuzzing.firstSeed, random::KernelId{fuzzing.firstSeed}.text()));
+      fmt::format("the filter \"{}\" matches no random case from the seed {} on, such as {} or {}", filter,
+                  fuzzing.firstSeed, random::RandomId{fuzzing.firstSeed}.text(),
+                  random::RandomId{.seed = fuzzing.firstSeed, .isGraph = true}.text()));
 }
 
 RunSettings settingsFrom(const RunOptions& options, std::vector<PlannedCase> plan,
@@ -118,8 +120,19 @@ RunSettings settingsFrom(const RunOptions& options, std::vector<PlannedCase> pla
   return settings;
 }
 
+std::set<std::string> extensionsWithoutCases(const DeviceRecord& device,
+                                             const std::vector<PlannedCase>& catalog) {
+  const auto& offers = device.capabilities.offers;
+  auto extensions = offers.contains("extensions") ? offers.at("extensions") : std::set<std::string>{};
+  for (const PlannedCase& planned : catalog) {
+    if (areaOf(planned.id) == "extension") extensions.erase(splitAt(planned.id, '/').at(1));
+  }
+  return extensions;
+}
+
 // Every planned case has a record from the start, so that a run that is cut short shows what it lacks.
-void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>& plan) {
+void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>& plan,
+                const std::vector<PlannedCase>& catalog) {
   run.loader = list.loader;
   run.listing_problems = list.problems;
   for (DeviceRecord& device : list.devices) {
@@ -133,6 +146,7 @@ void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>&
                               .message = "the run ended before this case",
                               .rule = planned.rule});
     }
+    device.extensions_without_cases = extensionsWithoutCases(device, catalog);
     run.devices.push_back(std::move(device));
   }
 }
@@ -219,7 +233,7 @@ int runCommand(const RunOptions& options) {
   placePrivateLog(folder.path() / kPrivateLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
-  addDevices(run, discoverDevices(settings.caseLimit), settings.plan);
+  addDevices(run, discoverDevices(settings.caseLimit), settings.plan, catalog);
   // After the listing, which may have loaded a kernel module.
   run.installation = fleet::currentInstallation();
   doctor::BackgroundCheck backgroundCheck(settings.caseLimit);
@@ -245,7 +259,10 @@ int runCommand(const RunOptions& options) {
   // A reduction only splits findings, so it comes after the verdict is written.
   const Seconds unspent =
       settings.fuzzing ? std::max(settings.fuzzing->time - Seconds(run.seconds), Seconds(0)) : Seconds(0);
-  if (reduceFailures(run, {.caseLimit = settings.caseLimit, .time = unspent + Seconds(options.reduceSeconds)},
+  if (reduceFailures(run,
+                     {.knownIssues = &settings.knownIssues,
+                      .caseLimit = settings.caseLimit,
+                      .time = unspent + Seconds(options.reduceSeconds)},
                      settings.jobs)) {
     applyJudgement(run, judge(baseline, run, settings.policy));
     writeReports(run, folder.path());

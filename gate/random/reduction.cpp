@@ -28,9 +28,13 @@ constexpr Seconds kCandidateLimit{15};
 // So that one failure does not take all of a run's time.
 constexpr Seconds kLongestReduction{150};
 
-bool failsAlike(const CaseRecord& candidate, const CaseRecord& whole) {
-  return candidate.outcome == whole.outcome && !candidate.signatures.empty() &&
-         candidate.signatures.front() == whole.signatures.front();
+std::string signatureToKeep(const CaseRecord& whole, const ReductionSetting& setting) {
+  CaseRecord single = whole;
+  for (const std::string& signature : whole.signatures) {
+    single.signatures = {signature};
+    if (matchKnownIssue(*setting.knownIssues, *setting.device, single).mark.empty()) return signature;
+  }
+  return whole.signatures.front();
 }
 
 struct PendingFailure {
@@ -63,17 +67,14 @@ std::vector<PendingFailure> unexcusedFailures(RunRecord& run) {
 }  // namespace
 
 bool isReducible(const CaseRecord& record) {
-  const auto id = random::parseKernelId(record.id);
+  const auto id = random::parseRandomId(record.id);
   return id && !id->isProgram && isFailure(record.outcome);
 }
 
 std::optional<Reduction> reduce(const CaseRecord& failure, const ReductionSetting& setting) {
   const auto end = ReductionClock::now() + setting.time;
   const PrivateCaches caches;
-  WorkerSetup setup{.deviceKey = setting.deviceKey,
-                    .environment = caches.environment(),
-                    .onBegin = [](const std::string&) {},
-                    .onOffers = [](const Offers&) {}};
+  WorkerSetup setup{.deviceKey = setting.device->key, .environment = caches.environment()};
   setup.environment[protocol::kTierVariable] = name(Tier::smoke);
   Worker worker(setup);
   std::string answers;
@@ -87,12 +88,15 @@ std::optional<Reduction> reduce(const CaseRecord& failure, const ReductionSettin
   const CaseRecord whole = take(Action::runBest, limit);
   if (!isFailure(whole.outcome)) return std::nullopt;
 
+  const std::string signature = signatureToKeep(whole, setting);
   Reduction reduction;
   for (Seconds left; (left = end - ReductionClock::now()).count() > 0 && !stopRequested();) {
     const CaseRecord tried = take(Action::tryCandidate, std::min(limit, left));
     reduction.isFinished = tried.kept.contains(random::kKeptFinished);
     if (reduction.isFinished || (tried.outcome == Outcome::timeout && left < limit)) break;
-    answers += failsAlike(tried, whole) ? ReductionStep::kStillFails : ReductionStep::kFailsNoMore;
+    const bool failsAlike =
+        tried.outcome == whole.outcome && std::ranges::count(tried.signatures, signature) > 0;
+    answers += failsAlike ? ReductionStep::kStillFails : ReductionStep::kFailsNoMore;
   }
   CaseRecord described = take(Action::describe, kLeastStartLimit);
   if (described.outcome != Outcome::pass) return std::nullopt;
@@ -105,7 +109,7 @@ std::optional<Reduction> reduce(const CaseRecord& failure, const ReductionSettin
 bool reduceFailures(RunRecord& run, const ReductionSetting& setting, unsigned jobs) {
   const auto pending = unexcusedFailures(run);
   if (pending.empty() || setting.time.count() <= 0) return false;
-  std::cerr << fmt::format("reducing {} for at most {:.0f} s\n", counted(pending.size(), "random kernel"),
+  std::cerr << fmt::format("reducing {} for at most {:.0f} s\n", counted(pending.size(), "random case"),
                            setting.time.count());
   const auto end = ReductionClock::now() + setting.time;
   std::atomic<size_t> next = 0;
@@ -114,11 +118,11 @@ bool reduceFailures(RunRecord& run, const ReductionSetting& setting, unsigned jo
          (index = next++) < pending.size() && ReductionClock::now() < end && !stopRequested();) {
       CaseRecord& record = *pending[index].record;
       const auto reduction =
-          reduce(record, {pending[index].device->key, setting.caseLimit,
+          reduce(record, {pending[index].device, setting.knownIssues, setting.caseLimit,
                           std::min<Seconds>(end - ReductionClock::now(), kLongestReduction)});
       if (!reduction) continue;
       record.log += (record.log.empty() ? "" : "\n") + reduction->source;
-      if (reduction->isFinished) record.cause += ", reduced to: " + reduction->features;
+      if (reduction->isFinished) record.cause += reduction->addedToCause();
     }
   };
   std::vector<std::future<void>> threads(

@@ -1,4 +1,4 @@
-// Which random kernels a run takes, beyond those that the suite lists.
+// Which random cases a run takes, beyond those that the suite lists.
 #pragma once
 
 #include <chrono>
@@ -29,9 +29,9 @@ struct Fuzzing {
 };
 
 // Whether the filter matches any id that fuzzing would come to soon.
-bool matchesRandomKernels(const Fuzzing& fuzzing);
+bool matchesRandomCases(const Fuzzing& fuzzing);
 
-// Deals one device's programs to its workers: first those of the baseline, and then from the first seed on.
+// Deals one device's batches to its workers: first those of the baseline, and then from the first seed on.
 class SeedQueue {
  public:
   // `before` is the device in the baseline, or null.
@@ -41,7 +41,7 @@ class SeedQueue {
   std::optional<Batch> next();
 
  private:
-  void add(const std::vector<random::KernelId>& ids);
+  void add(const std::vector<random::RandomId>& ids);
 
   const Fuzzing fuzzing_;
   std::mutex mutex_;

@@ -86,10 +86,12 @@ std::string markdown(const BugReport& report) {
   if (!record.log.empty()) text += "\n" + block(record.log);
   if (const auto& reduction = report.reduction) {
     text += fmt::format(
-        "\n## The kernel\n\nIt was reduced from a random one{}. The features that remain: {}.\n\n{}\n"
-        "The folder `{}` holds it as a case for `clgate run --cases`.\n",
-        reduction->isFinished ? "" : " until the time ran out", inlineCode(reduction->features),
-        block(reduction->source), kCaseFolder);
+        "\n## The {}\n\nIt was reduced from a random one{}. The features that remain: {}.\n\n{}\n",
+        isGraph(record) ? "graph" : "kernel", reduction->isFinished ? "" : " until the time ran out",
+        inlineCode(reduction->features), block(reduction->source));
+    text += isGraph(record)
+                ? "Each step has a number, which also names the object and the event that it makes.\n"
+                : fmt::format("The folder `{}` holds it as a case for `clgate run --cases`.\n", kCaseFolder);
   }
   return text + fmt::format("\n## To reproduce\n\n{}\nWith clgate:\n\n{}", steps(report),
                             block(report.rerunCommand));

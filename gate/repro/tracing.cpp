@@ -48,11 +48,8 @@ Traced Tracer::trace(const std::string& label, bool cut) const {
   Traced traced{.folder = folder_.path() / label};
   fs::create_directory(traced.folder);
   const PrivateCaches caches;
-  WorkerSetup setup{.deviceKey = deviceKey_,
-                    .environment = cachesFor(planned_.id, caches),
-                    .kept = setting_.kept,
-                    .onBegin = [](const std::string&) {},
-                    .onOffers = [](const Offers&) {}};
+  WorkerSetup setup{
+      .deviceKey = deviceKey_, .environment = cachesFor(planned_.id, caches), .kept = setting_.kept};
   setup.environment.insert(setting_.environment.begin(), setting_.environment.end());
   setup.environment[trace::kFolderVariable] = traced.folder;
   if (cut) setup.environment[trace::kCutVariable] = "1";
@@ -94,7 +91,7 @@ std::optional<Traced> Tracer::traceCut(const Traced& whole, const Fault& fault) 
     return signature.find(" was written ") != std::string::npos;
   };
   if (fault.check == Check::hang || fault.check == Check::sameAnswers || fault.atExit ||
-      std::ranges::none_of(whole.entries, isLaunch) ||
+      (std::ranges::none_of(whole.entries, isLaunch) && !planned_.reduction) ||
       std::ranges::any_of(whole.record.signatures, isStray)) {
     return std::nullopt;
   }

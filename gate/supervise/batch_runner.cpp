@@ -46,7 +46,7 @@ void BatchRunner::fuzz(std::vector<Worker> team, const Fuzzing& fuzzing, const D
   const auto begun = std::chrono::steady_clock::now();
   std::atomic<size_t> checked = 0;
   std::atomic<size_t> failed = 0;
-  // However short the time, a verdict rests on at least one kernel.
+  // However short the time, a verdict rests on at least one seed.
   const auto hasTime = [&] {
     const Seconds taken = std::chrono::steady_clock::now() - begun;
     return taken < fuzzing.time - fuzzing.timeToReduce(failed, team.size()) ||
@@ -56,7 +56,7 @@ void BatchRunner::fuzz(std::vector<Worker> team, const Fuzzing& fuzzing, const D
     const auto batch = queue.next();
     if (!batch) return false;
     runBatch(team[number], *batch, [&](const CaseRecord& record) {
-      if (record.outcome != Outcome::unsupported && !random::parseKernelId(record.id)->isProgram) ++checked;
+      if (record.outcome != Outcome::unsupported && !random::parseRandomId(record.id)->isProgram) ++checked;
       if (ledger_.isNewFailure(record)) ++failed;
       return hasTime();
     });

@@ -59,8 +59,9 @@ std::string besideClgate(const char* program) {
 }
 
 std::string Ending::describe() const {
-  const auto place =
-      lastCall.empty() ? "before any OpenCL call" : (lastCallReturned ? "after " : "in ") + lastCall;
+  const auto place = !activity.empty()  ? "in " + activity
+                     : lastCall.empty() ? "before any OpenCL call"
+                                        : (lastCallReturned ? "after " : "in ") + lastCall;
   if (outcome == Outcome::timeout) return "hung " + place;
   return fmt::format("{} {} {}", how.starts_with("exit") ? "called" : "crashed with", how, place);
 }
@@ -162,6 +163,7 @@ void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   protocol::LastCall last{};
   std::ignore = pread(lastCall_.get(), &last, sizeof last, 0);
   ending_.lastCall.assign(last.function, strnlen(last.function, sizeof last.function));
+  ending_.activity.assign(last.activity, strnlen(last.activity, sizeof last.activity));
   ending_.lastCallReturned = last.returned;
   std::istringstream unfinished(
       std::string(last.unfinished, strnlen(last.unfinished, sizeof last.unfinished)));

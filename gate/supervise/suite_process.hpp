@@ -39,6 +39,8 @@ struct Ending {
   bool lastCallReturned = false;
   // The functions whose commands may still have been running.
   std::vector<std::string> unfinished;
+  // What the case said that it was doing; mostly empty.
+  std::string activity;
   // The end of what it printed.
   std::string output;
 

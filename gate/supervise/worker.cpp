@@ -28,8 +28,11 @@ bool isPlaced(const Ending& ending) {
 }
 
 std::string signatureOf(const Ending& ending) {
+  const std::string place = !ending.activity.empty() ? ending.activity
+                            : isPlaced(ending)       ? ending.lastCall
+                                                     : "";
   return (ending.outcome == Outcome::timeout ? "timeout" : "crash: " + ending.how) +
-         (isPlaced(ending) ? " in " + ending.lastCall : "");
+         (place.empty() ? "" : " in " + place);
 }
 
 std::vector<std::string> suspectsOf(const Ending& ending) {

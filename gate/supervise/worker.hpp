@@ -17,8 +17,8 @@ struct WorkerSetup {
   Environment environment;
   // What the baseline's cases kept for this device; empty without a baseline.
   std::optional<std::map<std::string, std::string>> kept;
-  std::function<void(const std::string& id)> onBegin;
-  std::function<void(const Offers&)> onOffers;
+  std::function<void(const std::string& id)> onBegin = [](const std::string&) {};
+  std::function<void(const Offers&)> onOffers = [](const Offers&) {};
   // After such a case the process is replaced, so that neither a later case nor the exit takes the blame.
   std::function<bool(const std::string& id)> mayDamageProcess = [](const std::string&) { return false; };
 };

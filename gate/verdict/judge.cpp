@@ -179,7 +179,7 @@ class JudgementBuilder {
       if (current.find(was.id) != nullptr) continue;
       if (isUserCase(was.id) && selects(now_.selection, was.id, was.tier)) {
         add({not_run, Verdict::none, kUserCaseNotGiven}, device.key, was.id);
-      } else if (was.id.starts_with(random::kKernelArea) && selects(now_.selection, was.id, was.tier)) {
+      } else if (isSeedBeyondRun(was.id) && selects(now_.selection, was.id, was.tier)) {
         add({left_out, Verdict::approved, "seeds of the baseline that this run did not come to"}, device.key,
             was.id);
       } else if (sameSuite && was.outcome == Outcome::pass && selects(now_.selection, was.id, was.tier)) {
@@ -189,6 +189,11 @@ class JudgementBuilder {
             was.id);
       }
     }
+  }
+
+  bool isSeedBeyondRun(const std::string& id) const {
+    const auto seed = random::parseRandomId(id);
+    return seed && (now_.selection.fuzzed || !seed->tier() || *seed->tier() > now_.selection.tier);
   }
 
   void judgeCapabilities(const DeviceRecord& device, const DeviceRecord& before) {

@@ -4,6 +4,7 @@
 #include "fixtures/random/kernel/reducer/reducer.hpp"
 #include "fixtures/random/kernel/tree/features.hpp"
 #include "suites/random/programs.hpp"
+#include "suites/random/reduction.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::random_cases {
@@ -11,9 +12,6 @@ namespace {
 
 using casefile::Argument;
 using random_kernel::Reducer;
-
-// The `il` cases of later seeds belong to the nightly tier.
-constexpr uint64_t kGateIlSeeds = 60;
 
 struct SeedRow {
   std::string name;
@@ -24,19 +22,19 @@ struct SeedRow {
 
 std::vector<SeedRow> seedRows() {
   std::vector<SeedRow> rows{{"*", Tier::smoke}};
-  const auto addPrograms = [&](uint64_t seeds, uint64_t inGate, bool isIl) {
+  const auto addPrograms = [&](uint64_t seeds, bool isIl) {
     for (uint64_t first = 0; first < seeds; first += random::kSeedsPerProgram) {
       const BuildPath path = isIl ? BuildPath::il : fromName<BuildPath>(random::pathOf(first));
-      for (const random::KernelId& id : random::casesOfProgram(first)) {
+      for (const random::RandomId& id : random::batchOf({first, isIl})) {
         rows.push_back({fmt::format("{}{}", id.isProgram ? "program/" : "", id.seed),
-                        first < inGate ? Tier::gate : Tier::nightly,
+                        id.tier().value(),
                         std::to_string(first),
                         {path}});
       }
     }
   };
-  addPrograms(random::kNightlySeeds, random::kGateSeeds, false);
-  addPrograms(random::kGateSeeds, kGateIlSeeds, true);
+  addPrograms(random::kNightlySeeds, false);
+  addPrograms(random::kGateSeeds, true);
   return rows;
 }
 
@@ -79,20 +77,6 @@ void runAndCompare(const casefile::KernelCase& subject, const Program& built) {
   }
 }
 
-// The reducer is kept from step to step, and a new worker catches up with the answers.
-const Reducer& reducerAfter(uint64_t seed, const std::string& answers) {
-  static std::optional<Reducer> reducer;
-  static std::string given;
-  if (!reducer || reducer->best().kernel.seed != seed || !answers.starts_with(given)) {
-    reducer.emplace(kernelOf(seed));
-    given.clear();
-  }
-  for (const char answer : answers.substr(given.size()))
-    reducer->answer(answer == ReductionStep::kStillFails);
-  given = answers;
-  return *reducer;
-}
-
 void describe(const random_kernel::SolvedKernel& solved, const std::string& folder) {
   casefile::KernelCase subject = asCase(solved);
   journal::keep(random::kKeptFeatures, describeFeatures(solved.kernel));
@@ -109,7 +93,7 @@ void describe(const random_kernel::SolvedKernel& solved, const std::string& fold
 }
 
 void takeStep(uint64_t seed, const ReductionStep& step) {
-  const Reducer& reducer = reducerAfter(seed, step.answers);
+  const Reducer& reducer = reducerAfter<Reducer>(seed, step.answers, kernelOf);
   if (step.action == ReductionStep::Action::describe) return describe(reducer.best(), step.folder);
   const bool wantsCandidate = step.action == ReductionStep::Action::tryCandidate;
   if (wantsCandidate && !reducer.candidate()) return journal::keep(random::kKeptFinished, "");
@@ -125,7 +109,7 @@ CLGATE_SUITE(RandomKernels, Case,
              Matrix(std::string(random::kKernelArea) + "{row}/{path}").tier(Tier::smoke).rows(seedRows()));
 
 TEST_P(RandomKernels, AgreesWithTheInterpreter) {
-  const auto id = random::parseKernelId(isStandIn(GetParam().id) ? orderedCase.id : GetParam().id).value();
+  const auto id = orderedSeed(GetParam());
   if (id.isProgram) return buildSharedProgram(id);
   if (orderedCase.reduction) return takeStep(id.seed, *orderedCase.reduction);
   const auto subject = asCase(kernelOf(id.seed));

@@ -39,13 +39,13 @@ struct KernelSet {
 std::string sharedProgramId;
 std::map<std::string, std::function<const Program&()>> sharedPrograms;
 
-std::string sharingKey(const random::KernelId& id) {
-  return random::casesOfProgram(id.seed, id.isIl).front().text() + device().record.key;
+std::string sharingKey(const random::RandomId& id) {
+  return batchOf(id).front().text() + device().record.key;
 }
 
 std::vector<const Kernel*> kernelsBeside(uint64_t seed) {
   std::vector<const Kernel*> kernels;
-  for (const random::KernelId& id : random::casesOfProgram(seed)) {
+  for (const random::RandomId& id : random::batchOf({seed})) {
     if (!id.isProgram) kernels.push_back(&kernelOf(id.seed).kernel);
   }
   return kernels;
@@ -109,7 +109,7 @@ const random_kernel::SolvedKernel& kernelOf(uint64_t seed) {
   return kept[seed];
 }
 
-void buildSharedProgram(const random::KernelId& id) {
+void buildSharedProgram(const random::RandomId& id) {
   forgetPrograms();
   const Kernel& first = kernelOf(id.seed).kernel;
   require("OpenCL C " + versionText(std::max(first.language, 110)));
@@ -143,7 +143,7 @@ const Program& ownProgram(const casefile::KernelCase& subject) {
                  subject.options);
 }
 
-const Program& programFor(const random::KernelId& id, const casefile::KernelCase& subject) {
+const Program& programFor(const random::RandomId& id, const casefile::KernelCase& subject) {
   std::ranges::for_each(subject.needs, require);
   if (sharedProgramId == sharingKey(id) && sharedPrograms.contains(subject.name))
     return sharedPrograms[subject.name]();

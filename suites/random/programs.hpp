@@ -10,10 +10,10 @@
 namespace clgate::random_cases {
 
 // With those of its kernels for which the device has what they need.
-void buildSharedProgram(const random::KernelId& id);
+void buildSharedProgram(const random::RandomId& id);
 
 // Each ends the case as unsupported where the device lacks what the kernel needs.
-const Program& programFor(const random::KernelId& id, const casefile::KernelCase& subject);
+const Program& programFor(const random::RandomId& id, const casefile::KernelCase& subject);
 const Program& ownProgram(const casefile::KernelCase& subject);
 
 // As generate(), but the kernels of the last program are kept.

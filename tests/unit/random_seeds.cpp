@@ -17,12 +17,15 @@ std::vector<std::string> seedsFor(const std::string& filter, const RunRecord* ba
 }
 
 TEST(RandomIds, EachSeedHasOneSpelling) {
-  EXPECT_EQ(random::parseKernelId("random/kernel/1/45/link")->seed, 45U);
-  EXPECT_TRUE(random::parseKernelId("random/kernel/1/program/40/il")->isProgram);
+  EXPECT_EQ(random::parseRandomId("random/kernel/1/45/link")->seed, 45U);
+  EXPECT_TRUE(random::parseRandomId("random/kernel/1/program/40/il")->isProgram);
   for (const char* rest : {"45/source", "045/link", "program/45/link", "400/il", "/source", "-1/source",
                            "45/link/", "99999999999999999999999/source"})
-    EXPECT_FALSE(random::parseKernelId(std::string(random::kKernelArea) + rest)) << rest;
-  EXPECT_FALSE(random::parseKernelId("random/kernel/2/45/link"));
+    EXPECT_FALSE(random::parseRandomId(std::string(random::kKernelArea) + rest)) << rest;
+  EXPECT_TRUE(random::parseRandomId("random/commands/1/45")->isGraph);
+  for (const char* id : {"random/kernel/2/45/link", "random/commands/1/045", "random/commands/1/45/il",
+                         "random/commands/1/program/40", "random/commands/1/"})
+    EXPECT_FALSE(random::parseRandomId(id)) << id;
 }
 
 TEST(FurtherSeeds, AreThoseThatTheFilterSpellsOut) {
@@ -36,6 +39,12 @@ TEST(FurtherSeeds, AreThoseThatTheFilterSpellsOut) {
       << "a seed that is left out gains no path";
 }
 
+TEST(FurtherSeeds, MayBeGraphs) {
+  std::vector<PlannedCase> plan;
+  addFurtherSeeds(plan, "random/commands/1/9000001", nullptr);
+  EXPECT_THAT(plan, testing::ElementsAre(testing::Field(&PlannedCase::id, "random/commands/1/9000001")));
+}
+
 TEST(FurtherSeeds, AreTheBaselinesToo) {
   const RunRecord baseline{
       .devices = {{.cases = {{"random/kernel/1/9000001/source"}, {"random/kernel/1/901/source"}}}}};
@@ -46,16 +55,23 @@ TEST(FurtherSeeds, AreTheBaselinesToo) {
 TEST(SeedQueues, TakeTheBaselinesSeedsFirstAndNoneTwice) {
   using testing::ElementsAre;
   const DeviceRecord before{.cases = {{"random/kernel/1/9000001/source"}, {"random/kernel/1/18/source"}}};
-  SeedQueue queue({Seconds(1), 17, "*"}, &before);
+  SeedQueue queue({Seconds(1), 17, "random/kernel/*"}, &before);
   EXPECT_THAT(idsIn(*queue.next()), ElementsAre("18/source"));
   EXPECT_THAT(idsIn(*queue.next()), ElementsAre("9000001/source"));
   EXPECT_THAT(idsIn(*queue.next()), ElementsAre("program/0/source", "17/source", "19/source"));
   EXPECT_EQ(queue.next()->size(), random::kSeedsPerProgram + 1);
 }
 
+TEST(SeedQueues, TakeKernelsAndGraphsByTurns) {
+  SeedQueue queue({Seconds(1), 9000018, "*"}, nullptr);
+  for (const char* first : {"random/kernel/1/program/9000000/source", "random/commands/1/9000018",
+                            "random/kernel/1/program/9000020/source", "random/commands/1/9000020"})
+    EXPECT_EQ(queue.next()->front().id, first);
+}
+
 TEST(SeedQueues, SkipWhatTheFilterLeavesOut) {
   EXPECT_EQ(idsIn(*SeedQueue({Seconds(1), 0, "*/binary"}, nullptr).next()).front(), "program/120/binary");
-  EXPECT_FALSE(matchesRandomKernels({Seconds(1), 0, "math/*"}));
+  EXPECT_FALSE(matchesRandomCases({Seconds(1), 0, "math/*"}));
 }
 
 }  // namespace
