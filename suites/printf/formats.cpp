@@ -1,9 +1,9 @@
 // printf, checked by what reaches the worker's standard output.
 #include <fnmatch.h>
 
+#include "fixtures/objects/captured_output.hpp"
 #include "fixtures/tables/kernel_table.hpp"
 #include "fixtures/trace/kernel_results.hpp"
-#include "suites/printf/captured_output.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::printf_cases {

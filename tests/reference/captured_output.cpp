@@ -1,4 +1,4 @@
-#include "suites/printf/captured_output.hpp"
+#include "fixtures/objects/captured_output.hpp"
 
 #include <unistd.h>
 
@@ -7,7 +7,7 @@
 
 #include <gtest/gtest.h>
 
-namespace clgate::printf_cases {
+namespace clgate {
 namespace {
 
 // A CPU driver prints from all of its threads at once.
@@ -25,4 +25,4 @@ TEST(CapturedOutput, KeepsWhatSeveralThreadsWrite) {
 }
 
 }  // namespace
-}  // namespace clgate::printf_cases
+}  // namespace clgate
