@@ -1,0 +1,92 @@
+#include "suites/limit/attempt.hpp"
+
+#include "core/system/host.hpp"
+#include "suites/suite.hpp"
+
+namespace clgate::limit_cases {
+namespace {
+
+// The second leaves room for the few bytes that a driver may keep for itself.
+constexpr auto kAttempts =
+    std::to_array<Attempt>({{1, 1}, {63, 64}, {7, 8}, {3, 4}, {1, 2}, {1, 4}, {1, 16, true}});
+
+// With less than this free, a refusal may be the host's doing.
+constexpr uint64_t kLeastFreeHostBytes = 256 << 20;
+
+struct Refusal {
+  std::string how;
+};
+
+std::string shareText(const Attempt& attempt) {
+  return attempt.denominator == 1 ? "all" : fmt::format("{}/{}", attempt.numerator, attempt.denominator);
+}
+
+}  // namespace
+
+size_t Attempt::of(size_t limit) const { return std::max<size_t>(limit * numerator / denominator, 1); }
+
+void Attempt::must(cl_int code) const {
+  // A compiler that finds too little room can only fail the build.
+  if (code != CL_SUCCESS && !isLast &&
+      tolerate({CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+                CL_BUILD_PROGRAM_FAILURE})) {
+    refused(fmt::format("{} gives {}", lastCall().name(), codeName(code)));
+  }
+  clgate::must(code);
+}
+
+void Attempt::refused(const std::string& how) const {
+  requireHostMemory(kLeastFreeHostBytes);
+  if (isLast) abandon(Failure::plain(fmt::format("even at {} of the limit, {}", shareText(*this), how)));
+  throw Refusal{how};
+}
+
+void useMostThatRuns(const std::string& what, const std::function<void(const Attempt&)>& use) {
+  std::string refusal;
+  for (size_t tried = 0; tried < kAttempts.size(); ++tried) {
+    try {
+      use(kAttempts[tried]);
+    } catch (const Refusal& refused) {
+      refusal = refused.how;
+      continue;
+    }
+    if (tried > 0) {
+      journal::warn(fmt::format("{}: only {} of the limit can be used, which is legal; beyond that, {}", what,
+                                shareText(kAttempts[tried]), refusal));
+    }
+    // The smaller shares are shown too, so that a run that reaches more holds all that its baseline does.
+    for (const Attempt& reached : std::span(kAttempts).subspan(tried))
+      journal::show(fmt::format("{}: use of {} of the limit", what, shareText(reached)));
+    return;
+  }
+}
+
+void recordAmount(const std::string& what, size_t amount) {
+  for (size_t power = std::bit_floor(amount); power > 0; power /= 2) {
+    if (power > 1 && power + power / 2 <= amount)
+      journal::show(fmt::format("{} of {}", what, power + power / 2));
+    journal::show(fmt::format("{} of {}", what, power));
+  }
+}
+
+size_t usedLimit(const char* feature, InfoName limit, size_t most) {
+  require(feature);
+  const size_t value = std::min<size_t>(deviceInfo().value<cl_uint>(limit), most);
+  recordAmount(fmt::format("a {}", limit.text), value);
+  return value;
+}
+
+size_t withinMemoryBudget(size_t bytes) {
+  return std::min<uint64_t>({bytes, device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE),
+                             device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 4, usableHostBytes() / 8});
+}
+
+size_t advertised(const std::string& limit) {
+  const Capabilities& all = device().record.capabilities;
+  if (all.memory.contains(limit)) return all.memory.at(limit);
+  return all.limits.contains(limit) ? all.limits.at(limit) : 0;
+}
+
+std::string newerLanguage() { return device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0"; }
+
+}  // namespace clgate::limit_cases
