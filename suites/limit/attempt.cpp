@@ -50,7 +50,8 @@ void useMostThatRuns(const std::string& what, const std::function<void(const Att
       refusal = refused.how;
       continue;
     }
-    if (tried > 0) {
+    // Nobody needs to hear of the few bytes that a driver keeps.
+    if (tried > 1) {
       journal::warn(fmt::format("{}: only {} of the limit can be used, which is legal; beyond that, {}", what,
                                 shareText(kAttempts[tried]), refusal));
     }

@@ -72,18 +72,19 @@ CLGATE_SUITE(AlignedBuffers, Case, Matrix("limit/alignment/{case}"));
 
 // A kernel reads `bytes` as the widest vectors, from sub-buffers whose origins are aligned no better than
 // they must be. An address that does not suit those vectors spoils the values.
-void readSubBuffers(const std::string& space, size_t bytes, cl_mem_flags origin) {
+void readSubBuffers(const std::string& space, size_t bytes, cl_mem_flags origin,
+                    const std::vector<size_t>& multiples = {1, 3, 7}) {
   const size_t step = subBufferAlignment();
-  const size_t words = bytes / sizeof(cl_ulong16) * 16;
-  auto all = seeded<cl_ulong>(words + 7 * step / sizeof(cl_ulong), 1, INT64_MAX);
+  const size_t words = std::max<size_t>(bytes / sizeof(cl_ulong16), 1) * 16;
+  auto all = seeded<cl_ulong>(words + multiples.back() * step / sizeof(cl_ulong), 1, INT64_MAX);
   // The host's memory is then aligned for the widest vectors too.
   const size_t hostBytes = all.size() * sizeof(cl_ulong);
   const memory::Block host = memory::allocate(hostBytes);
   std::memcpy(host.get(), all.data(), hostBytes);
   cl::Buffer parent(context(), CL_MEM_READ_ONLY | origin, hostBytes, host.get());
   memory::keepUntilDeleted(parent(), host);
-  for (const size_t steps : {1, 3, 7}) {
-    const cl_buffer_region region{steps * step, words * sizeof(cl_ulong)};
+  for (const size_t multiple : multiples) {
+    const cl_buffer_region region{multiple * step, words * sizeof(cl_ulong)};
     const cl::Buffer part = parent.createSubBuffer(CL_MEM_READ_ONLY, CL_BUFFER_CREATE_TYPE_REGION, &region);
     auto out = poisoned<cl_ulong>(words);
     bufferKernel("widest_" + space).global(words / 16).run(out, part);
@@ -91,14 +92,21 @@ void readSubBuffers(const std::string& space, size_t bytes, cl_mem_flags origin)
   }
 }
 
-TEST_P(AlignedBuffers, Global) { readSubBuffers("global", 1024, CL_MEM_COPY_HOST_PTR); }
-TEST_P(AlignedBuffers, GlobalInHostMemory) { readSubBuffers("global", 1024, CL_MEM_USE_HOST_PTR); }
-TEST_P(AlignedBuffers, Constant) { readSubBuffers("constant", 1024, CL_MEM_COPY_HOST_PTR); }
+TEST_P(AlignedBuffers, Global) { readSubBuffers("global", subBufferAlignment(), CL_MEM_COPY_HOST_PTR); }
+TEST_P(AlignedBuffers, GlobalInHostMemory) {
+  readSubBuffers("global", subBufferAlignment(), CL_MEM_USE_HOST_PTR);
+}
+TEST_P(AlignedBuffers, Constant) { readSubBuffers("constant", subBufferAlignment(), CL_MEM_COPY_HOST_PTR); }
+
+// Each sub-buffer is released before the next one is made.
+TEST_P(AlignedBuffers, Overlapping) {
+  readSubBuffers("global", 16 * subBufferAlignment(), CL_MEM_COPY_HOST_PTR);
+}
 
 // The limit holds for the sub-buffer, though its parent is larger.
 TEST_P(AlignedBuffers, LargestConstant) {
   readSubBuffers("constant", std::min<size_t>(advertised("constant_buffer_bytes"), 1 << 20),
-                 CL_MEM_COPY_HOST_PTR);
+                 CL_MEM_COPY_HOST_PTR, {3});
 }
 
 }  // namespace

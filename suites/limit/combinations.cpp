@@ -21,6 +21,19 @@ TEST_P(LargePrivateArray, Runs) {
   useTogether({{"large_private_array", kPrivateMemory, [] { return size_t{16384}; }, loadPrivateArray}});
 }
 
+CLGATE_SUITE(PrivateArrays, Case, Matrix("limit/alone/private_array_that_grows"));
+
+// A GPU's driver makes room for private memory when a launch first needs more.
+TEST_P(PrivateArrays, Run) {
+  useMostThatRuns("private_array", [](const Attempt& attempt) {
+    for (const size_t bytes : {512, 2048, 256}) {
+      LoadedKernel loaded{attempt};
+      loadPrivateArray(loaded, attempt.of(bytes));
+      loaded.run();
+    }
+  });
+}
+
 struct LimitPair {
   std::string name;
   std::vector<KernelLimit> limits;

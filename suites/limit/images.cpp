@@ -207,27 +207,41 @@ TEST_P(LargestImages, Sizes) {
   });
 }
 
+// Two images of which every byte is checked after each command.
+struct ModelledImages {
+  explicit ModelledImages(const LargestImage& row)
+      : spec{.type = row.dialect.type,
+             .format = memory::listedFormat(row.dialect.type, memory::kRgbaBytes),
+             .extent = extentOf(row)} {}
+
+  memory::ImageSpec spec;
+  memory::Model model{memory::optionsFor(spec.format.pixel)};
+  memory::ModelImage image = makeImage(model, spec);
+  memory::ModelImage other = makeImage(model, spec);
+};
+
 CLGATE_SUITE(LongImages, TableCase<LargestImage>,
              Matrix("limit/image/{row}/{case}").rows(largestImages(true)));
 
 TEST_P(LongImages, Commands) {
-  using memory::Pitches;
-  const Triple extent = extentOf(row());
-  const ImageType& type = row().dialect.type;
-  const memory::ListedFormat format = memory::listedFormat(type, memory::kRgbaBytes);
-  memory::Model model(memory::optionsFor(format.pixel));
-  const auto image = memory::makeImage(model, {.type = type, .format = format, .extent = extent});
-  const auto other = memory::makeImage(model, {.type = type, .format = format, .extent = extent});
-  const auto buffer = memory::makeBuffer(model, {extent[0] * extent[1] * extent[2] * 4});
-  model.attempt([&] { writeImage(image, image.whole(), Pitches::implied); });
-  model.attempt([&] { copyImageToBuffer(image, image.whole(), buffer, 0); });
-  model.attempt([&] { copyImage(other, other.whole(), image, {}); });
-  model.attempt([&] { copyBufferToImage(buffer, 0, other, other.whole()); });
-  model.attempt([&] { copyImage(other, other.lastPixel(), image, {}); });
-  model.attempt([&] { mapImage(image, image.lastPixel(), CL_MAP_READ | CL_MAP_WRITE); });
-  model.attempt([&] { fillImage(other, other.whole(), {.name = "low", .unsignedInteger = {1, 2, 3, 4}}); });
-  model.attempt([&] {
-    fillImage(image, image.lastPixel(), {.name = "high", .unsignedInteger = {5, 6, 7, 8}});
+  ModelledImages two(row());
+  const memory::ModelImage& image = two.image;
+  const memory::ModelImage& other = two.other;
+  two.model.attempt([&] { writeImage(image, image.whole(), memory::Pitches::implied); });
+  two.model.attempt([&] { copyImage(other, other.whole(), image, {}); });
+  two.model.attempt([&] { copyImage(other, other.lastPixel(), image, {}); });
+  two.model.attempt([&] { mapImage(image, image.lastPixel(), CL_MAP_READ | CL_MAP_WRITE); });
+  two.model.attempt([&] { fillImage(other, other.whole(), {"low", {}, {}, {1, 2, 3, 4}}); });
+  two.model.attempt([&] { fillImage(image, image.lastPixel(), {"high", {}, {}, {5, 6, 7, 8}}); });
+}
+
+TEST_P(LongImages, BufferCopy) {
+  ModelledImages two(row());
+  const auto [width, height, depth] = two.image.extent;
+  const auto buffer = memory::makeBuffer(two.model, {width * height * depth * sizeof(cl_uchar4)});
+  two.model.attempt([&] {
+    copyBufferToImage(buffer, 0, two.image, two.image.whole());
+    copyImageToBuffer(two.other, two.other.whole(), buffer, 0);
   });
 }
 

@@ -1,132 +1,11 @@
 // What a kernel says of its memory and its groups agrees with what was set, and with what then launches.
 #include "fixtures/objects/answer_program.hpp"
-#include "fixtures/objects/info.hpp"
+#include "fixtures/objects/events.hpp"
 #include "suites/limit/attempt.hpp"
-#include "suites/suite.hpp"
+#include "suites/limit/staged_kernel.hpp"
 
 namespace clgate::limit_cases {
 namespace {
-
-// Each work-item of `staged` gives the words of its three parts of local memory, where none overlaps another.
-constexpr const char* kStagedKernels = R"(
-void fill(local uint* part, uint words, uint mark) {
-  for (uint i = get_local_id(0); i < words; i += get_local_size(0)) part[i] = mark;
-}
-uint count(local const uint* part, uint words, uint mark) {
-  uint marked = 0;
-  for (uint i = get_local_id(0); i < words; i += get_local_size(0)) marked += part[words - 1 - i] == mark;
-  return marked;
-}
-kernel void staged(global uint* out, local uint* first, local uint* second, uint first_words, uint second_words) {
-  local uint array[ARRAY_WORDS];
-  const uint mark = 4 * get_group_id(0);
-  fill(array, ARRAY_WORDS, mark);
-  fill(first, first_words, mark + 1);
-  fill(second, second_words, mark + 2);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  out[get_global_id(0)] =
-      count(array, ARRAY_WORDS, mark) + count(first, first_words, mark + 1) + count(second, second_words, mark + 2);
-}
-kernel __attribute__((reqd_work_group_size(GROUP))) void fixed(global uint* out, TYPE NAME) {
-  out[(get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0)] =
-      100 * get_local_size(0) + 10 * get_local_size(1) + get_local_size(2);
-}
-kernel void bare(global uint* out) { out[get_global_id(0)] = get_local_size(0); }
-)";
-
-// One way to build that source.
-struct Variant {
-  size_t arrayWords;
-  std::vector<size_t> group;
-  const char* parameterType;
-  const char* parameterName;
-
-  std::string options() const {
-    return fmt::format("-DARRAY_WORDS={} -DGROUP={} -DTYPE={} -DNAME={}{}", arrayWords, fmt::join(group, ","),
-                       parameterType, parameterName, runtimeVersion() >= 120 ? " -cl-kernel-arg-info" : "");
-  }
-};
-
-const Variant kUsualVariant{1024, {4, 3, 2}, "uint", "whole"};
-const Variant kLargerVariant{3072, {2, 1, 8}, "float", "real"};
-
-const cl::Program& stagedProgram() {
-  return program(Source{kStagedKernels}, {{"staged", 5}, {"fixed", 2}, {"bare", 1}}, kUsualVariant.options())
-      .handle;
-}
-
-Info workGroupInfo(const cl::Kernel& entry) { return Info(clGetKernelWorkGroupInfo, entry(), device().id); }
-cl_ulong localBytesOf(const cl::Kernel& entry) {
-  return workGroupInfo(entry).value<cl_ulong>(CLGATE_INFO(CL_KERNEL_LOCAL_MEM_SIZE));
-}
-
-// All that can be asked about a kernel's needs.
-std::vector<cl_ulong> needsOf(const cl::Kernel& entry) {
-  const Info info = workGroupInfo(entry);
-  return {localBytesOf(entry), info.value<cl_ulong>(CLGATE_INFO(CL_KERNEL_PRIVATE_MEM_SIZE)),
-          info.value<size_t>(CLGATE_INFO(CL_KERNEL_WORK_GROUP_SIZE)),
-          info.value<size_t>(CLGATE_INFO(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE))};
-}
-
-void expectSameNeeds(const cl::Kernel& entry, const std::vector<cl_ulong>& expected,
-                     const std::string& fault) {
-  const auto needs = needsOf(entry);
-  expectRule(needs == expected, fault,
-             fmt::format("local bytes, private bytes, group size and its multiple are {}, expected {}",
-                         fmt::join(needs, ", "), fmt::join(expected, ", ")));
-}
-
-std::vector<cl_uint> launched(cl::Kernel entry, const cl::NDRange& global, const cl::NDRange& local) {
-  const size_t items =
-      std::reduce(global.get(), global.get() + global.dimensions(), size_t{1}, std::multiplies());
-  auto out = poisoned<cl_uint>(items);
-  const GuardedBuffer guarded(std::as_bytes(std::span(out)));
-  entry.setArg(0, guarded.buffer());
-  queue().enqueueNDRangeKernel(entry, cl::NullRange, global, local);
-  guarded.read(std::as_writable_bytes(std::span(out)), "the output");
-  return out;
-}
-
-// The kernel `staged`, and the sizes that it was given.
-struct Staged {
-  explicit Staged(const cl::Program& made = stagedProgram(), const Variant& variant = kUsualVariant)
-      : entry(made, "staged"), words{variant.arrayWords} {}
-
-  Staged& set(size_t firstWords, size_t secondWords) {
-    setPart(1, firstWords);
-    setPart(2, secondWords);
-    return *this;
-  }
-
-  void setPart(size_t part, size_t count) {
-    words[part] = count;
-    entry.setArg(part, cl::Local(count * sizeof(cl_uint)));
-    entry.setArg(part + 2, static_cast<cl_uint>(count));
-  }
-
-  size_t bytes() const { return (words[0] + words[1] + words[2]) * sizeof(cl_uint); }
-
-  void expectCounted(const std::string& when) const {
-    const cl_ulong counted = localBytesOf(entry);
-    expectRule(counted >= bytes(), "CL_KERNEL_LOCAL_MEM_SIZE is less than the kernel uses",
-               fmt::format("{} for {} bytes, {}", counted, bytes(), when));
-  }
-
-  void expectRuns(const std::string& when) const {
-    expectCounted(when);
-    const size_t group = std::min<size_t>(largestGroupOf(entry), 16);
-    const auto expected = [&](size_t id) {
-      size_t marked = 0;
-      for (const size_t count : words) marked += (count + group - 1 - id % group) / group;
-      return marked;
-    };
-    EXPECT_THAT(launched(entry, {4 * group}, {group}), HasValues(expected, "local memory " + when));
-  }
-
-  cl::Kernel entry;
-  // Of the array and the two arguments.
-  std::array<size_t, 3> words;
-};
 
 // Every device has room for this many words beside the array and a small argument.
 size_t manyWords() { return advertised("local_memory_bytes") / 2 / sizeof(cl_uint); }
@@ -217,6 +96,29 @@ TEST_P(KernelNeeds, LocalThatIsLeft) {
   });
 }
 
+TEST_P(KernelNeeds, LocalOfLaunchesThatWait) {
+  Staged staged;
+  std::vector<std::pair<GuardedBuffer, std::vector<cl_uint>>> launches;
+  const std::vector<std::pair<size_t, size_t>> sizes{{3, 5}, {manyWords(), 5}, {7, manyWords()}, {1, 1}};
+  for (const auto& [first, second] : sizes) {
+    const auto counts = staged.set(first, second).counts();
+    const auto blank = poisoned<cl_uint>(counts.size());
+    launches.emplace_back(GuardedBuffer(std::as_bytes(std::span(blank))), counts);
+  }
+  Latch latch;
+  const std::vector waits{latch.event()};
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    staged.set(sizes[i].first, sizes[i].second).entry.setArg(0, launches[i].first.buffer());
+    queue().enqueueNDRangeKernel(staged.entry, cl::NullRange, {4 * staged.group()}, {staged.group()}, &waits);
+  }
+  latch.open();
+  for (const auto& [out, expected] : launches) {
+    std::vector<cl_uint> counts(expected.size());
+    out.read(std::as_writable_bytes(std::span(counts)), "the output");
+    EXPECT_THAT(counts, HasValues(expected, "local memory whose size changed after the enqueue"));
+  }
+}
+
 TEST_P(KernelNeeds, LocalOfTwoObjects) {
   Staged first;
   const auto unset = needsOf(first.entry);
@@ -248,6 +150,17 @@ TEST_P(KernelNeeds, DeclarationsOfClone) {
   requireVersion(210);
   const cl::Kernel clone(must(clCloneKernel(cl::Kernel(stagedProgram(), "fixed")(), nullptr)));
   expectAsDeclared(clone, kUsualVariant, true);
+}
+
+TEST_P(KernelNeeds, OfKernelsMadeTogether) {
+  std::vector<cl::Kernel> all;
+  cl::Program(stagedProgram()).createKernels(&all);
+  for (const cl::Kernel& entry : all) {
+    const std::string name = queryText(clGetKernelInfo, entry(), CL_KERNEL_FUNCTION_NAME);
+    expectSameNeeds(entry, needsOf(cl::Kernel(stagedProgram(), name.c_str())),
+                    "a kernel from clCreateKernelsInProgram has other needs than one from clCreateKernel");
+    if (name == "fixed") expectAsDeclared(entry, kUsualVariant, true);
+  }
 }
 
 TEST_P(KernelNeeds, AfterRebuild) {
