@@ -8,7 +8,7 @@ FAULTS = [
     ("largest_group_refused_with_local_memory", "limit/pair/group/local_argument", "CL_INVALID_WORK_GROUP_SIZE"),
     ("group_depth_has_6_bits", "limit/group/z", "the largest group: "),
     ("local_size_never_shrinks", "limit/query/local_set_again/source", "do not go back when its arguments do"),
-    ("clone_is_the_original", "limit/query/local_of_clone", "follow the arguments of its original"),
+    ("clone_is_the_original", "limit/query/local_of_clone", "local memory of a clone: "),
     ("rebuild_skipped", "limit/query/after_rebuild", "CL_KERNEL_COMPILE_WORK_GROUP_SIZE: wrong value"),
     ("fifteen_samplers", "limit/alone/samplers/source", "many samplers: "),
     ("last_argument_word_lost", "limit/alone/argument_bytes/source", "a struct argument: "),

@@ -52,7 +52,7 @@ FAULT(largest_group_refused_with_local_memory) {
   HOOK(clEnqueueNDRangeKernel, [](auto next, cl_command_queue queue, cl_kernel kernel, cl_uint axes,
                                   auto offset, auto global, const size_t* local, auto... events) {
     const bool isLargest = local != nullptr && local[0] == needOf<size_t>(kernel, CL_KERNEL_WORK_GROUP_SIZE);
-    if (isLargest && needOf<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE) > 16384)
+    if (isLargest && needOf<cl_ulong>(kernel, CL_KERNEL_LOCAL_MEM_SIZE) > 65536)
       return CL_INVALID_WORK_GROUP_SIZE;
     return next(queue, kernel, axes, offset, global, local, events...);
   });
