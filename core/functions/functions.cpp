@@ -4,6 +4,8 @@
 #include <CL/cl_gl.h>
 #include <fmt/format.h>
 
+#include "core/functions/extensions.hpp"
+
 namespace clgate {
 
 const std::vector<ApiFunction>& apiFunctions() {
@@ -24,8 +26,10 @@ const std::vector<ApiFunction>& apiFunctions() {
 
 const ApiFunction& apiFunction(std::string_view name) {
   const auto found = std::ranges::find(apiFunctions(), name, &ApiFunction::name);
-  if (found == apiFunctions().end()) throw std::logic_error(std::string(name) + " is no OpenCL function");
-  return *found;
+  if (found != apiFunctions().end()) return *found;
+  const auto added = std::ranges::find(extensionApiFunctions(), name, &ApiFunction::name);
+  if (added != extensionApiFunctions().end()) return *added;
+  throw std::logic_error(std::string(name) + " is no OpenCL function");
 }
 
 const ListedCode* ApiFunction::findCode(cl_int code) const {
@@ -45,6 +49,11 @@ bool ApiFunction::has(std::string_view parameter) const {
 std::string codeName(cl_int code) {
   static constexpr std::pair<cl_int, const char*> kNames[]{
 #include "opencl/codes.inc"
+      {kInvalidCommandBuffer, "CL_INVALID_COMMAND_BUFFER_KHR"},
+      {kInvalidSyncPoints, "CL_INVALID_SYNC_POINT_WAIT_LIST_KHR"},
+      {kIncompatibleQueue, "CL_INCOMPATIBLE_COMMAND_QUEUE_KHR"},
+      {kInvalidMutableCommand, "CL_INVALID_MUTABLE_COMMAND_KHR"},
+      {kInvalidSemaphore, "CL_INVALID_SEMAPHORE_KHR"},
       {CL_PLATFORM_NOT_FOUND_KHR, "CL_PLATFORM_NOT_FOUND_KHR"},
       {CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR, "CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR"}};
   for (const auto& [value, name] : kNames) {

@@ -59,6 +59,10 @@ enum class ParameterShape {
   newImage,        // the whole image that the call makes
   fillColor,
   mapping,  // what a map call returned
+
+  // Of extensions.
+  syncPoints,
+  opaque,  // what a reproducer cannot write out, such as a structure that holds pointers
 };
 
 enum class HostAccess { read, writtenByCall, writtenByCommand };
@@ -123,7 +127,7 @@ struct ApiFunction {
 
 // Sorted by name.
 const std::vector<ApiFunction>& apiFunctions();
-// Throws std::logic_error for a name that is none.
+// Also finds those of extensions.hpp. Throws std::logic_error for a name that is none.
 const ApiFunction& apiFunction(std::string_view name);
 
 // For apiFunctions(): fills in all that follows the type and the name of each parameter.

@@ -27,6 +27,18 @@ constexpr auto kShapeRules = std::to_array<ShapeRule>({
     {"cl_command_queue_properties ", "clCreate", queueFlags},
     {"callback ", "", callback},
 
+    {"void* command", "KHR", handle},
+    {"void* sema_object", "", handle},
+    {"void** sema_objects", "", handles, kPrevious},
+    {"const cl_uint* sync_point_wait_list", "", syncPoints, kPrevious},
+    {"void** ", "KHR", opaque},
+    {"void* svm_", "KHR", opaque},
+    {"const cl_uint* config_types", "", opaque},
+    {"const void** configs", "", opaque},
+    {"const cl_ulong* sema_payload_list", "", opaque},
+    {"int* handle_ptr", "", opaque},
+    {"cl_ulong device_address", "", opaque},
+
     {"const size_t* lengths", "WithSource", sourceLengths, "count"},
     {"const size_t* lengths", "WithBinary", binaryLengths, "num_devices"},
     {"const size_t* sizes", "", sizes, "num_svm_pointers"},

@@ -33,6 +33,7 @@ constexpr auto kAreaSections = std::to_array<Section>({
     {"image/*", "OpenCL C: Image Read and Write Functions"},
     {"spirv/*", "OpenCL SPIR-V Environment; SPIR-V: Instructions"},
     {"language/option*", "OpenCL API: Compiler Options"},
+    {"extension/*", "OpenCL API: the extension that the case's id names"},
     {"launch/*", "OpenCL API: Setting Kernel Arguments; Executing Kernels"},
     {"memory/image/*", "OpenCL API: Image Objects"},
     {"memory/svm/*", "OpenCL API: Shared Virtual Memory"},

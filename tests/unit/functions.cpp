@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/functions/call.hpp"
+#include "core/functions/extensions.hpp"
 
 namespace clgate {
 namespace {
@@ -52,6 +53,22 @@ TEST(Functions, ShapesTellLengthsAndDirections) {
   EXPECT_EQ(parameterOf("clEnqueueFillBuffer", "pattern").count, "pattern_size");
   EXPECT_EQ(parameterOf("clEnqueueSVMMemcpy", "dst_ptr").access, HostAccess::writtenByCommand);
   EXPECT_EQ(parameterOf("clEnqueueWriteBufferRect", "ptr").shape, ParameterShape::rectangle);
+}
+
+TEST(Functions, ExtensionsHaveAFormForEachRevision) {
+  EXPECT_TRUE(extensionApiFunction("clCommandCopyBufferKHR", 12).has("properties"));
+  EXPECT_FALSE(extensionApiFunction("clCommandCopyBufferKHR", 11).has("properties"));
+  EXPECT_THROW(extensionApiFunction("clCommandNDRangeKernelKHR", 11), std::logic_error);
+  EXPECT_EQ(apiFunction("clCommandCopyBufferKHR").section, "cl_khr_command_buffer");
+  EXPECT_NE(apiFunction("clCommandCopyBufferKHR").findCode(CL_MEM_COPY_OVERLAP), nullptr);
+  for (const ApiFunction& function : extensionApiFunctions()) {
+    for (const ApiParameter& parameter : function.parameters) {
+      SCOPED_TRACE(testing::Message() << function.name << " " << parameter.name);
+      EXPECT_TRUE(parameter.count.empty() || function.has(parameter.count));
+      EXPECT_EQ(parameter.shape == ParameterShape::properties, parameter.baseType().ends_with("_properties"));
+      EXPECT_FALSE(parameter.shape == ParameterShape::numberOut && parameter.baseType() == "void");
+    }
+  }
 }
 
 TEST(Functions, ACallGivesArgumentsByName) {

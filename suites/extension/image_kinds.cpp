@@ -1,0 +1,96 @@
+// Depth images, and writes to 3D and sRGB images. suites/image/ has every format; here one kernel writes what
+// the next reads, with only the queue's order between them.
+#include "fixtures/objects/memory/images.hpp"
+#include "suites/extension/extension.hpp"
+
+namespace clgate::extension_cases {
+namespace {
+
+constexpr Triple kKindExtent{13, 6, 3};
+constexpr size_t kShades = 255;
+
+struct ImageKind {
+  const char* name;
+  const char* extension;
+  ImageType type;
+  cl_image_format format;
+  const char* parameter;
+  // Of a value that has been stored and read again.
+  double tolerance;
+};
+
+// An sRGB step is at most 2.3/255 wide. Storing may be off by 0.6 of a step, and reading by 0.5.
+// clang-format off
+const std::vector<ImageKind> kImageKinds{
+    {"cl_khr_3d_image_writes/write_then_read", "cl_khr_3d_image_writes", k3d, {CL_RGBA, CL_FLOAT}, "image3d_t", 0},
+    {"cl_khr_depth_images/write_then_read/2d_float", "cl_khr_depth_images", k2d, {CL_DEPTH, CL_FLOAT},
+     "image2d_depth_t", 0},
+    {"cl_khr_depth_images/write_then_read/2d_unorm", "cl_khr_depth_images", k2d, {CL_DEPTH, CL_UNORM_INT16},
+     "image2d_depth_t", 1.0 / 65535},
+    {"cl_khr_depth_images/write_then_read/2d_array_float", "cl_khr_depth_images", k2dArray, {CL_DEPTH, CL_FLOAT},
+     "image2d_array_depth_t", 0},
+    {"cl_khr_depth_images/write_then_read/2d_array_unorm", "cl_khr_depth_images", k2dArray,
+     {CL_DEPTH, CL_UNORM_INT16}, "image2d_array_depth_t", 1.0 / 65535},
+    {"cl_khr_srgb_image_writes/write_then_read", "cl_khr_srgb_image_writes", k2d, {CL_sRGBA, CL_UNORM_INT8},
+     "image2d_t", 2.6 / 255},
+};
+// clang-format on
+
+constexpr const char* kKindSource = R"(
+size_t item(void) { return (get_global_id(2) * get_global_size(1) + get_global_id(1)) * get_global_size(0) + get_global_id(0); }
+int4 place(void) { return (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0); }
+kernel void store(write_only IMAGE image, global const float* in) { write_imagef(image, place().AXES, (PIXEL)in[item()]); }
+kernel void load(read_only IMAGE image, global float* out) { out[item()] = ((float4)read_imagef(image, place().AXES)).x; }
+)";
+
+Launch kindKernel(const ImageKind& kind, const char* name) {
+  const bool isDepth = kind.format.image_channel_order == CL_DEPTH;
+  const std::string options =
+      fmt::format("{} -DIMAGE={} -DAXES={} -DPIXEL={}", newestLanguageOption(120), kind.parameter,
+                  kind.type.axes == 2 ? "xy" : "xyzw", isDepth ? "float" : "float4");
+  const Triple extent = kind.type.region(kKindExtent);
+  Launch launch = kernel(
+      program(Source{pragmasFor({kind.extension}) + kKindSource}, {{"store", 2}, {"load", 2}}, options),
+      name);
+  launch.global(extent[0], extent[1], extent[2]);
+  return launch;
+}
+
+cl::Memory makeKindImage(const ImageKind& kind) {
+  require(kind.extension);
+  requireImageType(kind.type);
+  requireFormat(kind.format, kind.type.code, CL_MEM_READ_WRITE);
+  const cl_image_desc description = kind.type.description(kKindExtent);
+  return cl::Memory(
+      must(clCreateImage(context()(), CL_MEM_READ_WRITE, &kind.format, &description, nullptr, nullptr)),
+      false);
+}
+
+CLGATE_SUITE(ExtensionImageKind, TableCase<ImageKind>, Matrix("extension/{row}").rows(kImageKinds));
+
+// In the second round, a fill comes between the kernels.
+TEST_P(ExtensionImageKind, WriteThenRead) {
+  const cl::Memory image = makeKindImage(row());
+  const Triple extent = row().type.region(kKindExtent);
+  for (const bool fills : {false, true}) {
+    auto values = seeded<cl_float>(extent[0] * extent[1] * extent[2], 0, kShades, fills ? 2 : 1);
+    for (cl_float& value : values) value /= kShades;
+    const cl::Buffer in(context(), CL_MEM_COPY_HOST_PTR, values.size() * sizeof(cl_float), values.data());
+    kindKernel(row(), "store").with(image, in).enqueue({queue()()});
+    if (fills) {
+      // A depth image's colour is one float.
+      const cl_float4 colour{{0.25F, 0.5F, 0.75F, 1}};
+      const Triple lastRow{0, extent[1] - 1, extent[2] - 1};
+      must(clEnqueueFillImage(queue()(), image(), &colour, lastRow.data(), Triple{extent[0], 1, 1}.data(), 0,
+                              nullptr, nullptr));
+      std::fill_n(values.rbegin(), extent[0], colour.s[0]);
+    }
+    auto out = poisoned<cl_float>(values.size());
+    kindKernel(row(), "load").run(image, out);
+    EXPECT_THAT(out, HasValues([&](size_t i) { return values[i]; },
+                               fills ? "a read after a fill" : "a read after a write", row().tolerance));
+  }
+}
+
+}  // namespace
+}  // namespace clgate::extension_cases
