@@ -37,7 +37,6 @@ const std::vector<CatalogEntry> kCatalog{
     {"cl_khr_fp16", 110},
     {"cl_khr_fp64", 110},
     {"cl_khr_gl_event", 0, "cl_khr_gl_sharing", "clCreateEventFromGLsyncKHR"},
-    {"cl_khr_gl_sharing", 0, "", "clGetGLContextInfoKHR"},
     {"cl_khr_global_int32_base_atomics", 110},
     {"cl_khr_global_int32_extended_atomics", 110},
     {"cl_khr_icd"},
@@ -113,20 +112,10 @@ std::vector<CatalogEntry> languageEntries() {
 // The text is the same for every extension, so that a worker builds it once for each language version.
 std::set<std::string> macrosAfterPragmas(int language) {
   std::vector<std::string> names;
-  std::string body;
   for (const CatalogEntry& entry : languageEntries()) {
-    if (entry.language > language || !device().has(entry.name)) continue;
-    body += fmt::format("#ifdef {}\ndefined[{}] = 1;\n#endif\n", entry.name, names.size());
-    names.push_back(entry.name);
+    if (entry.language <= language && device().has(entry.name)) names.push_back(entry.name);
   }
-  const Source source{pragmasFor(names) + "kernel void macros(global int* defined) {\n" + body + "}"};
-  std::vector<cl_int> defined(names.size());
-  kernel(program(source, {{"macros", 1}}, "-cl-std=CL" + versionText(language))).run(defined);
-  std::set<std::string> found;
-  for (size_t i = 0; i < names.size(); ++i) {
-    if (defined[i] == 1) found.insert(names[i]);
-  }
-  return found;
+  return definedMacros(names, "-cl-std=CL" + versionText(language), pragmasFor(names));
 }
 
 CLGATE_SUITE(ExtensionLanguage, TableCase<CatalogEntry>,

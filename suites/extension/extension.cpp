@@ -45,6 +45,33 @@ std::string newestLanguageOption(int atLeast) {
   unsupported(fmt::format("OpenCL C {} or later", versionText(atLeast)));
 }
 
+std::set<std::string> definedMacros(const std::vector<std::string>& names, const std::string& options,
+                                    const std::string& prologue) {
+  std::string text = prologue + "kernel void macros(global int* defined) {\n";
+  for (size_t i = 0; i < names.size(); ++i)
+    text += fmt::format("defined[{0}] = 0;\n#ifdef {1}\ndefined[{0}] = 1;\n#endif\n", i, names[i]);
+  auto defined = poisoned<cl_int>(names.size());
+  kernel(program(Source{text + "}"}, {{"macros", 1}}, options)).run(defined);
+  std::set<std::string> found;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (defined[i] != 0 && defined[i] != 1) abandon(Failure::plain("macros: values never written"));
+    if (defined[i] == 1) found.insert(names[i]);
+  }
+  return found;
+}
+
+void expectFeatureMacros(const std::map<std::string, bool>& features) {
+  std::vector<std::string> names;
+  for (const auto& feature : features) names.push_back(feature.first);
+  const auto defined = definedMacros(names, newestLanguageOption(300));
+  for (const auto& [name, isOffered] : features) {
+    expectRule(defined.contains(name) == isOffered,
+               "the macro " + name + " disagrees with the device's capability bits");
+    expectRule(device().has(name) == isOffered,
+               "CL_DEVICE_OPENCL_C_FEATURES disagrees with the capability bits about " + name);
+  }
+}
+
 void expectRefusal(cl_int code, cl_int expected, const std::string& condition, Where where) {
   tolerate({code});
   trace::demandCodes({expected});

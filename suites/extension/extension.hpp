@@ -22,6 +22,12 @@ cl_version requireRevision(const std::string& extension, cl_version first, cl_ve
 // The -cl-std option for the device's newest language. Ends the case as unsupported where that is older.
 std::string newestLanguageOption(int atLeast = 110);
 
+// Those of `names` that the compiler defines as macros, in source that starts with `prologue`.
+std::set<std::string> definedMacros(const std::vector<std::string>& names, const std::string& options,
+                                    const std::string& prologue = "");
+// For features of OpenCL C 3.0, each with whether the device's capability bits offer it.
+void expectFeatureMacros(const std::map<std::string, bool>& features);
+
 // For an invalid call, which `code` is the result of.
 void expectRefusal(cl_int code, cl_int expected, const std::string& condition,
                    Where where = Where::current());

@@ -115,26 +115,33 @@ struct ObjectHistory {
   double last;
 };
 
+std::vector<std::string> extensionsFor(const AtomicReal& type) {
+  if (type.bytes == 2) return {"cl_ext_float_atomics", "fp16"};
+  if (type.bytes == 4) return {"cl_ext_float_atomics"};
+  return {"cl_ext_float_atomics", "fp64", "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"};
+}
+
+// What the device lacks for these functions; empty where it has them.
+std::string lackOfAtomics(const AtomicPlace& place, size_t family) {
+  auto needs = extensionsFor(place.type);
+  if (!place.isLocal && device().version >= 300) needs.emplace_back("__opencl_c_atomic_scope_device");
+  for (const std::string& need : needs) {
+    if (!device().has(need)) return need;
+  }
+  const bool isOffered = (place.type.capabilities() & familyBit(family, place.isLocal)) != 0;
+  return isOffered ? "" : fmt::format("atomic {} of {}", kAtomicFamilies[family], place.name);
+}
+
 std::vector<ObjectHistory> runAtomics(const AtomicPlace& place, size_t family, cl_int which, double start,
                                       const std::vector<double>& operands) {
+  if (const std::string lack = lackOfAtomics(place, family); !lack.empty()) unsupported(lack);
   const AtomicReal& type = place.type;
-  require("cl_ext_float_atomics");
-  std::vector<std::string> needs{"cl_ext_float_atomics"};
-  if (type.bytes != 4) needs.emplace_back(type.feature);
-  // atomic_double needs both.
-  if (type.bytes == 8)
-    needs.insert(needs.end(), {"cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
-  for (const std::string& need : needs) require(need);
-  if (!place.isLocal && device().version >= 300) require("__opencl_c_atomic_scope_device");
-  if ((type.capabilities() & familyBit(family, place.isLocal)) == 0)
-    unsupported(fmt::format("atomic {} of {}", kAtomicFamilies[family], place.name));
-
   const std::string options = fmt::format("{0} -DREAL={1} -DATOMIC=atomic_{1} -DIS_LOCAL={2:d} -DFAMILY={3}",
                                           newestLanguageOption(200), type.name, place.isLocal, family);
   auto objects = type.encode(std::vector(place.objects(), start));
   auto returned = poisoned<cl_uchar>(kAtomicItems * type.bytes);
   const auto given = type.encode(operands);
-  kernel(program(Source{pragmasFor(needs) + kAtomicSource}, {{"update", 4}}, options))
+  kernel(program(Source{pragmasFor(extensionsFor(type)) + kAtomicSource}, {{"update", 4}}, options))
       .global(kAtomicItems)
       .local(kAtomicGroup)
       .run(objects, returned, given, which);
@@ -167,8 +174,8 @@ void expectSomeOrder(const std::vector<ObjectHistory>& histories, double start, 
     rightLasts.push_back(std::accumulate(history.operands.begin(), history.operands.end(), start, apply));
   }
   if (function != "atomic_exchange") {
- EXPECT_THAT(lasts, HasValues(rightLasts, function));
-}
+    EXPECT_THAT(lasts, HasValues(rightLasts, function));
+  }
   expectRule(isExplained, function + ": no order of the calls explains what they returned");
 }
 
@@ -180,17 +187,6 @@ TEST_P(ExtensionFloatAtomic, AddAndSub) {
   const double start = row().type.start;
   expectSomeOrder(runAtomics(row(), kAddFamily, 0, start, operands), start, "atomic_fetch_add", std::plus());
   expectSomeOrder(runAtomics(row(), kAddFamily, 1, start, operands), start, "atomic_fetch_sub", std::minus());
-}
-
-// A driver that compares the bits as integers gets negative values wrong.
-TEST_P(ExtensionFloatAtomic, MinAndMax) {
-  for (const auto& [low, high] : {std::pair{-900, 900}, {-900, -1}}) {
-    const auto operands = seeded<double>(kAtomicItems, low, high);
-    expectSomeOrder(runAtomics(row(), kMinMaxFamily, 0, -700, operands), -700, "atomic_fetch_max",
-                    [](double held, double operand) { return std::max(held, operand); });
-    expectSomeOrder(runAtomics(row(), kMinMaxFamily, 1, 5, operands), 5, "atomic_fetch_min",
-                    [](double held, double operand) { return std::min(held, operand); });
-  }
 }
 
 std::vector<AtomicPlace> halfPlaces() {
@@ -214,22 +210,41 @@ TEST_P(ExtensionHalfAtomic, LoadStoreExchange) {
   }
 }
 
-CLGATE_SUITE(ExtensionFloatAtomicMacros, Case, Matrix("extension/cl_ext_float_atomics/{case}"));
+CLGATE_SUITE(ExtensionFloatAtomicTypes, Case, Matrix("extension/cl_ext_float_atomics/{case}"));
 
-TEST_P(ExtensionFloatAtomicMacros, FeaturesAgreeWithQueries) {
+// A driver that compares the bits as integers gets negative values wrong. This is one case for all types, as
+// there are drivers on which each of these functions hangs.
+TEST_P(ExtensionFloatAtomicTypes, MinAndMax) {
+  auto places = atomicPlaces();
+  std::erase_if(places, [](const AtomicPlace& it) { return !lackOfAtomics(it, kMinMaxFamily).empty(); });
+  if (places.empty()) unsupported("atomic min_max of floating-point values");
+  for (const AtomicPlace& place : places) {
+    for (const int highest : {900, -1}) {
+      const auto operands = seeded<double>(kAtomicItems, -900, highest);
+      expectSomeOrder(runAtomics(place, kMinMaxFamily, 0, -700, operands), -700,
+                      "atomic_fetch_max of " + place.name,
+                      [](double held, double operand) { return std::max(held, operand); });
+      expectSomeOrder(runAtomics(place, kMinMaxFamily, 1, 5, operands), 5,
+                      "atomic_fetch_min of " + place.name,
+                      [](double held, double operand) { return std::min(held, operand); });
+    }
+  }
+}
+
+TEST_P(ExtensionFloatAtomicTypes, FeaturesAgreeWithQueries) {
   require("cl_ext_float_atomics");
-  requireVersion(300);
+  std::map<std::string, bool> features;
   for (const AtomicReal& type : kAtomicReals) {
     const cl_bitfield offered = type.capabilities();
     for (size_t family = type.bytes == 2 ? kLoadStoreFamily : kAddFamily; family <= kMinMaxFamily; ++family) {
       for (const bool isLocal : {false, true}) {
-        const auto feature = fmt::format("__opencl_c_ext_{}_{}_atomic_{}", type.feature,
-                                         isLocal ? "local" : "global", kAtomicFamilies[family]);
-        expectRule(device().has(feature) == ((offered & familyBit(family, isLocal)) != 0),
-                   feature + " disagrees with the device's capability bits");
+        const auto name = fmt::format("__opencl_c_ext_{}_{}_atomic_{}", type.feature,
+                                      isLocal ? "local" : "global", kAtomicFamilies[family]);
+        features[name] = (offered & familyBit(family, isLocal)) != 0;
       }
     }
   }
+  expectFeatureMacros(features);
 }
 
 }  // namespace

@@ -25,17 +25,17 @@ kernel void read_clock(global ulong* readings, volatile global uint* work) {
 
 bool offersClock(const ClockScope& scope) {
   require("cl_khr_kernel_clock");
-  return (deviceInfo().value<cl_bitfield>({0x1076, "CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR"}) & scope.bit) != 0;
+  return (deviceInfo().value<cl_bitfield>({0x1076, "CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR"}) & scope.bit) !=
+         0;
 }
 
 CLGATE_SUITE(ExtensionClockFeatures, Case, Matrix("extension/cl_khr_kernel_clock/{case}"));
 
 TEST_P(ExtensionClockFeatures, FeaturesAgreeWithQueries) {
-  requireVersion(300);
-  for (const ClockScope& scope : kClockScopes) {
-    const std::string feature = "__opencl_c_kernel_clock_scope_" + scope.name;
-    expectRule(device().has(feature) == offersClock(scope), feature + " disagrees with the device's capability bits");
-  }
+  std::map<std::string, bool> features;
+  for (const ClockScope& scope : kClockScopes)
+    features["__opencl_c_kernel_clock_scope_" + scope.name] = offersClock(scope);
+  expectFeatureMacros(features);
 }
 
 CLGATE_SUITE(ExtensionClock, TableCase<ClockScope>,

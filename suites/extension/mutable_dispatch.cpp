@@ -6,6 +6,7 @@
 namespace clgate::extension_cases {
 namespace {
 
+constexpr InfoName kUpdatableFieldsQuery{0x12B0, "CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR"};
 constexpr cl_properties kUpdatableFields = 0x12B1;
 constexpr cl_bitfield kOffsetField = 1 << 0;
 constexpr cl_bitfield kGlobalSizeField = 1 << 1;
@@ -43,8 +44,7 @@ cl_int getMutableCommandInfo(CommandHandle of, cl_uint name, size_t size, void* 
 // Gives the properties of a launch in which these fields can be updated.
 std::vector<cl_properties> requireFields(cl_bitfield fields) {
   requireRevision("cl_khr_command_buffer_mutable_dispatch", revision(0, 9, 2), revision(0, 9, 5));
-  const auto offered =
-      deviceInfo().value<cl_bitfield>({0x12B0, "CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR"});
+  const auto offered = deviceInfo().value<cl_bitfield>(kUpdatableFieldsQuery);
   if ((fields & ~offered) != 0) unsupported(fmt::format("updates of the fields {:#x} of a launch", fields));
   return {kUpdatableFields, fields, 0};
 }
@@ -87,20 +87,14 @@ class MutableCommands {
 };
 
 // Buffers that are arguments must outlive the command buffer, so cases make them before it.
-class MutableCase : public Case {
- protected:
-  static void requireExtension() { requireFields(0); }
-};
-
-CLGATE_SUITE(ExtensionMutable, MutableCase,
-             Matrix("extension/cl_khr_command_buffer_mutable_dispatch/{case}"));
+CLGATE_SUITE(ExtensionMutable, Case, Matrix("extension/cl_khr_command_buffer_mutable_dispatch/{case}"));
 
 TEST_P(ExtensionMutable, Queries) {
-  requireExtension();
+  requireFields(0);
   const RangeProbe probe;
   const NdRange range{.global = {6, 4}, .local = {3, 2}, .offset = {1, 7}};
   probe.requireGroups(range);
-  MutableCommands recorded(kArgumentsField);
+  MutableCommands recorded(device().info<cl_bitfield>(kUpdatableFieldsQuery.id));
   const Info info(getMutableCommandInfo, recorded.launch(probe.kernel, range));
   recorded.commands.finalize();
   info.expect<cl_command_queue>({0x12A0, "CL_MUTABLE_COMMAND_COMMAND_QUEUE_KHR"}, recorded.own());
@@ -117,7 +111,7 @@ TEST_P(ExtensionMutable, Queries) {
 
 // Both launches are of one kernel object, which is also enqueued in the ordinary way.
 TEST_P(ExtensionMutable, ValueOfOneLaunch) {
-  requireExtension();
+  requireFields(kArgumentsField);
   Tally tally;
   const cl::Kernel advance = tally.kernelFor(1);
   MutableCommands recorded(kArgumentsField);
@@ -140,7 +134,7 @@ TEST_P(ExtensionMutable, ValueOfOneLaunch) {
 }
 
 TEST_P(ExtensionMutable, UpdatesAddUp) {
-  requireExtension();
+  requireFields(kArgumentsField);
   std::array<Tally, 2> tallies;
   const cl::Kernel advance = tallies[0].kernelFor(1);
   MutableCommands recorded(kArgumentsField);
@@ -159,7 +153,7 @@ TEST_P(ExtensionMutable, UpdatesAddUp) {
 }
 
 TEST_P(ExtensionMutable, SeveralLaunchesInOneCall) {
-  requireExtension();
+  requireFields(kArgumentsField);
   Tally tally;
   const cl::Kernel advance = tally.kernelFor(1);
   MutableCommands recorded(kArgumentsField);
@@ -179,7 +173,7 @@ TEST_P(ExtensionMutable, SeveralLaunchesInOneCall) {
 }
 
 TEST_P(ExtensionMutable, LocalAndStructArguments) {
-  requireExtension();
+  requireFields(kArgumentsField);
   ArgumentProbe probe;
   MutableCommands recorded(kArgumentsField);
   CommandHandle command = recorded.launch(probe.kernel, probe.range());
@@ -194,7 +188,7 @@ TEST_P(ExtensionMutable, LocalAndStructArguments) {
 }
 
 TEST_P(ExtensionMutable, SvmArgument) {
-  requireExtension();
+  requireFields(kArgumentsField);
   std::array<SvmTally, 2> tallies;
   const cl::Kernel advance = tallies[0].kernelFor(4);
   must(clSetKernelArgSVMPointer(advance(), 0, tallies[0].pointer()));
@@ -239,7 +233,7 @@ TEST_P(ExtensionMutable, ExecInfo) {
 
 // A replay that waits in the queue keeps the arguments that it was enqueued with.
 TEST_P(ExtensionMutable, UpdateWhilePending) {
-  requireExtension();
+  requireFields(kArgumentsField);
   Tally tally;
   const cl::Kernel advance = tally.kernelFor(1);
   MutableCommands recorded(kArgumentsField, true);
@@ -258,7 +252,7 @@ TEST_P(ExtensionMutable, UpdateWhilePending) {
 
 // Where one update of a call is refused, none is kept.
 TEST_P(ExtensionMutable, RefusedUpdateChangesNothing) {
-  requireExtension();
+  requireFields(kArgumentsField);
   Tally tally;
   const cl::Kernel advance = tally.kernelFor(1);
   MutableCommands recorded(kArgumentsField);

@@ -1,7 +1,10 @@
-// cl_khr_semaphore, and the semaphores that one process exports and imports again. Each signal is flushed
-// before its wait is enqueued, and waits for no user event: a driver may block in either call.
+// cl_khr_semaphore, and the semaphores that one process exports and imports again. Each signal is enqueued
+// before its wait, as a driver may block in either call.
 #include <fcntl.h>
 
+#include <future>
+
+#include "core/system/pause.hpp"
 #include "suites/extension/extension.hpp"
 
 namespace clgate::extension_cases {
@@ -126,6 +129,33 @@ TEST_P(ExtensionSemaphore, SignalThenWait) {
 TEST_P(ExtensionSemaphore, TwoQueuesTakeTurns) {
   const Semaphore semaphore;
   checkTurns(semaphore, semaphore);
+}
+
+// Another thread lets the signal go, at the latest after a second, in case the driver blocks in a call.
+TEST_P(ExtensionSemaphore, WaitsForHeldSignal) {
+  const Semaphore semaphore;
+  Tally tally;
+  const std::array<FinishingQueue, 2> queues{FinishingQueue(), FinishingQueue()};
+  {
+    Latch latch;
+    tally.step(queues[0], 1, 1, {latch.event()});
+    std::promise<void> watched;
+    const auto opener = std::async(std::launch::async, [&latch, done = watched.get_future()] {
+      done.wait_for(std::chrono::seconds(1));
+      latch.open();
+    });
+    enqueueOnSemaphores(kSignalSemaphores, queues[0], {semaphore.handle});
+    enqueueOnSemaphores(kAwaitSemaphores, queues[1], {semaphore.handle});
+    const cl::Event after = tally.step(queues[1], 2);
+    queues[1].flush();
+    giveTimeToMisbehave();
+    const bool hasRun = executionStatus(after) == CL_COMPLETE;
+    expectRule(!hasRun || executionStatus(latch.event()) == CL_COMPLETE,
+               "a wait ended before its semaphore was signalled");
+    watched.set_value();
+  }
+  for (const FinishingQueue& used : queues) used.finish();
+  tally.check("a launch after a signal that was held back");
 }
 
 // The semaphore that comes last in the list is signalled last, after an event of a third queue.
