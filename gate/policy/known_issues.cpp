@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 #include "cmake/embedded.hpp"
+#include "core/records/random_cases.hpp"
 #include "core/system/text.hpp"
 #include "gate/policy/policy.hpp"
 
@@ -130,7 +131,10 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
     if (found == issues.end()) return {.remark = beyond};
     if (match.mark.empty()) match.mark = found->mark;
     // Another issue's signature must not change unnoticed in the same case.
-    match.mark.varies = match.mark.varies && found->mark.varies;
+    // A graph meets several faults at once, and its signatures name each one's command.
+    match.mark.varies = record.id.starts_with(random::kCommandsArea)
+                            ? match.mark.varies || found->mark.varies
+                            : match.mark.varies && found->mark.varies;
     if (const char* key = lackingBound(*found, record, signature))
       match.remark = fmt::format("the known issue \"{}\" has no \"{}\", so it excuses any such failure",
                                  found->mark.title, key);

@@ -96,7 +96,8 @@ bool failsTheSameChecks(const CaseRecord& now, const CaseRecord& before,
 }  // namespace
 
 bool varies(const CaseRecord& now, const CaseRecord& before) {
-  return wasSeenToVary(now) || wasSeenToVary(before) || now.known_issue.varies;
+  return wasSeenToVary(now) || wasSeenToVary(before) || now.known_issue.varies ||
+         (before.known_issue.varies && !now.known_issue.empty());
 }
 
 FailureChange changeOf(const CaseRecord& now, const CaseRecord& before,
