@@ -48,7 +48,8 @@ void loadLargestGroup(LoadedKernel& loaded, size_t) { loaded.groupChoice = Group
 void loadDriversGroup(LoadedKernel& loaded, size_t) { loaded.groupChoice = GroupChoice::drivers; }
 void loadRequiredGroup(LoadedKernel& loaded, size_t items) {
   loaded.groupChoice = GroupChoice::required;
-  loaded.requiredGroupItems = items;
+  // A kernel may take any number of work-items fewer than its device.
+  loaded.requiredGroupItems = loaded.attempt.isLast ? 1 : items;
 }
 
 // The limits' values. Where they would need more arguments than a kernel may have, the largest give way.

@@ -89,6 +89,18 @@ void launchTurns(const Attempt& attempt, const cl::Kernel& entry, const cl::Buff
   }
 }
 
+void checkGroups(const Grid& asked, const Grid& ran, size_t kernelsLargest) {
+  const bool isPossible = ran.groupItems > 0 && ran.groupItems <= advertised("work_group_size") &&
+                          ran.items % ran.groupItems == 0;
+  if (asked.groupItems == 0 ? !isPossible : ran.groupItems != asked.groupItems) {
+    const std::string fault = "the kernel ran in groups of a wrong size";
+    abandon({fmt::format("{}: {} in {} work-items", fault, ran.groupItems, ran.items), fault});
+  }
+  // The specification binds only the application to that query.
+  if (asked.groupItems == 0 && ran.groupItems <= kernelsLargest)
+    journal::show("a choice of groups within CL_KERNEL_WORK_GROUP_SIZE");
+}
+
 // The texts of work-items may be mixed in any way, so only the characters are counted.
 void checkPrinted(const LoadedKernel& loaded, const std::string& output) {
   // What a call takes of the buffer is up to the driver, and may be more than its text.
@@ -155,11 +167,7 @@ void LoadedKernel::run() const {
   out.read(std::as_writable_bytes(std::span(words)), "the output");
 
   const Grid ran{asked.items, words[1]};
-  const bool isPossible = ran.groupItems > 0 && ran.groupItems <= largest && ran.items % ran.groupItems == 0;
-  if (asked.groupItems == 0 ? !isPossible : ran.groupItems != asked.groupItems) {
-    const std::string fault = "the kernel ran in groups of a wrong size";
-    abandon({fmt::format("{}: {}, where the most is {}", fault, ran.groupItems, largest), fault});
-  }
+  checkGroups(asked, ran, largest);
   for (size_t i = 0; i < parts.size(); ++i) {
     const KernelPart& part = parts[i];
     if (part.checkObjects) part.checkObjects(made);
