@@ -12,6 +12,7 @@ out=$build/Testing/oclgrind
 
 # The other build paths have the same kernels. The rest is invalid on purpose, or too long for an interpreter.
 left_out='*/link|*/binary|*/il|api/*|speed/*|leak/*|memory/large/*|launch/range/many_groups*'
+left_out+='|limit/@(pair|buffer|image/1d_buffer)/*|limit/image/*_and_*|limit/alone/printf/*'
 # Oclgrind does not relocate pointers in constant data, and then reports their use.
 left_out+='|language/constant/strings_and_pointers/*'
 # It takes an image's pixels for uninitialized, and at times what a strided copy takes from a full local array.
@@ -21,10 +22,10 @@ races_only+='|operator/swizzle/*|operator/literal/*|math/@(fract|frexp|lgamma_r|
 # It tracks the wrong lanes in a shuffle of wide elements, and too many in a store of doubles as halves.
 races_only+='|shuffle/shuffle/@(*int|*long|float|double)/*|load_store/vstore?(a)_half/double/*'
 # It takes a buffer for uninitialized if it is in the host's memory, or after the host has changed a part of it.
-races_only+='|memory/!(buffer/kernel/plain)'
+races_only+='|memory/!(buffer/kernel/plain)|limit/@(alone|alignment)/*'
 # The tracking crashes on any thread but the first, as when another thread releases a user event.
 races_only+='|event/!(clock/time_of_long_launches|clock/time_between_commands)|lifetime/*'
-races_only+='|launch/@(native_kernel|argument/taken_when_enqueued)'
+races_only+='|launch/@(native_kernel|argument/taken_when_enqueued)|limit/query/local_of_launches_that_wait'
 
 install_packages oclgrind python3
 rm -rf "$out"
