@@ -15,6 +15,7 @@ inline constexpr cl_bitfield kSimultaneousUse = 1 << 0;
 inline constexpr cl_bitfield kMutable = 1 << 1;
 
 enum class CommandBufferCapability : cl_bitfield {
+  kernelPrintf = 1 << 0,
   simultaneousUse = 1 << 2,
   outOfOrder = 1 << 3,
   multipleQueues = 1 << 4,

@@ -1,4 +1,5 @@
 // A recorded launch keeps what its kernel and its range were when it was recorded.
+#include "fixtures/objects/captured_output.hpp"
 #include "fixtures/objects/memory/images.hpp"
 #include "suites/extension/command_buffer.hpp"
 #include "suites/extension/launch_probes.hpp"
@@ -125,6 +126,22 @@ TEST_P(ExtensionRecordedLaunch, SvmArguments) {
     tally.expectStep(3);
   }
   tally.checkSvm("a recorded launch with an SVM pointer");
+}
+
+TEST_P(ExtensionRecordedLaunch, PrintsOnEachReplay) {
+  const ReplayQueue own;
+  if (!offersCapability(CommandBufferCapability::kernelPrintf)) unsupported("printf in command buffers");
+  const Program& saying =
+      program(Source{R"(kernel void say(int number) { printf("%d;", number); })"}, {{"say", 1}});
+  const std::array kernels{kernel(saying).with(1).prepared(), kernel(saying).with(2).prepared()};
+  CommandBuffer commands(own);
+  for (const cl::Kernel& say : kernels) commands.launch(say, {}, {.global = {1}});
+  commands.finalize();
+  for (int replay = 0; replay < 2; ++replay) {
+    const std::string printed = capturedOutput([&] { commands.replay(own); });
+    // Only the end of the whole command buffer has to flush the output.
+    expectRule(printed == "1;2;" || printed == "2;1;", "a replay prints the wrong text", printed);
+  }
 }
 
 }  // namespace

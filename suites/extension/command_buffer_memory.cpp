@@ -229,5 +229,24 @@ TEST_P(ExtensionRecordedGraph, Graph) {
   recording.replayAround([&] { writeBuffer(buffers[engine() % kBuffers], {0, kRecordedBytes}); });
 }
 
+CLGATE_SUITE(ExtensionRecordedFar, Case, Matrix("extension/cl_khr_command_buffer/{case}").exclusive());
+
+// Only the pages around 2^32 are touched, and the first ones, where a truncated offset lands.
+TEST_P(ExtensionRecordedFar, OffsetsPast32Bits) {
+  constexpr uint64_t kFar = uint64_t{1} << 32;
+  constexpr size_t kWindow = 16384;
+  commandBufferRevision();
+  requireLimit("address_bits", 64);
+  requireLargeMemory(kFar + kWindow, kFar + kWindow);
+  Model model;
+  const ModelBuffer buffer =
+      makeBuffer(model, {.size = kFar + kWindow, .windows = {{0, kWindow}, {kFar, kWindow}}});
+  Recording recording(model, "commands past 2^32");
+  recording.copy(buffer, {kFar + 3, 700}, buffer, 8192);
+  recording.copy(buffer, {1001, 700}, buffer, kFar + 2048);
+  recording.fill(buffer, {kFar + 4096, 512}, 8);
+  recording.replayAround([&] { writeBuffer(buffer, {kFar, kWindow}); });
+}
+
 }  // namespace
 }  // namespace clgate::extension_cases

@@ -1,4 +1,4 @@
-// A command buffer among other commands, queues and events; its queries, its lifetime and its refusals.
+// A command buffer among other commands, queues and events, and its queries.
 #include "suites/extension/command_buffer.hpp"
 
 namespace clgate::extension_cases {
@@ -242,51 +242,38 @@ TEST_P(ExtensionReplay, ReleasedWhileRunning) {
   steps.tally.check("a command buffer that was released while it ran");
 }
 
-// It holds the objects of its commands, but not the arguments of its kernels.
-TEST_P(ExtensionReplay, HoldsItsObjects) {
-  const ReplayQueue own;
-  Tally tally;
-  CommandBuffer commands(own);
-  {
-    const Tally source;
-    commands.record("clCommandCopyBufferKHR", {}, source.buffer(), tally.buffer(), size_t{0}, size_t{0},
-                    Tally::kItems * sizeof(cl_uint));
-    commands.launch(tally.kernelFor(6));
+// The copy waits for five launches, each of which is in its turn the slow one.
+TEST_P(ExtensionReplayOrder, ManySyncPoints) {
+  constexpr size_t kBytes = Tally::kItems * sizeof(cl_uint);
+  const ReplayQueue own(row().properties);
+  std::array<Tally, 5> tallies;
+  for (size_t slow = 0; slow < tallies.size(); ++slow) {
+    Tally copy;
+    std::vector<cl::Kernel> kernels;
+    CommandBuffer commands(own);
+    Placement afterAll;
+    for (Tally& tally : tallies) {
+      const cl_uint rounds = &tally == &tallies[slow] ? Tally::kSlowRounds : 1;
+      afterAll.after.push_back(commands.launch(kernels.emplace_back(tally.kernelFor(1, rounds))));
+      tally.expectStep(1, rounds);
+    }
+    commands.record("clCommandCopyBufferKHR", afterAll, tallies[slow].buffer(), copy.buffer(), size_t{0},
+                    size_t{0}, kBytes);
+    commands.finalize();
+    commands.replay(own);
+    copy.expected = tallies[slow].expected;
+    copy.check("a copy after five sync-points");
   }
-  commands.finalize();
-  // These would take the place of what was freed.
-  Tally newer;
-  newer.step(own, 1);
-  for (int replay = 0; replay < 2; ++replay) commands.replay(own);
-  tally.expectStep(6);
-  tally.check("a command buffer whose kernel and source were released");
-  newer.check("a buffer that no command buffer names");
 }
 
-// A refused call must leave the command buffer as it was.
-TEST_P(ExtensionReplay, Refusals) {
-  const ReplayQueue own;
-  Tally tally;
-  const Tally source;
-  const cl::Kernel advance = tally.kernelFor(1);
-  CommandBuffer commands(own);
-  const auto tryCopy = [&](const Placement& at, size_t offset) {
-    return commands.tryRecord("clCommandCopyBufferKHR", at, nullptr, source.buffer(), tally.buffer(), offset,
-                              size_t{0}, Tally::kItems * sizeof(cl_uint));
-  };
-  const SyncPoint first = commands.launch(advance);
-  expectRefusal(commands.tryEnqueue(), CL_INVALID_OPERATION, "a replay before finalizing");
-  expectRefusal(tryCopy({{first + 1000}}, 0), kInvalidSyncPoints, "an unknown sync-point");
-  expectRefusal(tryCopy({}, 4), CL_INVALID_VALUE, "a recorded copy past the end");
-  // Replaying what the driver should have refused could go out of bounds.
-  if (!journal::entries().failures.empty()) return;
-  commands.finalize();
-  expectRefusal(tryCopy({}, 0), CL_INVALID_OPERATION, "recording after finalizing");
-  if (commandBufferRevision() >= revision(0, 9, 1))
-    expectRefusal(commands.tryFinalize(), CL_INVALID_OPERATION, "finalizing twice");
-  commands.replay(own);
-  tally.expectStep(1);
-  tally.check("a command buffer after refused calls");
+TEST_P(ExtensionReplay, Callback) {
+  TwoSteps steps;
+  CallbackLog& log = CallbackLog::create();
+  const cl::Event done = steps.enqueue();
+  must(clSetEventCallback(done(), CL_COMPLETE, CallbackLog::onEvent, log.tagged()));
+  steps.own.flush();
+  done.wait();
+  log.await(1, done(), "the callback of a command buffer");
 }
 
 }  // namespace

@@ -140,5 +140,16 @@ TEST_P(ExtensionMemoryDescriptor, Queries) {
              "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR cannot be imported");
 }
 
+CLGATE_SUITE(ExtensionHalf, Case, Matrix("extension/cl_khr_fp16/{case}"));
+
+TEST_P(ExtensionHalf, Queries) {
+  require("cl_khr_fp16");
+  const auto config = deviceInfo().value<cl_device_fp_config>(CLGATE_INFO(CL_DEVICE_HALF_FP_CONFIG));
+  expectRule((config & (CL_FP_ROUND_TO_ZERO | CL_FP_ROUND_TO_NEAREST)) != 0,
+             "CL_DEVICE_HALF_FP_CONFIG has no default rounding mode");
+  deviceInfo().expectUnsigned<cl_uint>(CLGATE_INFO(CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF), 1, true);
+  deviceInfo().expectUnsigned<cl_uint>(CLGATE_INFO(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF), 1, true);
+}
+
 }  // namespace
 }  // namespace clgate::extension_cases

@@ -247,5 +247,24 @@ TEST_P(ExtensionFloatAtomicTypes, FeaturesAgreeWithQueries) {
   expectFeatureMacros(features);
 }
 
+// So many work-items that groups run side by side, where an addition that is not atomic loses some.
+TEST_P(ExtensionFloatAtomicTypes, NoAdditionIsLost) {
+  constexpr size_t kItems = 1 << 14;
+  constexpr int kRounds = 16;
+  const AtomicPlace place{"float/global", kAtomicReals[1], false};
+  if (const std::string lack = lackOfAtomics(place, kAddFamily); !lack.empty()) unsupported(lack);
+  const Source source{pragmasFor(extensionsFor(place.type)) + R"(
+kernel void add_halves(global atomic_float* sum, int rounds) {
+  for (int round = 0; round < rounds; ++round)
+    atomic_fetch_add_explicit(sum, 0.5f, memory_order_relaxed, memory_scope_device);
+})"};
+  std::vector<cl_float> sum(1);
+  kernel(program(source, {{"add_halves", 2}}, newestLanguageOption(200)))
+      .global(kItems)
+      .local(kAtomicGroup)
+      .run(sum, kRounds);
+  EXPECT_THAT(sum, HasValues([](size_t) { return 0.5 * kItems * kRounds; }));
+}
+
 }  // namespace
 }  // namespace clgate::extension_cases

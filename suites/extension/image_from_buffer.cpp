@@ -266,5 +266,16 @@ kernel void sample_around(global uint* out, read_only image2d_t image, sampler_t
   }
 }
 
+TEST_P(ExtensionAliasUse, InheritsFlags) {
+  const auto format = requireAliasFormat();
+  constexpr cl_mem_flags kFlags = CL_MEM_READ_ONLY | CL_MEM_HOST_READ_ONLY | CL_MEM_COPY_HOST_PTR;
+  const size_t width = alignmentInPixels(CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
+  Model model;
+  const ModelImage image =
+      imageOver(makeBuffer(model, {width * format.pixel.bytes * kAliasHeight, kFlags}), format, width, 0);
+  Info(clGetMemObjectInfo, image.handle()).expectUnsigned<cl_mem_flags>(CLGATE_INFO(CL_MEM_FLAGS), kFlags);
+  readImage(image, image.whole(), Pitches::implied);
+}
+
 }  // namespace
 }  // namespace clgate::extension_cases

@@ -1,5 +1,5 @@
-// Depth images, and writes to 3D and sRGB images. suites/image/ has every format; here one kernel writes what
-// the next reads, with only the queue's order between them.
+// Depth images, views of images, and writes to 3D and sRGB images. suites/image/ has every format; here one
+// command writes what the next reads, with only the queue's order between them.
 #include "fixtures/objects/memory/images.hpp"
 #include "suites/extension/extension.hpp"
 
@@ -89,6 +89,68 @@ TEST_P(ExtensionImageKind, WriteThenRead) {
     kindKernel(row(), "load").run(image, out);
     EXPECT_THAT(out, HasValues([&](size_t i) { return values[i]; },
                                fills ? "a read after a fill" : "a read after a write", row().tolerance));
+  }
+}
+
+// A second image over the storage of the first, with another channel order.
+struct ImageView {
+  const char* name;
+  const char* extension;
+  cl_image_format original;
+  cl_image_format view;
+  bool isOverBuffer;
+  // What a kernel reads from the view's first channel, given the pixel's bytes.
+  double (*firstChannel)(const cl_uchar* pixel);
+};
+
+double linearOfSrgbByte(const cl_uchar* pixel) {
+  const double encoded = pixel[0] / 255.0;
+  return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+// clang-format off
+const std::vector<ImageView> kImageViews{
+    {"cl_khr_image2d_from_buffer/srgb_view", "cl_khr_image2d_from_buffer", {CL_RGBA, CL_UNORM_INT8},
+     {CL_sRGBA, CL_UNORM_INT8}, true, linearOfSrgbByte},
+    {"cl_khr_depth_images/view_as_red", "cl_khr_depth_images", {CL_DEPTH, CL_UNORM_INT16}, {CL_R, CL_UNORM_INT16},
+     false, [](const cl_uchar* pixel) { return (pixel[0] + 256 * pixel[1]) / 65535.0; }},
+};
+// clang-format on
+
+CLGATE_SUITE(ExtensionImageView, TableCase<ImageView>, Matrix("extension/{row}").rows(kImageViews));
+
+TEST_P(ExtensionImageView, SeesEachWrite) {
+  require(row().extension);
+  requireVersion(200);
+  for (const cl_image_format& format : {row().original, row().view})
+    requireFormat(format, k2d.code, CL_MEM_READ_ONLY);
+  const size_t alignment = device().info<cl_uint>(CL_DEVICE_IMAGE_PITCH_ALIGNMENT);
+  const Triple extent{std::max<size_t>(alignment, 64), 5, 1};
+  const size_t pixels = extent[0] * extent[1];
+  const size_t pixelBytes = pixelFormat(row().original)->bytes;
+  const cl::Buffer storage(context(), CL_MEM_READ_WRITE, pixels * pixelBytes);
+  const auto imageOf = [&](const cl_image_format& format, cl_mem from) {
+    cl_image_desc description = k2d.description(extent);
+    description.buffer = from;
+    return cl::Memory(
+        must(clCreateImage(context()(), CL_MEM_READ_ONLY, &format, &description, nullptr, nullptr)), false);
+  };
+  const cl::Memory original = imageOf(row().original, row().isOverBuffer ? storage() : nullptr);
+  const cl::Memory view = imageOf(row().view, original());
+  const Source source{R"(
+kernel void read_view(global float* out, read_only image2d_t view) {
+  const int2 at = (int2)(get_global_id(0), get_global_id(1));
+  out[at.y * get_global_size(0) + at.x] = read_imagef(view, at).x;
+})"};
+  for (uint64_t seed = 1; seed <= 2; ++seed) {
+    const auto bytes = seeded<cl_uchar>(pixels * pixelBytes, 0, 255, seed);
+    must(clEnqueueWriteImage(queue()(), original(), CL_TRUE, Triple{}.data(), extent.data(), 0, 0,
+                             bytes.data(), 0, nullptr, nullptr));
+    auto out = poisoned<cl_float>(pixels);
+    kernel(program(source, {{"read_view", 2}})).global(extent[0], extent[1]).run(out, view);
+    // Half of the widest step of sRGB.
+    EXPECT_THAT(
+        out, HasValues([&](size_t i) { return row().firstChannel(&bytes[i * pixelBytes]); }, "", 1.2 / 255));
   }
 }
 

@@ -4,6 +4,9 @@
 namespace clgate::extension_cases {
 namespace {
 
+constexpr ExtensionFunction<decltype(getKernelSuggestedLocalWorkSize)> kSuggestLocalSize{
+    "clGetKernelSuggestedLocalWorkSizeKHR"};
+
 constexpr const char* kSuggestionSource = R"(
 void note_groups(global uint* sizes) {
   for (int axis = 0; axis < 3; ++axis) {
@@ -47,9 +50,9 @@ TEST_P(ExtensionSuggestion, IsWhatRuns) {
     if (hasTile) launch.with(Local<cl_uchar>{device().info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) / 2});
     // Those beyond the range's dimensions must stay as they are.
     std::vector<size_t> suggested(4, SIZE_MAX);
-    must(ExtensionFunction<decltype(getKernelSuggestedLocalWorkSize)>{"clGetKernelSuggestedLocalWorkSizeKHR"}(
-        queue()(), launch.prepared()(), range.global.size(),
-        range.offset.empty() ? nullptr : range.offset.data(), range.global.data(), suggested.data()));
+    must(kSuggestLocalSize(queue()(), launch.prepared()(), range.global.size(),
+                           range.offset.empty() ? nullptr : range.offset.data(), range.global.data(),
+                           suggested.data()));
     launch.run();
     std::vector<size_t> expected(used.begin(), used.begin() + range.global.size());
     expected.resize(suggested.size(), SIZE_MAX);
@@ -57,6 +60,27 @@ TEST_P(ExtensionSuggestion, IsWhatRuns) {
                fmt::format("{} for {}, which got {}", std::span(suggested).first(range.global.size()),
                            lastKernelName(), used));
   }
+}
+
+CLGATE_SUITE(ExtensionRequiredSuggestion, Case, Matrix("extension/cl_khr_suggested_local_work_size/{case}"));
+
+// No other size could be launched. Older texts refuse such a kernel without a local size, so a refusal is
+// right too.
+TEST_P(ExtensionRequiredSuggestion, RequiredSize) {
+  require("cl_khr_suggested_local_work_size");
+  requireLimit("work_group_size", 6);
+  const Source source{
+      "__attribute__((reqd_work_group_size(3, 2, 1))) kernel void fixed(global int* out) { *out = 1; }"};
+  auto out = poisoned<cl_int>(1);
+  Launch launch = kernel(program(source, {{"fixed", 1}}));
+  const std::array<size_t, 2> global{96, 64};
+  std::array<size_t, 2> suggested{};
+  const cl_int code = kSuggestLocalSize(queue()(), launch.with(out).prepared()(), 2, nullptr, global.data(),
+                                        suggested.data());
+  if (tolerate({CL_INVALID_WORK_GROUP_SIZE})) return;
+  must(code);
+  EXPECT_THAT(suggested,
+              OrFail(testing::ElementsAre(3, 2), "the suggested local size is not the required one"));
 }
 
 }  // namespace
