@@ -112,7 +112,7 @@ double linearOfSrgbByte(const cl_uchar* pixel) {
 const std::vector<ImageView> kImageViews{
     {"cl_khr_image2d_from_buffer/srgb_view", "cl_khr_image2d_from_buffer", {CL_RGBA, CL_UNORM_INT8},
      {CL_sRGBA, CL_UNORM_INT8}, true, linearOfSrgbByte},
-    {"cl_khr_depth_images/view_as_red", "cl_khr_depth_images", {CL_DEPTH, CL_UNORM_INT16}, {CL_R, CL_UNORM_INT16},
+    {"cl_khr_depth_images/depth_view", "cl_khr_depth_images", {CL_R, CL_UNORM_INT16}, {CL_DEPTH, CL_UNORM_INT16},
      false, [](const cl_uchar* pixel) { return (pixel[0] + 256 * pixel[1]) / 65535.0; }},
 };
 // clang-format on
@@ -129,25 +129,35 @@ TEST_P(ExtensionImageView, SeesEachWrite) {
   const size_t pixels = extent[0] * extent[1];
   const size_t pixelBytes = pixelFormat(row().original)->bytes;
   const cl::Buffer storage(context(), CL_MEM_READ_WRITE, pixels * pixelBytes);
-  const auto imageOf = [&](const cl_image_format& format, cl_mem from) {
-    cl_image_desc description = k2d.description(extent);
-    description.buffer = from;
-    return cl::Memory(
-        must(clCreateImage(context()(), CL_MEM_READ_ONLY, &format, &description, nullptr, nullptr)), false);
+  cl_image_desc description = k2d.description(extent);
+  if (row().isOverBuffer) description.buffer = storage();
+  const auto create = [&](const cl_image_format& format) {
+    return clCreateImage(context()(), CL_MEM_READ_ONLY, &format, &description, nullptr, nullptr);
   };
-  const cl::Memory original = imageOf(row().original, row().isOverBuffer ? storage() : nullptr);
-  const cl::Memory view = imageOf(row().view, original());
+  const cl::Memory original(must(create(row().original)), false);
+  description.buffer = original();
+  cl_mem made = create(row().view);
+  // The view's description must match the original's. Drivers take that to be the given one, or the queried
+  // one.
+  if (tolerate({CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, CL_INVALID_IMAGE_DESCRIPTOR})) {
+    description.image_row_pitch = query<size_t>(clGetImageInfo, original(), CL_IMAGE_ROW_PITCH);
+    made = create(row().view);
+  }
+  const cl::Memory view(must(made), false);
+  const bool isDepth = row().view.image_channel_order == CL_DEPTH;
+  const std::string options =
+      newestLanguageOption(200) + (isDepth ? " -DIMAGE=image2d_depth_t" : " -DIMAGE=image2d_t");
   const Source source{R"(
-kernel void read_view(global float* out, read_only image2d_t view) {
+kernel void read_view(global float* out, read_only IMAGE view) {
   const int2 at = (int2)(get_global_id(0), get_global_id(1));
-  out[at.y * get_global_size(0) + at.x] = read_imagef(view, at).x;
+  out[at.y * get_global_size(0) + at.x] = ((float4)read_imagef(view, at)).x;
 })"};
   for (uint64_t seed = 1; seed <= 2; ++seed) {
     const auto bytes = seeded<cl_uchar>(pixels * pixelBytes, 0, 255, seed);
     must(clEnqueueWriteImage(queue()(), original(), CL_TRUE, Triple{}.data(), extent.data(), 0, 0,
                              bytes.data(), 0, nullptr, nullptr));
     auto out = poisoned<cl_float>(pixels);
-    kernel(program(source, {{"read_view", 2}})).global(extent[0], extent[1]).run(out, view);
+    kernel(program(source, {{"read_view", 2}}, options)).global(extent[0], extent[1]).run(out, view);
     // Half of the widest step of sRGB.
     EXPECT_THAT(
         out, HasValues([&](size_t i) { return row().firstChannel(&bytes[i * pixelBytes]); }, "", 1.2 / 255));
