@@ -142,6 +142,9 @@ CLGATE_SUITE(ExtensionReplayOrder, TableCase<ReplayOrder>,
 
 TEST_P(ExtensionReplayOrder, WaitsForUserEvent) {
   TwoSteps steps(row().properties);
+  // A driver may compile at the first launch, which would hold back even a replay that does not wait.
+  steps.enqueue();
+  steps.own.finish();
   cl::UserEvent complete(context());
   complete.setStatus(CL_COMPLETE);
   Latch latch;

@@ -136,6 +136,8 @@ TEST_P(ExtensionSemaphore, WaitsForHeldSignal) {
   const Semaphore semaphore;
   Tally tally;
   const std::array<FinishingQueue, 2> queues{FinishingQueue(), FinishingQueue()};
+  // A driver may compile at the first launch, which would hold back even a launch that does not wait.
+  tally.step(queues[1], 0).wait();
   {
     Latch latch;
     tally.step(queues[0], 1, 1, {latch.event()});
