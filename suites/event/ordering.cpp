@@ -61,6 +61,33 @@ TEST_P(Separators, InOrder) { expectSeparates(row(), 0); }
 
 TEST_P(Separators, OutOfOrder) { expectSeparates(row(), kOutOfOrder); }
 
+// A barrier holds back all later commands, also those with a wait list of their own that is long complete.
+void expectHeldByBarrier(decltype(&clEnqueueMarkerWithWaitList) enqueue, const std::string& what) {
+  HashedBuffer data;
+  const FinishingQueue target(kOutOfOrder);
+  const cl::Event done = data.enqueueHash(target);
+  target.finish();
+  Latch latch;
+  must(clEnqueueBarrierWithWaitList(target(), 1, latch.list(), nullptr));
+  cl::Event fence;
+  must(enqueue(target(), 1, &done(), &fence()));
+  const cl::Event later = data.enqueueHash(target);
+  latch.flush(target);
+  expectHeld(fence, what);
+  expectHeld(later, "the launch after " + what);
+  latch.open();
+  target.finish();
+  data.expectResult(target, "two launches");
+}
+
+CLGATE_SUITE(AfterBarrier, Case, Matrix("event/after_barrier/{case}"));
+
+TEST_P(AfterBarrier, MarkerWithList) { expectHeldByBarrier(clEnqueueMarkerWithWaitList, "the marker"); }
+
+TEST_P(AfterBarrier, BarrierWithList) {
+  expectHeldByBarrier(clEnqueueBarrierWithWaitList, "the second barrier");
+}
+
 CLGATE_SUITE(Ordering, Case, Matrix("event/order/{case}"));
 
 TEST_P(Ordering, InOrderQueueHoldsLaterCommands) {

@@ -88,6 +88,8 @@ class LiberalDriver {
   void call(const Step& step) {
     for (const Id object : objectsOf(step)) demand(holds_[object] > 0, "an object is used outside its life");
     demand(all(eventsOf(step), returned_), "an event is used before it exists");
+    if (step.call == Call::unmap)
+      demand(holds_[graph_[step.subject].from.object] > 0, "an unmap after the release");
     called_.insert(step.id);
     holds_[step.id] = 1;
     const bool releases = step.call == Call::release || step.call == Call::freeSvm;

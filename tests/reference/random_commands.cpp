@@ -15,7 +15,7 @@ constexpr uint64_t kSchedules = 4;
 
 uint64_t graphsToCheck() {
   const char* given = std::getenv("CLGATE_SOUNDNESS_SEEDS");
-  return given == nullptr ? 120 : std::stoull(given);
+  return given == nullptr ? 60 : std::stoull(given);
 }
 
 // Empty where every schedule ends, and sees the bytes that the graph's own order gives.

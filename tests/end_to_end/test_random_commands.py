@@ -1,0 +1,80 @@
+"""Random graphs of commands in the gate, under `fuzz`, and under `repro`."""
+
+import re
+import subprocess
+
+import pytest
+from conftest import APPROVED, BLOCKED, Machine
+
+AREA = "random/commands/1/"
+# Without the graphs that are known to damage some drivers.
+SOME = f"@({AREA}@(?|[13][0-4]|[24]?))"
+FREE = "a graph whose commands are right one by one: "
+SHORT_COPY = "copy_from_offset_is_short"
+SHORT_WAIT = "write_waits_only_for_first_event"
+
+
+@pytest.fixture(scope="module")
+def clean(tmp_path_factory):
+    """A machine, and its run without a planted fault."""
+    machine = Machine(tmp_path_factory.mktemp("graphs"))
+    return machine, machine.run(only=SOME)
+
+
+def new_signatures(clean, fault):
+    """Of each graph that passes without the fault."""
+    machine, before = clean
+    faulty = machine.run("--baseline", before.out, only=SOME, fault=fault)
+    assert faulty.status == BLOCKED, faulty
+    return faulty, {case: faulty.cases[case]["signatures"] for case in before.ids("pass") - faulty.ids("pass")}
+
+
+def test_the_tiers_hold_their_graphs(machine):
+    for tier, graphs in (("gate", 400), ("nightly", 3000)):
+        assert machine.clgate("cases", "--tier", tier, "--filter", f"{AREA}*").stdout.count(AREA) == graphs
+
+
+def test_a_failure_names_its_command_and_hides_no_other(clean):
+    _, found = new_signatures(clean, f"{SHORT_COPY},{SHORT_WAIT}")
+    alone = {case: [it for it in signatures if not it.startswith(FREE)] for case, signatures in found.items()}
+    assert all(re.fullmatch("clEnqueueCopyBuffer from .*: wrong bytes", it) for each in alone.values() for it in each)
+    held = FREE + "clEnqueueWriteBuffer did not wait for a user event"
+    assert any(alone[case] and held in signatures for case, signatures in found.items())
+
+
+def test_a_crash_names_its_command(clean):
+    _, found = new_signatures(clean, "copy_rect_crashes")
+    assert all(each[0].startswith("crash: SIGABRT in clEnqueueCopyBufferRect from ") for each in found.values())
+
+
+def test_a_call_that_waits_for_a_user_event_does_not_hang_the_graph(clean):
+    faulty, found = new_signatures(clean, "fill_blocks_for_its_wait_list")
+    assert not faulty.ids("timeout")
+    assert [FREE + "clEnqueueFillBuffer does not return while a user event is not set"] in found.values()
+
+
+def test_repro_reduces_a_graph_to_a_program_that_a_right_driver_passes(clean):
+    machine, _ = clean
+    faulty, found = new_signatures(clean, SHORT_COPY)
+    written = machine.clgate("repro", faulty.out, min(found), "--out", "repro", fault=SHORT_COPY)
+    assert re.search(r"Reduced the graph to \d steps, with: clEnqueueCopyBuffer\.", written.stdout), written
+    assert "The fault reproduced" in written.stdout, written
+    folder = machine.folder / "repro"
+    assert "clEnqueueCopyBuffer from " in (folder / "report.md").read_text()
+    subprocess.run(["cc", "repro.c", "-lOpenCL", "-lm"], cwd=folder, check=True)
+    assert subprocess.run(["./a.out"], cwd=folder, env=machine.environment(), check=False).returncode == 0
+
+
+def test_fuzzing_goes_through_further_graphs(machine):
+    options = ("--seconds", 1, "--seed", 9_000_000, "--filter", f"{AREA}900000?")
+    assert machine.clgate("fuzz", "--out", "old", *options).status == APPROVED
+    faulty = machine.clgate("fuzz", "--out", "new", "--baseline", "old", *options, fault=SHORT_COPY)
+    assert faulty.status == BLOCKED and "clEnqueueCopyBuffer" in faulty.last_line, faulty
+
+
+def test_the_report_lists_extensions_without_a_case(clean):
+    _, run = clean
+    [device] = run.run["devices"]
+    listed = set(device.get("extensions_without_cases", []))
+    assert "cl_khr_fp64" not in listed
+    assert listed >= {name for name in device["capabilities"]["offers"]["extensions"] if name.startswith("cl_intel_")}
