@@ -1,35 +1,20 @@
 // Several threads at once. Each has kernel objects of its own, as setting arguments is not thread-safe.
-#include <future>
-#include <latch>
+#include <thread>
 
 #include "fixtures/objects/answer_program.hpp"
 #include "fixtures/objects/hashed_buffer.hpp"
 #include "fixtures/objects/info.hpp"
+#include "fixtures/objects/racing_threads.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::lifetime_cases {
 namespace {
 
-constexpr size_t kThreads = 4;
-
-// Starts them together, and passes on an exception once all have ended.
-void onThreads(const std::function<void(size_t)>& work) {
-  std::latch ready(kThreads);
-  std::array<std::future<void>, kThreads> results;
-  for (size_t thread = 0; thread < kThreads; ++thread) {
-    results[thread] = std::async(std::launch::async, [&, thread] {
-      ready.arrive_and_wait();
-      work(thread);
-    });
-  }
-  for (auto& result : results) result.get();
-}
-
 CLGATE_SUITE(Threads, Case, Matrix("lifetime/threads/{case}"));
 
 TEST_P(Threads, Builds) {
   require("compiler");
-  const std::array<FinishingQueue, kThreads> queues;
+  const std::array<FinishingQueue, kRacingThreads> queues;
   onThreads([&](size_t thread) {
     const cl::Program made = built(answerProgram("THREAD"), fmt::format("-D THREAD={}", thread));
     expectAnswer(made, static_cast<cl_int>(thread), "a thread's own build", queues[thread]);
@@ -49,7 +34,7 @@ TEST_P(Threads, OwnQueues) {
 }
 
 TEST_P(Threads, SharedQueue) {
-  std::array<HashedBuffer, kThreads> data;
+  std::array<HashedBuffer, kRacingThreads> data;
   const FinishingQueue shared;
   onThreads([&](size_t thread) {
     for (int launch = 1; launch <= 200; ++launch) {
@@ -90,7 +75,7 @@ TEST_P(Threads, RetainAndRelease) {
     });
   };
   change(clRetainProgram);
-  if (info.value<cl_uint>(name) != start + kThreads * kEach)
+  if (info.value<cl_uint>(name) != start + kRacingThreads * kEach)
     abandon(Failure::plain("retains from threads are lost"));
   change(clReleaseProgram);
   info.expect<cl_uint>(name, start);
