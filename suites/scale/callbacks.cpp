@@ -60,7 +60,8 @@ TEST_P(ManyCallbacks, OnWaitingLaunches) {
   Latch latch;
   std::vector<void*> events;
   for (cl_uint i = 0; i < kManyCallbacks; ++i)
-    events.push_back(logCompletion(ledger.enqueueAfter(i == 0 ? latch.event() : cl::Event(), i, queue()), log, i));
+    events.push_back(
+        logCompletion(ledger.enqueueAfter(i == 0 ? latch.event() : cl::Event(), i, queue()), log, i));
   EXPECT_THAT(log.entries().size(), OrFail(Eq(0), "callbacks ran before their commands"));
   latch.open();
   ledger.expectAll("launches with callbacks");
@@ -95,7 +96,8 @@ TEST_P(ManyCallbacks, SetWhileAnotherThreadCompletes) {
       if (thread == 0) {
         begun = i + 1;
         events[i] = latches[i].event()();
-        clSetEventCallback(latches[i].event()(), CL_COMPLETE, CallbackLog::onEvent, log.tagged(static_cast<int>(i)));
+        clSetEventCallback(latches[i].event()(), CL_COMPLETE, CallbackLog::onEvent,
+                           log.tagged(static_cast<int>(i)));
       } else {
         while (begun <= i) std::this_thread::yield();
         latches[i].open();
@@ -172,7 +174,8 @@ TEST_P(ManyCallbacks, DestructorsOfOneBuffer) {
   auto& log = CallbackLog::create();
   cl::Buffer buffer = bufferWithWord(0);
   const std::vector<void*> objects(kDestructors, buffer());
-  for (int tag = 0; tag < kDestructors; ++tag) buffer.setDestructorCallback(CallbackLog::onRelease, log.tagged(tag));
+  for (int tag = 0; tag < kDestructors; ++tag)
+    buffer.setDestructorCallback(CallbackLog::onRelease, log.tagged(tag));
   buffer = cl::Buffer();
   expectEachCalledOnce(log, objects);
   expectRule(std::ranges::is_sorted(log.entries(), std::greater(), &CallbackLog::Entry::tag),

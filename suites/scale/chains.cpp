@@ -1,5 +1,5 @@
-// Thousands of commands that are all waiting at once. Drivers keep them in rings and pools of a fixed size, and
-// some complete a chain of events by recursion.
+// Thousands of commands that are all waiting at once. Drivers keep them in rings and pools of a fixed size,
+// and some complete a chain of events by recursion.
 #include <deque>
 
 #include "fixtures/objects/events.hpp"
@@ -86,13 +86,36 @@ TEST_P(Chains, Barriers) {
   const FinishingQueue target(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   Latch latch;
   ledger.enqueueAfter(latch.event(), 0, target);
-  for (cl_uint link = 1; link < row().links / 2; ++link) {
+  // Each barrier waits for all commands before it, which takes some drivers cubic time.
+  for (cl_uint link = 1; link < 200 + row().links / 64; ++link) {
     target.enqueueBarrierWithWaitList();
     ledger.enqueue(link, {target()});
   }
   latch.open();
   target.finish();
   ledger.expectAll("launches between barriers");
+}
+
+// A driver has a limited number of places for the device's timestamps.
+TEST_P(Chains, ProfiledLaunches) {
+  Ledger ledger;
+  const FinishingQueue target(CL_QUEUE_PROFILING_ENABLE);
+  std::vector<cl::Event> events;
+  Latch latch;
+  for (cl_uint link = 0; link < row().links; ++link)
+    events.push_back(ledger.enqueueAfter(link == 0 ? latch.event() : cl::Event(), link, target));
+  latch.open();
+  target.finish();
+  std::vector<cl_ulong> starts;
+  std::vector<cl_ulong> ends;
+  for (const cl::Event& event : events) {
+    starts.push_back(event.getProfilingInfo<CL_PROFILING_COMMAND_START>());
+    ends.push_back(event.getProfilingInfo<CL_PROFILING_COMMAND_END>());
+  }
+  expectRule(std::ranges::is_sorted(starts) && std::ranges::is_sorted(ends),
+             "the profiling times of an in-order queue go backwards");
+  expectRule(std::ranges::equal(starts, ends, std::less_equal()), "a launch ends before it starts");
+  ledger.expectAll("timed launches");
 }
 
 // The driver must keep each launch's arguments until it runs.

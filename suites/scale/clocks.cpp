@@ -42,8 +42,9 @@ void expectAgreement(const std::string& clock, const std::vector<Reading>& readi
     const double least = reading.before.leastAndMostSince(first.after).first;
     const double most = reading.after.leastAndMostSince(first.before).second;
     if (passed >= least * (1 - kMostDrift) - slack && passed <= most * (1 + kMostDrift) + slack) continue;
-    return expectRule(false, clock + " parts from the host's clock",
-                      fmt::format("{:.1f} ms passed, expected {:.1f} to {:.1f} ms", passed / 1e6, least / 1e6, most / 1e6));
+    return expectRule(
+        false, clock + " parts from the host's clock",
+        fmt::format("{:.1f} ms passed, expected {:.1f} to {:.1f} ms", passed / 1e6, least / 1e6, most / 1e6));
   }
 }
 
@@ -51,13 +52,16 @@ using Steps = std::array<cl_ulong, 4>;
 constexpr std::array kStepNames{"QUEUED", "SUBMIT", "START", "END"};
 
 Steps stepsOf(const cl::Event& event) {
-  return {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(), event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
-          event.getProfilingInfo<CL_PROFILING_COMMAND_START>(), event.getProfilingInfo<CL_PROFILING_COMMAND_END>()};
+  return {event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>(),
+          event.getProfilingInfo<CL_PROFILING_COMMAND_SUBMIT>(),
+          event.getProfilingInfo<CL_PROFILING_COMMAND_START>(),
+          event.getProfilingInfo<CL_PROFILING_COMMAND_END>()};
 }
 
 bool hasTimers() {
   return runtimeVersion() >= 210 &&
-         (runtimeVersion() < 300 || query<cl_ulong>(clGetPlatformInfo, device().platform, CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0);
+         (runtimeVersion() < 300 ||
+          query<cl_ulong>(clGetPlatformInfo, device().platform, CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0);
 }
 
 // Reads each of the driver's clocks, on one queue.
@@ -125,7 +129,8 @@ TEST_P(LongClocks, FollowTheHost) {
   ClockWatch busy;
   ClockWatch idle;
   idle.sample();
-  for (const HostTime start; HostTime().raw - start.raw < row().length; std::this_thread::sleep_for(40ms)) busy.sample();
+  for (const HostTime start; HostTime().raw - start.raw < row().length; std::this_thread::sleep_for(40ms))
+    busy.sample();
   idle.sample();
   busy.expectSteady();
   idle.expectSteady();
@@ -171,7 +176,8 @@ TEST_P(LongWaits, CommandOfSeconds) {
   };
   const HostTime start;
   cl::Event command;
-  must(clEnqueueNativeKernel(target(), sleepLong, &block, sizeof(void*), 0, nullptr, nullptr, 0, nullptr, &command()));
+  must(clEnqueueNativeKernel(target(), sleepLong, &block, sizeof(void*), 0, nullptr, nullptr, 0, nullptr,
+                             &command()));
   command.wait();
   const Steps steps = stepsOf(command);
   expectAgreement("the time from START to END", {{start, steps[2], inside[0]}, {inside[1], steps[3]}});

@@ -86,7 +86,8 @@ struct Uses {
   Tier tier;
 };
 
-constexpr std::array kUses{Uses{"past_10_bits", 1100, Tier::gate}, Uses{"past_16_bits", kPast16Bits, Tier::nightly}};
+constexpr std::array kUses{Uses{"past_10_bits", 1100, Tier::gate},
+                           Uses{"past_16_bits", kPast16Bits, Tier::nightly}};
 
 class RoundTripCase : public TableCase<Uses> {
  protected:
@@ -98,7 +99,8 @@ class RoundTripCase : public TableCase<Uses> {
   }
 
   // The host and a kernel change the buffer in turn, so a driver that keeps two copies must know the newer.
-  static cl_uint afterLaunch(cl::Kernel& fold, const cl::Buffer& buffer, const std::function<cl_uint()>& fetch) {
+  static cl_uint afterLaunch(cl::Kernel& fold, const cl::Buffer& buffer,
+                             const std::function<cl_uint()>& fetch) {
     enqueueFold(fold, buffer, 0, 1, {queue()()});
     return (fetch() - 1) / 31;
   }
@@ -119,7 +121,8 @@ TEST_P(RoundTrips, Mappings) {
   const cl::Buffer buffer(context(), CL_MEM_ALLOC_HOST_PTR, sizeof(cl_uint));
   cl::Kernel fold(ledgerProgram(), "fold");
   const auto exchange = [&](cl_uint word) {
-    auto* mapped = static_cast<cl_uint*>(queue().enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, sizeof word));
+    auto* mapped = static_cast<cl_uint*>(
+        queue().enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, sizeof word));
     std::swap(word, *mapped);
     queue().enqueueUnmapMemObject(buffer, mapped);
     return word;

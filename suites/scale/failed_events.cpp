@@ -15,12 +15,13 @@ constexpr cl_int kUserError = -77;
 class DoomedReads {
  public:
   explicit DoomedReads(size_t queues) {
-    while (queues_.size() < queues) queues_.emplace_back(must(clCreateCommandQueue(owner(), device().id, 0, nullptr)));
+    while (queues_.size() < queues)
+      queues_.emplace_back(must(clCreateCommandQueue(owner(), device().id, 0, nullptr)));
   }
 
   const cl::Event& enqueue(size_t queueIndex, const std::vector<cl::Event>& waits) {
-    queues_[queueIndex].enqueueReadBuffer(buffer_, CL_FALSE, 0, sizeof secret_, &received_.emplace_back(), &waits,
-                                          &reads_.emplace_back());
+    queues_[queueIndex].enqueueReadBuffer(buffer_, CL_FALSE, 0, sizeof secret_, &received_.emplace_back(),
+                                          &waits, &reads_.emplace_back());
     return reads_.back();
   }
 
@@ -30,14 +31,16 @@ class DoomedReads {
 
   void expectTerminated() const {
     const auto countOf = [&](auto holds) {
-      return std::ranges::count_if(reads_, [&](const cl::Event& read) { return holds(executionStatus(read)); });
+      return std::ranges::count_if(reads_,
+                                   [&](const cl::Event& read) { return holds(executionStatus(read)); });
     };
     const auto unfinished = [&] { return countOf([](cl_int status) { return status > CL_COMPLETE; }); };
     eventually([&] { return unfinished() == 0; });
     EXPECT_THAT(unfinished(), OrFail(Eq(0), "commands that wait for failed events never end"));
     EXPECT_THAT(countOf([](cl_int status) { return status == CL_COMPLETE; }),
                 OrFail(Eq(0), "commands that wait for failed events report CL_COMPLETE"));
-    EXPECT_THAT(std::ranges::count(received_, secret_), OrFail(Eq(0), "commands that wait for failed events were run"));
+    EXPECT_THAT(std::ranges::count(received_, secret_),
+                OrFail(Eq(0), "commands that wait for failed events were run"));
   }
 
   const cl::Context owner = newContext();

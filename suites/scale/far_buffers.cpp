@@ -65,7 +65,8 @@ struct FarOrigin {
 };
 
 // From 2^31, neither the origin nor an offset in the sub-buffer needs more than 32 bits, but their sum does.
-constexpr std::array kFarOrigins{FarOrigin{"longer_than_4_gib", 16384}, FarOrigin{"from_2_gib", k2GiB + 16384},
+constexpr std::array kFarOrigins{FarOrigin{"longer_than_4_gib", 16384},
+                                 FarOrigin{"from_2_gib", k2GiB + 16384},
                                  FarOrigin{"from_4_gib", k4GiB + 16384}};
 
 CLGATE_SUITE(FarSubBuffer, TableCase<FarOrigin>,

@@ -1,6 +1,8 @@
 // Pixels that lie more than 2^31 or 2^32 bytes into an image, or into the buffer that they are copied with.
 #include "fixtures/objects/memory/images.hpp"
+#include "fixtures/trace/trace.hpp"
 #include "suites/scale/far_memory.hpp"
+#include "suites/scale/linear_memory.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::scale_cases {
@@ -42,9 +44,8 @@ struct HugeImage {
 };
 
 // Few devices have 2D images of more than 16,384 by 16,384 pixels, which are just 4 GiB.
-constexpr auto kHugeImages = std::to_array<HugeImage>({{"2d", k2d, {16384, 8194, 1}},
-                                                       {"2d_array", k2dArray, {2048, 512, 258}},
-                                                       {"3d", k3d, {2048, 512, 258}}});
+constexpr auto kHugeImages = std::to_array<HugeImage>(
+    {{"2d", k2d, {16384, 8194, 1}}, {"2d_array", k2dArray, {2048, 512, 258}}, {"3d", k3d, {2048, 512, 258}}});
 
 Layout layoutOf(const ModelImage& image, Triple origin) {
   origin[0] *= kWidePixelBytes;
@@ -55,15 +56,24 @@ Layout layoutOf(const ModelImage& image, Triple origin) {
 ModelImage makeHugeImage(Model& model, const HugeImage& huge) {
   requireVersion(120);
   const ListedFormat format = listedFormat(huge.type, kWidePixel);
-  for (size_t axis = 0; axis < huge.type.axes; ++axis) requireLimit(huge.type.limits[axis], huge.extent[axis]);
+  for (size_t axis = 0; axis < huge.type.axes; ++axis)
+    requireLimit(huge.type.limits[axis], huge.extent[axis]);
   const size_t rowBytes = huge.extent[0] * kWidePixelBytes;
   const Layout layout{.rowPitch = rowBytes, .slicePitch = rowBytes * huge.extent[1]};
   const size_t bytes = layout.slicePitch * huge.extent[2];
   requireRoomFor(bytes);
-  ModelImage image{&model,      model.nextName("image"),            {},              huge.type, format.pixel,
-                   huge.extent, huge.type.description(huge.extent), allocate(bytes), layout};
+  ModelImage image{&model,
+                   model.nextName("image"),
+                   {},
+                   huge.type,
+                   format.pixel,
+                   huge.extent,
+                   huge.type.description(huge.extent),
+                   allocate(bytes),
+                   layout};
   image.handle = cl::Memory(
-      must(clCreateImage(context()(), format.access, &kWidePixel, &image.description, nullptr, nullptr)), false);
+      must(clCreateImage(context()(), format.access, &kWidePixel, &image.description, nullptr, nullptr)),
+      false);
   for (const Box& box : huge.boxes()) {
     writeImage(image, box, Pitches::implied);
     model.watch([image, box] {
@@ -85,16 +95,19 @@ void movePixel(const std::string& verb, const ModelImage& image, const Triple& a
       program(Source{kFarPixelSource},
               {{"read_2d", 3}, {"read_2d_array", 3}, {"read_3d", 3}, {"write_2d", 3}, {"write_2d_array", 3}});
   image.model->begin(fmt::format("a kernel's {}_imageui", verb), text(at));
-  const cl_int4 coordinate{{static_cast<cl_int>(at[0]), static_cast<cl_int>(at[1]), static_cast<cl_int>(at[2])}};
+  const cl_int4 coordinate{
+      {static_cast<cl_int>(at[0]), static_cast<cl_int>(at[1]), static_cast<cl_int>(at[2])}};
   kernel(kernels, fmt::format("{}_{}", verb, image.type.name))
       .with(pixel.handle, image.handle, coordinate)
       .enqueue({queue()()});
   uint8_t* inImage = image.storage.get() + layoutOf(image, at).rowStart({});
-  std::memcpy(verb == "read" ? pixel.expected : inImage, verb == "read" ? inImage : pixel.expected, pixel.size);
+  std::memcpy(verb == "read" ? pixel.expected : inImage, verb == "read" ? inImage : pixel.expected,
+              pixel.size);
   image.model->end();
 }
 
-CLGATE_SUITE(FarPixels, TableCase<HugeImage>, Matrix("scale/offset/image/{row}").rows(kHugeImages).exclusive());
+CLGATE_SUITE(FarPixels, TableCase<HugeImage>,
+             Matrix("scale/offset/image/{row}").rows(kHugeImages).exclusive());
 
 // One case has them all, as a driver may clear a new image.
 TEST_P(FarPixels, EachCommand) {
@@ -115,6 +128,49 @@ TEST_P(FarPixels, EachCommand) {
   if (row().type.code == CL_MEM_OBJECT_IMAGE3D) return;
   writeBuffer(pixel, {0, pixel.size});
   model.attempt([&] { movePixel("write", image, last.origin, pixel); });
+}
+
+CLGATE_SUITE(WholeImages, TableCase<HugeImage>,
+             Matrix("scale/size/huge_image/{row}").rows(kHugeImages).tier(Tier::nightly).exclusive());
+
+// Each command covers the whole image, and the boxes are checked.
+TEST_P(WholeImages, EachCommand) {
+  trace::cannotReplay("moves more data than a reproducer can hold");
+  Model model;
+  const ModelImage image = makeHugeImage(model, row());
+  std::vector<Range> rows;
+  for (const auto& [origin, region] : row().boxes()) {
+    for (size_t i = 0; i < region[1] * region[2]; ++i)
+      rows.push_back({layoutOf(image, origin).rowStart(region, i % region[1], i / region[1]),
+                      region[0] * kWidePixelBytes});
+  }
+  const Block host = mostlySharedPages(image.layout.slicePitch * image.extent[2], rows);
+  uint8_t* expected = image.storage.get();
+  const Triple corner{};
+  model.attempt([&] {
+    model.begin("clEnqueueFillImage", "the whole image");
+    const cl_uint4 colour{{1, 2, 3, 4}};
+    must(clEnqueueFillImage(queue()(), image.handle(), &colour, corner.data(), image.extent.data(), 0,
+                            nullptr, nullptr));
+    for (const auto& [at, size] : rows)
+      repeat(expected + at, size, reinterpret_cast<const uint8_t*>(&colour), sizeof colour);
+  });
+  model.attempt([&] {
+    model.begin("clEnqueueReadImage", "the whole image");
+    must(clEnqueueReadImage(queue()(), image.handle(), CL_TRUE, corner.data(), image.extent.data(), 0, 0,
+                            host.get(), 0, nullptr, nullptr));
+    for (const auto& [at, size] : rows)
+      model.expectBytes("the host's memory", host.get() + at, expected + at, size, at);
+  });
+  model.attempt([&] {
+    model.begin("clEnqueueWriteImage", "the whole image");
+    for (const auto& [at, size] : rows) {
+      model.scramble(expected + at, size);
+      std::memcpy(host.get() + at, expected + at, size);
+    }
+    must(clEnqueueWriteImage(queue()(), image.handle(), CL_TRUE, corner.data(), image.extent.data(), 0, 0,
+                             host.get(), 0, nullptr, nullptr));
+  });
 }
 
 constexpr std::array kCopiedImageTypes{k2d, k3d};

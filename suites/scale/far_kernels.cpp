@@ -8,7 +8,8 @@ namespace {
 
 using namespace memory;
 
-// Statements that exchange `*carried` with `words[index]`. The index is a multiple of 12, and `count`, the number of words, is even.
+// Statements that exchange `*carried` with `words[index]`. The index is a multiple of 12, and `count`, the
+// number of words, is even.
 struct Addressing {
   const char* name;
   const char* statements;
@@ -27,27 +28,28 @@ constexpr auto kAddressings = std::to_array<Addressing>({
     {"pointer_difference",
      "global uchar* volatile p = (global uchar*)(words + index); "
      "if (p > (global uchar*)(words + 4096)) SWAP(words[(p - (global uchar*)words) / 4]);"},
-    {"vload_vstore",
-     "uint3 v = vload3(index / 3, words); SWAP(v.x); vstore3(v, index / 3, words);"},
+    {"vload_vstore", "uint3 v = vload3(index / 3, words); SWAP(v.x); vstore3(v, index / 3, words);"},
     {"atomic", "*carried = atomic_xchg(words + index, *carried);"},
     {"async_copy",
      "local uint tile[2]; tile[1] = *carried; barrier(CLK_LOCAL_MEM_FENCE); "
      "event_t e = async_work_group_copy(tile, words + index, 1, 0); wait_group_events(1, &e); "
-     "e = async_work_group_copy(words + index, tile + 1, 1, 0); wait_group_events(1, &e); *carried = tile[0];"},
+     "e = async_work_group_copy(words + index, tile + 1, 1, 0); wait_group_events(1, &e); *carried = "
+     "tile[0];"},
 });
 
 constexpr cl_uint wordIndexAfter(size_t bytes) { return bytes / sizeof(cl_uint) / 12 * 12 + 24; }
 constexpr std::array kFarWords{wordIndexAfter(k2GiB), wordIndexAfter(k4GiB)};
 
 const Program& addressingKernels() {
-  std::string text = fmt::format("#define PAST {}u\n", kFarWords.back()) +
-                     "#define SWAP(place) do { uint old = place; place = *carried; *carried = old; } while (0)\n"
-                     "typedef struct { uint members[11]; uint last; } Record;\n";
+  std::string text =
+      fmt::format("#define PAST {}u\n", kFarWords.back()) +
+      "#define SWAP(place) do { uint old = place; place = *carried; *carried = old; } while (0)\n"
+      "typedef struct { uint members[11]; uint last; } Record;\n";
   KernelSignatures signatures;
   for (const auto& [name, statements] : kAddressings) {
     text += fmt::format(
-        "kernel void by_{}(global uint* words, global uint* carried, uint index, uint count) {{ {} }}\n", name,
-        statements);
+        "kernel void by_{}(global uint* words, global uint* carried, uint index, uint count) {{ {} }}\n",
+        name, statements);
     signatures[fmt::format("by_{}", name)] = 4;
   }
   return program(Source{text}, signatures);
@@ -68,7 +70,8 @@ TEST_P(FarAddress, ExchangesWord) {
         .local(1)
         .with(far.handle, carried.handle, index, static_cast<cl_uint>(far.size / sizeof(cl_uint)))
         .enqueue({queue()()});
-    std::swap_ranges(carried.expected, carried.expected + carried.size, far.expected + index * sizeof(cl_uint));
+    std::swap_ranges(carried.expected, carried.expected + carried.size,
+                     far.expected + index * sizeof(cl_uint));
     model.end();
   }
 }

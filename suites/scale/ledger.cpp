@@ -6,13 +6,15 @@ namespace clgate::scale_cases {
 
 const cl::Program& ledgerProgram() {
   const char* source =
-      "kernel void fold(global uint* words, uint index, uint value) { words[index] = words[index] * 31 + value; }";
+      "kernel void fold(global uint* words, uint index, uint value) { words[index] = words[index] * 31 + "
+      "value; }";
   return program(Source{source}, {{"fold", 3}}).handle;
 }
 
 Ledger::Ledger(size_t words, const cl::Program& built)
     : expected_(iota<cl_uint>(words, 1)),
-      buffer_(built.getInfo<CL_PROGRAM_CONTEXT>(), CL_MEM_COPY_HOST_PTR, words * sizeof(cl_uint), expected_.data()),
+      buffer_(built.getInfo<CL_PROGRAM_CONTEXT>(), CL_MEM_COPY_HOST_PTR, words * sizeof(cl_uint),
+              expected_.data()),
       kernel_(built, "fold") {}
 
 void Ledger::enqueue(cl_uint value, const CommandSlot& slot) {
@@ -36,10 +38,12 @@ void Ledger::expectAll(const std::string& check, const cl::CommandQueue& reader)
 
 void enqueueItem(const cl::Kernel& kernel, const CommandSlot& slot) {
   const size_t one = 1;
-  must(clEnqueueNDRangeKernel(slot.queue, kernel(), 1, nullptr, &one, &one, slot.count, slot.waits, slot.event));
+  must(clEnqueueNDRangeKernel(slot.queue, kernel(), 1, nullptr, &one, &one, slot.count, slot.waits,
+                              slot.event));
 }
 
-void enqueueFold(cl::Kernel& fold, const cl::Buffer& words, cl_uint index, cl_uint value, const CommandSlot& slot) {
+void enqueueFold(cl::Kernel& fold, const cl::Buffer& words, cl_uint index, cl_uint value,
+                 const CommandSlot& slot) {
   fold.setArg(0, words);
   fold.setArg(1, index);
   fold.setArg(2, value);

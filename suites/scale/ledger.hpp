@@ -40,7 +40,8 @@ class Ledger {
 // Launches one work-item.
 void enqueueItem(const cl::Kernel& kernel, const CommandSlot& slot);
 // Sets all arguments of a `fold` kernel, and launches it.
-void enqueueFold(cl::Kernel& fold, const cl::Buffer& words, cl_uint index, cl_uint value, const CommandSlot& slot);
+void enqueueFold(cl::Kernel& fold, const cl::Buffer& words, cl_uint index, cl_uint value,
+                 const CommandSlot& slot);
 
 cl::Buffer bufferWithWord(cl_uint word);
 cl_uint firstWordOf(const cl::Buffer& buffer, const cl::CommandQueue& reader = queue());

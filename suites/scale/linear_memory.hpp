@@ -1,4 +1,5 @@
-// A buffer or a coarse-grained SVM allocation, with the commands that both have. Each returns once it is done.
+// A buffer or a coarse-grained SVM allocation, with the commands that both have. Each returns once it is
+// done.
 #pragma once
 
 #include "fixtures/kernel/launch.hpp"
@@ -9,6 +10,7 @@ namespace clgate::scale_cases {
 class LinearMemory {
  public:
   LinearMemory(bool isSvm, size_t size);
+  explicit LinearMemory(cl::Buffer buffer) : buffer_(std::move(buffer)) {}
 
   void write(memory::Range range, const void* host) const;
   void read(memory::Range range, void* host) const;
@@ -18,6 +20,8 @@ class LinearMemory {
   void whileMapped(memory::Range range, const std::function<void(uint8_t*)>& use) const;
   bool canMigrate() const;
   void migrate(cl_mem_migration_flags flags) const;
+  // Holds no object for SVM.
+  const cl::Buffer& buffer() const { return buffer_; }
   // As the launch's next argument.
   void passTo(Launch& launch) const;
 
@@ -29,8 +33,8 @@ class LinearMemory {
   memory::Block svm_;
 };
 
-// Host memory of which only `kept` holds what is written to it. The other pages are the same few megabytes
-// over and over, so that a transfer of 4 GiB does not need another 4 GiB on the host.
+// Host memory of which only the mebibytes that `kept` touches hold what is written to them. The others are
+// the same one over and over, so that a transfer of 4 GiB does not need another 4 GiB on the host.
 memory::Block mostlySharedPages(size_t size, const std::vector<memory::Range>& kept);
 
 }  // namespace clgate::scale_cases

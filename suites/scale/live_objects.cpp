@@ -40,7 +40,8 @@ struct Crowd {
   bool exclusive;
 };
 
-constexpr std::array kCrowds{Crowd{"4200", 4200, Tier::gate, false}, Crowd{"66000", 66000, Tier::nightly, true}};
+constexpr std::array kCrowds{Crowd{"4200", 4200, Tier::gate, false},
+                             Crowd{"66000", 66000, Tier::nightly, true}};
 
 CLGATE_SUITE(LiveObjects, TableCase<Crowd>, Matrix("scale/live/{row}/{case}").rows(kCrowds));
 
@@ -54,7 +55,8 @@ TEST_P(LiveObjects, Buffers) {
     if (number % 256 == 0) queue().finish();
     return buffer;
   };
-  expectEachKeepsItsNumber("buffers", row().objects, make, [](const cl::Buffer& it) { return firstWordOf(it); });
+  expectEachKeepsItsNumber("buffers", row().objects, make,
+                           [](const cl::Buffer& it) { return firstWordOf(it); });
 }
 
 TEST_P(LiveObjects, SubBuffers) {
@@ -74,13 +76,15 @@ TEST_P(LiveObjects, SubBuffers) {
 TEST_P(LiveObjects, Images) {
   requireFormat(memory::kRgbaBytes, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY);
   const auto make = [](cl_uint number) {
-    return cl::Image2D(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNSIGNED_INT8}, 1, 1, 0, &number);
+    return cl::Image2D(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNSIGNED_INT8}, 1, 1,
+                       0, &number);
   };
-  expectEachKeepsItsNumber("images", std::min<size_t>(row().objects / 4, 4200), make, [](const cl::Image2D& image) {
-    cl_uint pixel = 0;
-    queue().enqueueReadImage(image, CL_TRUE, Triple{}, Triple{1, 1, 1}, 0, 0, &pixel);
-    return pixel;
-  });
+  expectEachKeepsItsNumber(
+      "images", std::min<size_t>(row().objects / 4, 4200), make, [](const cl::Image2D& image) {
+        cl_uint pixel = 0;
+        queue().enqueueReadImage(image, CL_TRUE, Triple{}, Triple{1, 1, 1}, 0, 0, &pixel);
+        return pixel;
+      });
 }
 
 TEST_P(LiveObjects, SvmAllocations) {
@@ -119,8 +123,9 @@ TEST_P(LiveObjects, Mappings) {
     auto* mapped = static_cast<cl_uint*>(queue().enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
                                                                   at * sizeof number, 2 * sizeof number));
     mapped[1] = words[at + 1] = ~number;
-    return std::shared_ptr<cl_uint>(
-        mapped, [&](void* start) { clEnqueueUnmapMemObject(queue()(), buffer(), start, 0, nullptr, nullptr); });
+    return std::shared_ptr<cl_uint>(mapped, [&](void* start) {
+      clEnqueueUnmapMemObject(queue()(), buffer(), start, 0, nullptr, nullptr);
+    });
   };
   expectEachKeepsItsNumber("mappings", count, make, [](const auto& mapped) { return *mapped; });
   auto actual = poisoned<cl_uint>(words.size());
@@ -136,7 +141,8 @@ TEST_P(LiveObjects, Samplers) {
       "  out[at] = read_imageui(in, how, (int2)(-1, 0)).x;\n}";
   cl::Kernel sample(program(Source{source}, {{"sample", 4}}).handle, "sample");
   cl_uint ones = 0x01010101;
-  const cl::Image2D image(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNSIGNED_INT8}, 1, 1, 0, &ones);
+  const cl::Image2D image(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNSIGNED_INT8}, 1,
+                          1, 0, &ones);
   const auto clampsToEdge = seeded<cl_uint>(std::min<size_t>(row().objects / 2, 8400), 0, 1);
   auto read = poisoned<cl_uint>(clampsToEdge.size());
   const cl::Buffer out(context(), CL_MEM_COPY_HOST_PTR, read.size() * sizeof(cl_uint), read.data());
@@ -180,7 +186,9 @@ TEST_P(LiveObjects, UnbuiltPrograms) {
   expectEachKeepsItsNumber(
       "programs", row().objects / 4,
       [](cl_uint number) { return createFromText(context(), fmt::format("//{}", number)); },
-      [](const cl::Program& it) { return std::strtoul((it.getInfo<CL_PROGRAM_SOURCE>() + "  ").c_str() + 2, nullptr, 10); });
+      [](const cl::Program& it) {
+        return std::strtoul((it.getInfo<CL_PROGRAM_SOURCE>() + "  ").c_str() + 2, nullptr, 10);
+      });
 }
 
 // No command waits for them, so their failures cost nothing.
@@ -191,7 +199,8 @@ TEST_P(LiveObjects, UserEvents) {
     event.setStatus(-static_cast<cl_int>(number));
     return event;
   };
-  expectEachKeepsItsNumber("user events", row().objects, make, [](const cl::Event& it) { return -executionStatus(it); });
+  expectEachKeepsItsNumber("user events", row().objects, make,
+                           [](const cl::Event& it) { return -executionStatus(it); });
 }
 
 TEST_P(LiveObjects, Queues) {
@@ -223,9 +232,11 @@ TEST_P(CostlyLiveObjects, BuiltPrograms) {
 TEST_P(CostlyLiveObjects, Contexts) {
   const auto make = [](cl_uint number) {
     const cl::Context own = newContext();
-    return std::pair{cl::CommandQueue(own, cl::Device(device().id)), cl::Buffer(own, CL_MEM_COPY_HOST_PTR, sizeof number, &number)};
+    return std::pair{cl::CommandQueue(own, cl::Device(device().id)),
+                     cl::Buffer(own, CL_MEM_COPY_HOST_PTR, sizeof number, &number)};
   };
-  expectEachKeepsItsNumber("contexts", 6, make, [](const auto& it) { return firstWordOf(it.second, it.first); });
+  expectEachKeepsItsNumber("contexts", 6, make,
+                           [](const auto& it) { return firstWordOf(it.second, it.first); });
 }
 
 }  // namespace

@@ -31,12 +31,14 @@ constexpr auto kLoopForms = std::to_array<LoopForm>({
      "uint n = 0; for (; n < passes / 4; ++n) STEP(n); for (; n < passes / 2; ++n) STEP(n); "
      "for (; n < passes / 4 * 3; ++n) STEP(n); for (; n < passes; ++n) STEP(n);"},
     {"with_barriers",
-     "local uint tile[8]; for (uint n = 0; n < passes; ++n) { tile[id] = n + id; barrier(CLK_LOCAL_MEM_FENCE); "
+     "local uint tile[8]; for (uint n = 0; n < passes; ++n) { tile[id] = n + id; "
+     "barrier(CLK_LOCAL_MEM_FENCE); "
      "STEP(tile[7 - id] - (7 - id)); barrier(CLK_LOCAL_MEM_FENCE); }",
      70000},
     {"with_atomics", "out[id] = 0; for (uint n = 0; n < passes; ++n) STEP(atomic_inc(out + id));", 70000},
     {"counter_across_31_bits",
-     "const uint first = 0x80000000u - passes / 2; for (uint n = first; n < first + passes; ++n) STEP(n - first);"},
+     "const uint first = 0x80000000u - passes / 2; for (uint n = first; n < first + passes; ++n) STEP(n - "
+     "first);"},
     {"counter_across_32_bits",
      "const ulong first = 0x100000000UL - passes / 2; "
      "for (ulong n = first; n < first + passes; ++n) STEP((uint)(n - first));"},

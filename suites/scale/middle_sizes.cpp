@@ -22,8 +22,10 @@ struct SizedCommand {
 cl_bool blockingIfOdd(Range range) { return range.size % 2 == 1 ? CL_TRUE : CL_FALSE; }
 
 constexpr auto kSizedCommands = std::to_array<SizedCommand>({
-    {"read", [](Model& m, size_t bytes, Range r) { readBuffer(makeBuffer(m, {bytes}), r, blockingIfOdd(r)); }},
-    {"write", [](Model& m, size_t bytes, Range r) { writeBuffer(makeBuffer(m, {bytes}), r, blockingIfOdd(r)); }},
+    {"read",
+     [](Model& m, size_t bytes, Range r) { readBuffer(makeBuffer(m, {bytes}), r, blockingIfOdd(r)); }},
+    {"write",
+     [](Model& m, size_t bytes, Range r) { writeBuffer(makeBuffer(m, {bytes}), r, blockingIfOdd(r)); }},
     {"create",
      [](Model& m, size_t, Range r) {
        makeBuffer(m, {r.size, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR});

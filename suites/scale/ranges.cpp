@@ -67,7 +67,10 @@ const std::vector<LargeRange> kLargeRanges{
     {"groups/past_31_bits_in_all", {46349, 46351}, {1, 1, 1}, {}, Tier::nightly, true},
     {"offset/across_31_bits", {8, 4, 4}, {4, 2, 2}, {k2GiB - 9, k2GiB - 3, k2GiB - 5}},
     {"offset/across_32_bits", {8, 4, 4}, {4, 2, 2}, {k4GiB - 9, k4GiB - 3, k4GiB - 5}},
-    {"offset/past_32_bits", {8, 4, 4}, {4, 2, 2}, {3 * k4GiB + 1, (size_t{1} << 48) + 2, (size_t{1} << 63) + 3}},
+    {"offset/past_32_bits",
+     {8, 4, 4},
+     {4, 2, 2},
+     {3 * k4GiB + 1, (size_t{1} << 48) + 2, (size_t{1} << 63) + 3}},
     {"items/past_31_bits", {k2GiB / 256 + 3}, {256, 1, 1}, {}, Tier::nightly, true},
     {"items/past_32_bits", {k4GiB / 256 + 3}, {256, 1, 1}, {}, Tier::gate, true},
     {"items/past_32_bits_in_2d", {257, 65535}, {256, 1, 1}, {}, Tier::gate, true},
@@ -98,14 +101,18 @@ TEST_P(LargeRanges, EachGroupRunsOnce) {
   auto sizes = poisoned<cl_ulong>(9);
   Launch witness = rangeKernel("witness");
   const cl_ulong4 groupsAndTotal{{groups[0], groups[1], groups[2], total}};
-  const auto launch = [&] { witness.range(range).run(runs, groupIds, globalIds, sizes, groupsAndTotal, shift, slots); };
+  const auto launch = [&] {
+    witness.range(range).run(runs, groupIds, globalIds, sizes, groupsAndTotal, shift, slots);
+  };
   range.items() < k2GiB ? launch() : unlessOutOfResources("ranges of billions of work-items", launch);
   const auto groupId = [&](size_t i) {
     const size_t group = std::min(i / 3 << shift, total - 1);
     return Triple{group % groups[0], group / groups[0] % groups[1], group / groups[0] / groups[1]}[i % 3];
   };
   const auto globalId = [&](size_t i) { return offset[i % 3] + (groupId(i) + 1) * local[i % 3] - 1; };
-  const auto size = [&](size_t i) { return i < 3 ? groups[i] * local[i] : i < 6 ? groups[i - 3] : offset[i - 6]; };
+  const auto size = [&](size_t i) {
+    return i < 3 ? groups[i] * local[i] : i < 6 ? groups[i - 3] : offset[i - 6];
+  };
   EXPECT_THAT(runs, HasValues([](size_t) { return 1; }, "how often each group ran"));
   // What a group that never ran left unwritten would only repeat that failure.
   if (HasFailure()) return;

@@ -26,12 +26,29 @@ struct CountedKind {
 };
 
 constexpr auto kCountedKinds = std::to_array<CountedKind>({
-    {"context", [] { return counted<CL_CONTEXT_REFERENCE_COUNT>(newContext(), clRetainContext, clReleaseContext); }},
-    {"queue", [] { return counted<CL_QUEUE_REFERENCE_COUNT>(queue(), clRetainCommandQueue, clReleaseCommandQueue); }},
-    {"buffer", [] { return counted<CL_MEM_REFERENCE_COUNT>(bufferWithWord(0), clRetainMemObject, clReleaseMemObject); }},
-    {"sampler", [] { return counted<CL_SAMPLER_REFERENCE_COUNT>(sampler(CL_ADDRESS_CLAMP), clRetainSampler, clReleaseSampler); }},
-    {"program", [] { return counted<CL_PROGRAM_REFERENCE_COUNT>(createFromText(context(), "//"), clRetainProgram, clReleaseProgram); }},
-    {"kernel", [] { return counted<CL_KERNEL_REFERENCE_COUNT>(cl::Kernel(ledgerProgram(), "fold"), clRetainKernel, clReleaseKernel); }},
+    {"context",
+     [] { return counted<CL_CONTEXT_REFERENCE_COUNT>(newContext(), clRetainContext, clReleaseContext); }},
+    {"queue",
+     [] { return counted<CL_QUEUE_REFERENCE_COUNT>(queue(), clRetainCommandQueue, clReleaseCommandQueue); }},
+    {"buffer",
+     [] {
+       return counted<CL_MEM_REFERENCE_COUNT>(bufferWithWord(0), clRetainMemObject, clReleaseMemObject);
+     }},
+    {"sampler",
+     [] {
+       return counted<CL_SAMPLER_REFERENCE_COUNT>(sampler(CL_ADDRESS_CLAMP), clRetainSampler,
+                                                  clReleaseSampler);
+     }},
+    {"program",
+     [] {
+       return counted<CL_PROGRAM_REFERENCE_COUNT>(createFromText(context(), "//"), clRetainProgram,
+                                                  clReleaseProgram);
+     }},
+    {"kernel",
+     [] {
+       return counted<CL_KERNEL_REFERENCE_COUNT>(cl::Kernel(ledgerProgram(), "fold"), clRetainKernel,
+                                                 clReleaseKernel);
+     }},
     {"event",
      [] {
        cl::UserEvent event(context());
@@ -48,10 +65,12 @@ void repeatCall(size_t times, const std::function<cl_int()>& call) {
 void requireCount(const Counted& object, size_t expected, const std::string& fault) {
   const cl_uint count = object.count();
   if (count != expected)
-    abandon({.message = fmt::format("{}: the count is {}, expected {}", fault, count, expected), .signature = fault});
+    abandon({.message = fmt::format("{}: the count is {}, expected {}", fault, count, expected),
+             .signature = fault});
 }
 
-CLGATE_SUITE(ManyReferences, TableCase<CountedKind>, Matrix("scale/references/{row}/{case}").rows(kCountedKinds));
+CLGATE_SUITE(ManyReferences, TableCase<CountedKind>,
+             Matrix("scale/references/{row}/{case}").rows(kCountedKinds));
 
 TEST_P(ManyReferences, BeyondTwoBytes) {
   constexpr size_t kRetains = 66000;

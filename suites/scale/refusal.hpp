@@ -12,7 +12,8 @@ void unlessOutOfResources(const std::string& what, auto work) {
   try {
     work();
   } catch (const cl::Error&) {
-    if (tolerate({CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE})) unsupported(what);
+    if (tolerate({CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE}))
+      unsupported(what);
     throw;
   }
 }

@@ -26,7 +26,8 @@ constexpr std::array kRaces{Race{"short", 400, Tier::gate}, Race{"long", 6000, T
 class RaceCase : public TableCase<Race> {
  protected:
   // Each round is given a number that no other has, and must get that number back from the driver.
-  static void expectNumbersBack(const std::string& check, const std::function<cl_uint(size_t, cl_uint)>& round,
+  static void expectNumbersBack(const std::string& check,
+                                const std::function<cl_uint(size_t, cl_uint)>& round,
                                 cl_uint rounds = row().rounds) {
     requireVersion(110);
     auto found = poisoned<cl_uint>(kRacingThreads * rounds);
@@ -44,7 +45,8 @@ class RaceCase : public TableCase<Race> {
     std::array<Ledger, kRacingThreads> ledgers{Ledger(7), Ledger(11), Ledger(13), Ledger(17)};
     const cl_uint rounds = row().rounds;
     onThreads([&](size_t thread) {
-      for (cl_uint i = 0; i < rounds; ++i) round(ledgers[thread], i * kRacingThreads + thread, queueOf(thread));
+      for (cl_uint i = 0; i < rounds; ++i)
+        round(ledgers[thread], i * kRacingThreads + thread, queueOf(thread));
       queueOf(thread).finish();
     });
     for (const Ledger& ledger : ledgers) ledger.expectAll("a thread's launches");
@@ -55,32 +57,36 @@ CLGATE_SUITE(Races, RaceCase, Matrix("scale/threads/{row}/{case}").rows(kRaces))
 
 TEST_P(Races, ArgumentsOnOneQueue) {
   const FinishingQueue shared;
-  raceLaunches([&](size_t) -> auto& { return shared; },
-               [](Ledger& ledger, cl_uint value, const auto& target) { ledger.enqueue(value, {target()}); });
+  raceLaunches(
+      [&](size_t) -> auto& { return shared; },
+      [](Ledger& ledger, cl_uint value, const auto& target) { ledger.enqueue(value, {target()}); });
 }
 
 TEST_P(Races, ArgumentsOnOwnQueues) {
   const std::array<FinishingQueue, kRacingThreads> queues;
-  raceLaunches([&](size_t thread) -> auto& { return queues[thread]; },
-               [](Ledger& ledger, cl_uint value, const auto& target) { ledger.enqueue(value, {target()}); });
+  raceLaunches(
+      [&](size_t thread) -> auto& { return queues[thread]; },
+      [](Ledger& ledger, cl_uint value, const auto& target) { ledger.enqueue(value, {target()}); });
 }
 
 TEST_P(Races, FinishOnOneQueue) {
   const FinishingQueue shared;
-  raceLaunches([&](size_t) -> auto& { return shared; },
-               [](Ledger& ledger, cl_uint value, const auto& target) {
-                 const cl::Event launched = ledger.enqueueAfter({}, value, target);
-                 target.finish();
-                 expectStatus(launched, CL_COMPLETE, "after clFinish a thread's launch");
-               });
+  raceLaunches(
+      [&](size_t) -> auto& { return shared; },
+      [](Ledger& ledger, cl_uint value, const auto& target) {
+        const cl::Event launched = ledger.enqueueAfter({}, value, target);
+        target.finish();
+        expectStatus(launched, CL_COMPLETE, "after clFinish a thread's launch");
+      });
 }
 
 TEST_P(Races, WaitsOnOutOfOrderQueue) {
   const FinishingQueue shared(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-  raceLaunches([&](size_t) -> auto& { return shared; },
-               [](Ledger& ledger, cl_uint value, const auto& target) {
-                 expectCompletes(ledger.enqueueAfter({}, value, target), "a thread's launch");
-               });
+  raceLaunches(
+      [&](size_t) -> auto& { return shared; },
+      [](Ledger& ledger, cl_uint value, const auto& target) {
+        expectCompletes(ledger.enqueueAfter({}, value, target), "a thread's launch");
+      });
 }
 
 TEST_P(Races, TransfersOnOneQueue) {
@@ -99,7 +105,8 @@ TEST_P(Races, TransfersOnOwnQueues) {
   constexpr size_t kWords = 40000;
   const std::array<FinishingQueue, kRacingThreads> queues;
   std::vector<cl::Buffer> buffers;
-  while (buffers.size() < kRacingThreads) buffers.emplace_back(context(), CL_MEM_READ_WRITE, kWords * sizeof(cl_uint));
+  while (buffers.size() < kRacingThreads)
+    buffers.emplace_back(context(), CL_MEM_READ_WRITE, kWords * sizeof(cl_uint));
   const auto round = [&](size_t thread, cl_uint number) {
     const std::vector<cl_uint> sent(kWords, number);
     auto received = poisoned<cl_uint>(kWords);
@@ -114,7 +121,8 @@ TEST_P(Races, MappingsOfOneBuffer) {
   const std::array<FinishingQueue, kRacingThreads> queues;
   const Ledger ledger(kRacingThreads * row().rounds);
   expectNumbersBack("what threads found in mappings", [&](size_t thread, cl_uint number) {
-    void* mapped = queues[thread].enqueueMapBuffer(ledger.buffer(), CL_TRUE, CL_MAP_READ, number * sizeof number, sizeof number);
+    void* mapped = queues[thread].enqueueMapBuffer(ledger.buffer(), CL_TRUE, CL_MAP_READ,
+                                                   number * sizeof number, sizeof number);
     const cl_uint word = *static_cast<cl_uint*>(mapped);
     queues[thread].enqueueUnmapMemObject(ledger.buffer(), mapped);
     return word - 1;
@@ -128,7 +136,8 @@ TEST_P(Races, UserEvents) {
   std::deque<Latch> latches(kRacingThreads * row().rounds);
   onThreads([&](size_t thread) {
     for (cl_uint first = 0; first < latches.size(); first += kRacingThreads) {
-      ledgers[thread].enqueueAfter(latches[first + (thread + 1) % kRacingThreads].event(), first, queues[thread]);
+      ledgers[thread].enqueueAfter(latches[first + (thread + 1) % kRacingThreads].event(), first,
+                                   queues[thread]);
       latches[first + thread].open();
     }
   });
@@ -146,7 +155,8 @@ TEST_P(Races, WaitsForOneEvent) {
     launches.push_back(ledger.enqueueAfter(i == 0 ? latch.event() : cl::Event(), i, queue()));
   onThreads([&](size_t thread) {
     if (thread == 0) latch.open();
-    for (const cl::Event& launched : launches) expectCompletes(launched, "a launch that all threads wait for");
+    for (const cl::Event& launched : launches)
+      expectCompletes(launched, "a launch that all threads wait for");
   });
   ledger.expectAll("launches that all threads wait for");
 }
@@ -166,7 +176,8 @@ TEST_P(Races, CreateSubBuffers) {
   const size_t step = memory::subBufferStep();
   std::vector<cl_uint> words(kRacingThreads * row().rounds * step / sizeof(cl_uint));
   for (size_t i = 0; i < words.size(); ++i) words[i] = i * sizeof(cl_uint) / step;
-  cl::Buffer parent(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, words.size() * sizeof(cl_uint), words.data());
+  cl::Buffer parent(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, words.size() * sizeof(cl_uint),
+                    words.data());
   const FinishingQueue shared;
   expectNumbersBack("what new sub-buffers hold", [&](size_t, cl_uint number) {
     const cl_buffer_region region{number * step, step};
@@ -180,7 +191,8 @@ TEST_P(Races, CreateImagesAndSamplers) {
   const auto round = [&](size_t thread, cl_uint number) {
     const cl_addressing_mode mode = thread % 2 == 0 ? CL_ADDRESS_CLAMP : CL_ADDRESS_CLAMP_TO_EDGE;
     const cl::Sampler made = sampler(mode);
-    const cl::Image2D image(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNSIGNED_INT8}, 1, 1, 0, &number);
+    const cl::Image2D image(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, {CL_RGBA, CL_UNSIGNED_INT8},
+                            1, 1, 0, &number);
     cl_uint pixel = ~number;
     shared.enqueueReadImage(image, CL_TRUE, Triple{}, Triple{1, 1, 1}, 0, 0, &pixel);
     expectRule(made.getInfo<CL_SAMPLER_ADDRESSING_MODE>() == mode, "a thread's sampler has another's mode");
@@ -206,7 +218,8 @@ TEST_P(Races, CreateSvm) {
 TEST_P(Races, CreateQueues) {
   context();
   expectNumbersBack(
-      "reads on new queues", [](size_t, cl_uint number) { return firstWordOf(bufferWithWord(number), FinishingQueue()); },
+      "reads on new queues",
+      [](size_t, cl_uint number) { return firstWordOf(bufferWithWord(number), FinishingQueue()); },
       row().rounds / 8);
 }
 
@@ -225,7 +238,9 @@ TEST_P(Races, Builds) {
 
 // A driver may finish a kernel's code at its first launch, for each size of group.
 TEST_P(Races, FirstLaunches) {
-  const char* source = "kernel void size(global uint* out, uint base) { if (get_global_id(0) == 0) *out = base + get_local_size(0); }";
+  const char* source =
+      "kernel void size(global uint* out, uint base) { if (get_global_id(0) == 0) *out = base + "
+      "get_local_size(0); }";
   const cl::Program fresh = buildFromSource(context(), {source});
   const size_t largest = largestGroupOf(cl::Kernel(fresh, "size"));
   const std::array<FinishingQueue, kRacingThreads> queues;

@@ -44,21 +44,28 @@ constexpr auto kWaitingCommands = std::to_array<WaitingCommand>({
     {"kernel", [](Waiter& w, const CommandSlot& at) { w.ledger.enqueue(1, at); }},
     {"read",
      [](Waiter& w, const CommandSlot& at) {
-       must(clEnqueueReadBuffer(at.queue, w.other(), CL_FALSE, 0, sizeof w.word, &w.word, at.count, at.waits, at.event));
+       must(clEnqueueReadBuffer(at.queue, w.other(), CL_FALSE, 0, sizeof w.word, &w.word, at.count, at.waits,
+                                at.event));
      }},
     {"write",
      [](Waiter& w, const CommandSlot& at) {
-       must(clEnqueueWriteBuffer(at.queue, w.other(), CL_FALSE, 0, sizeof w.word, &w.word, at.count, at.waits, at.event));
+       must(clEnqueueWriteBuffer(at.queue, w.other(), CL_FALSE, 0, sizeof w.word, &w.word, at.count, at.waits,
+                                 at.event));
      }},
     {"copy",
      [](Waiter& w, const CommandSlot& at) {
-       must(clEnqueueCopyBuffer(at.queue, w.ledger.buffer()(), w.other(), 0, 0, sizeof w.word, at.count, at.waits, at.event));
+       must(clEnqueueCopyBuffer(at.queue, w.ledger.buffer()(), w.other(), 0, 0, sizeof w.word, at.count,
+                                at.waits, at.event));
      }},
     {"marker",
-     [](Waiter&, const CommandSlot& at) { must(clEnqueueMarkerWithWaitList(at.queue, at.count, at.waits, at.event)); },
+     [](Waiter&, const CommandSlot& at) {
+       must(clEnqueueMarkerWithWaitList(at.queue, at.count, at.waits, at.event));
+     },
      120},
     {"barrier",
-     [](Waiter&, const CommandSlot& at) { must(clEnqueueBarrierWithWaitList(at.queue, at.count, at.waits, at.event)); },
+     [](Waiter&, const CommandSlot& at) {
+       must(clEnqueueBarrierWithWaitList(at.queue, at.count, at.waits, at.event));
+     },
      120},
 });
 
@@ -72,7 +79,8 @@ TEST_P(WideWait, WaitsForEachEvent) {
   const auto lists = listsAround(late, early);
   for (size_t i = 0; i < lists.size(); ++i) {
     Waiter& waiter = waiters[i];
-    row().enqueue(waiter, {waiter.target(), static_cast<cl_uint>(lists[i].size()), lists[i].data(), &waiter.done()});
+    row().enqueue(waiter,
+                  {waiter.target(), static_cast<cl_uint>(lists[i].size()), lists[i].data(), &waiter.done()});
     late.flush(waiter.target);
   }
   for (Latch& latch : early) latch.open();
@@ -101,7 +109,8 @@ TEST_P(WideWaits, OnTheHost) {
   for (const auto& list : lists) {
     threads.push_back(std::async(std::launch::async, [&] {
       must(clWaitForEvents(list.size(), list.data()));
-      expectRule(isOpen, "clWaitForEvents did not wait for its whole list", fmt::format("of {} events", list.size()));
+      expectRule(isOpen, "clWaitForEvents did not wait for its whole list",
+                 fmt::format("of {} events", list.size()));
     }));
   }
   for (Latch& latch : early) latch.open();
