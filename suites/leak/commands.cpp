@@ -15,6 +15,10 @@ constexpr size_t kPatternCycles = 250;
 // An event is smaller than the least growth that counts for a cycle, so each cycle has several.
 constexpr size_t kUsesInCycle = 8;
 
+// An image or an SVM allocation can take milliseconds to make, so these are fewer and larger.
+constexpr size_t kCostlyCycles = 40;
+constexpr size_t kCostlyWords = size_t{64} * 64;
+
 // `use` runs several times in each cycle, and `settle` then waits for what it began.
 void watchUses(
     const std::function<void()>& use, const std::function<void()>& settle = [] {}) {
@@ -106,10 +110,11 @@ TEST_P(PatternLeak, ProfiledEvents) {
 // Each use of these sends a new word through the driver.
 class WordLeakCase : public Case {
  protected:
-  static void watchWord(const std::function<cl_uint(cl_uint)>& roundTrip, size_t usesInCycle = 4) {
+  static void watchWord(const std::function<cl_uint(cl_uint)>& roundTrip, size_t cycles = kPatternCycles,
+                        size_t usesInCycle = 4) {
     cl_uint sent = 0;
     size_t wrong = 0;
-    watchGrowth(kPatternCycles, [&] {
+    watchGrowth(cycles, [&] {
       for (size_t done = 0; done < usesInCycle; ++done, ++sent) wrong += roundTrip(sent) == sent ? 0 : 1;
     });
     EXPECT_THAT(wrong, OrFail(Eq(0), "words came back changed"));
@@ -162,28 +167,30 @@ TEST_P(WordLeak, ImagesAndSamplers) {
   const cl::ImageFormat format(CL_RGBA, CL_UNSIGNED_INT8);
   requireFormat(format, CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY);
   const auto roundTrip = [&](cl_uint word) {
-    std::vector<cl_uint> pixels(256, word);
+    std::vector<cl_uint> pixels(kCostlyWords, word);
     const cl::Sampler unused = sampler(CL_ADDRESS_CLAMP);
-    const cl::Image2D image(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format, 16, 16, 0,
+    const cl::Image2D image(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, format, 64, 64, 0,
                             pixels.data());
     cl_uint read = ~word;
     queue().enqueueReadImage(image, CL_TRUE, Triple{}, Triple{1, 1, 1}, 0, 0, &read);
     return read;
   };
-  watchWord(roundTrip, 1);
+  watchWord(roundTrip, kCostlyCycles, 1);
 }
 
 TEST_P(WordLeak, SvmAllocations) {
   require("svm");
   const auto roundTrip = [](cl_uint word) {
-    const std::vector<cl_uint> sent(256, word);
-    const memory::Block shared = memory::ownSvm(memory::allocateSvm(CL_MEM_READ_WRITE, 1024));
+    const std::vector<cl_uint> sent(kCostlyWords, word);
+    const memory::Block shared =
+        memory::ownSvm(memory::allocateSvm(CL_MEM_READ_WRITE, kCostlyWords * sizeof word));
     cl_uint read = ~word;
-    must(clEnqueueSVMMemcpy(queue()(), CL_FALSE, shared.get(), sent.data(), 1024, 0, nullptr, nullptr));
+    must(clEnqueueSVMMemcpy(queue()(), CL_FALSE, shared.get(), sent.data(), kCostlyWords * sizeof word, 0,
+                            nullptr, nullptr));
     must(clEnqueueSVMMemcpy(queue()(), CL_TRUE, &read, shared.get(), sizeof read, 0, nullptr, nullptr));
     return read;
   };
-  watchWord(roundTrip, 1);
+  watchWord(roundTrip, kCostlyCycles, 1);
 }
 
 }  // namespace

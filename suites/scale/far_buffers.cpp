@@ -85,48 +85,28 @@ TEST_P(FarSubBuffer, EachCommand) {
 
 constexpr std::array kFarGrains{kCoarse, kFine};
 
-CLGATE_SUITE(FarSvm, TableCase<Grain>, Matrix("scale/offset/svm/{row}/{case}").rows(kFarGrains).exclusive());
+CLGATE_SUITE(FarSvm, TableCase<Grain>, Matrix("scale/offset/svm/{row}").rows(kFarGrains).exclusive());
 
-TEST_P(FarSvm, Memcpy) {
+// One case has them all, as such an allocation can take seconds.
+TEST_P(FarSvm, EachCommand) {
   Model model;
   const ModelSvm far = farSvm(model, row());
   const ModelSvm small = makeSvm(model, row(), 2048);
   for (const Range& place : kFarPlaces) {
-    copySvm(far, place, small, 0);
-    writeSvm(far, place, CL_FALSE);
-    readSvm(far, place, CL_FALSE);
-    copySvm(small, {0, place.size}, far, place.offset);
+    model.attempt([&] { copySvm(far, place, small, 0); });
+    model.attempt([&] { writeSvm(far, place, CL_FALSE); });
+    model.attempt([&] { readSvm(far, place, CL_FALSE); });
+    model.attempt([&] { fillSvm(far, place, 16); });
+    model.attempt([&] { copySvm(small, {0, place.size}, far, place.offset); });
+    model.attempt([&] { mapSvm(far, place, CL_MAP_READ | CL_MAP_WRITE); });
+    model.attempt([&] { mixSvm(small, {0, place.size}, far, place.offset); });
+    model.attempt([&] { mixSvm(far, place, small, 0); });
   }
-  copySvm(far, kFarPlaces.back(), far, kFarPlaces.back().offset - k4GiB);
-}
-
-TEST_P(FarSvm, Fill) {
-  Model model;
-  const ModelSvm far = farSvm(model, row());
-  for (const Range& place : kFarPlaces) fillSvm(far, place, 16);
-}
-
-TEST_P(FarSvm, Map) {
-  Model model;
-  const ModelSvm far = farSvm(model, row());
-  for (const Range& place : kFarPlaces) mapSvm(far, place, CL_MAP_READ | CL_MAP_WRITE);
-}
-
-TEST_P(FarSvm, Migrate) {
-  Model model;
-  const ModelSvm far = farSvm(model, row());
+  // The two offsets are the same in the low 32 bits.
+  model.attempt([&] { copySvm(far, kFarPlaces.back(), far, kFarPlaces.back().offset - k4GiB); });
+  if (runtimeVersion() < 210) return;
   migrateSvm(far, {kFarPlaces.begin(), kFarPlaces.end()}, CL_MIGRATE_MEM_OBJECT_HOST);
   migrateSvm(far, {kFarPlaces.begin(), kFarPlaces.end()}, 0);
-}
-
-TEST_P(FarSvm, KernelArgument) {
-  Model model;
-  const ModelSvm far = farSvm(model, row());
-  const ModelSvm small = makeSvm(model, row(), 2048);
-  for (const Range& place : kFarPlaces) {
-    mixSvm(small, {0, place.size}, far, place.offset);
-    mixSvm(far, place, small, 0);
-  }
 }
 
 }  // namespace

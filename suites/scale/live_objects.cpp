@@ -90,7 +90,8 @@ TEST_P(LiveObjects, Images) {
 TEST_P(LiveObjects, SvmAllocations) {
   require("svm");
   cl::Kernel fold(ledgerProgram(), "fold");
-  const size_t count = row().objects / 4;
+  // Each may take megabytes of a GPU's memory.
+  const size_t count = std::min<size_t>(row().objects / 4, 2100);
   const auto make = [&](cl_uint number) {
     void* start = clSVMAlloc(context()(), CL_MEM_READ_WRITE, sizeof number * (1 + number % 97), 0);
     if (start == nullptr) unsupported(fmt::format("{} live SVM allocations", count));

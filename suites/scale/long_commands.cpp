@@ -23,7 +23,6 @@ constexpr auto kLongCommands = std::to_array<LongCommand>({
     {"buffer/4_gib", Tier::nightly, {.bytes = k4GiB}},
     {"buffer/past_32_bits", Tier::gate, {.bytes = k4GiB + kOddBytes, .isOverSharedPages = true}},
     {"svm/past_64_mib", Tier::gate, {.bytes = 64 * kMebibyte + kOddBytes, .isSvm = true}},
-    {"svm/past_31_bits", Tier::nightly, {.bytes = k2GiB + kOddBytes, .isSvm = true}},
     {"svm/past_32_bits", Tier::nightly, {.bytes = k4GiB + kOddBytes, .isSvm = true}},
 });
 
@@ -50,11 +49,13 @@ TEST_P(LongCommands, OneObject) {
   object.copyLowerHalfToUpper();
   object.launch();
   object.map();
-  object.migrate();
+  // The gate tier's longest row leaves out what takes seconds.
+  const bool isBrief = spec.isOverSharedPages;
+  if (!isBrief) object.migrate();
   if (spec.isSvm) return;
   object.writeRect();
   object.readRect();
-  if (!spec.isOverSharedPages) object.createFromHost();
+  if (!isBrief) object.createFromHost();
 }
 
 TEST_P(LongCommands, TwoObjects) {

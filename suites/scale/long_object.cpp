@@ -57,8 +57,8 @@ void LongObject::read() {
 void LongObject::writeRect() {
   send("a write of a rectangle", regionRange(), [&](uint8_t* host) {
     // For a blocking call, a driver may first copy all of the host's data.
-    queue().enqueueWriteBufferRect(memory_.buffer(), CL_FALSE, Triple{range_.offset}, Triple{}, region(), 0, 0,
-                                   0, 0, host);
+    queue().enqueueWriteBufferRect(memory_.buffer(), CL_FALSE, Triple{range_.offset}, Triple{}, region(), 0,
+                                   0, 0, 0, host);
     queue().finish();
   });
 }

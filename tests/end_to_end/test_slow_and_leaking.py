@@ -12,6 +12,7 @@ def blocking(result):
     "only, fault, causes",
     [
         ("speed/launch_latency", "launch_delay", {"launch latency"}),
+        ("speed/event_latency", "wait_polls_slowly", {"event latency"}),
         ("speed/transfer_to_device", "slow_transfers", {"transfer to device"}),
     ],
 )
@@ -28,15 +29,22 @@ def test_a_slowdown_blocks_or_noise_is_named(machine, only, fault, causes):
 
 @pytest.fixture(scope="module")
 def level(tmp_path_factory):
-    result = Machine(tmp_path_factory.mktemp("level")).run(only="leak/*")
+    result = Machine(tmp_path_factory.mktemp("level")).run(only="@(leak/launches|leak/queues|leak/callbacks)")
     assert result.status == APPROVED, result
     return result
 
 
 def test_leaks_of_memory_and_descriptors_block(machine, level):
-    result = machine.run("--baseline", level.out, only="leak/*", fault="launch_leaks_memory,queue_leaks_descriptor")
+    only = "@(leak/launches|leak/queues)"
+    result = machine.run("--baseline", level.out, only=only, fault="launch_leaks_memory,queue_leaks_descriptor")
     assert result.status == BLOCKED, result
     assert blocking(result) == {"launches leak memory", "queues leak file descriptors"}
+
+
+def test_a_small_leak_in_each_callback_blocks(machine, level):
+    result = machine.run("--baseline", level.out, only="leak/callbacks", fault="callback_leaks_memory")
+    assert result.status == BLOCKED, result
+    assert blocking(result) == {"callbacks leak memory"}
 
 
 def test_a_leak_of_threads_blocks(machine, level):

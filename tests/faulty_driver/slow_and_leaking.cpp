@@ -38,6 +38,20 @@ FAULT(launch_leaks_memory) {
   beforeEachLaunch([] { std::memset(new char[2048], 1, 2048); });
 }
 
+FAULT(wait_polls_slowly) {
+  HOOK(clWaitForEvents, [](auto next, auto... arguments) {
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+    return next(arguments...);
+  });
+}
+
+FAULT(callback_leaks_memory) {
+  HOOK(clSetEventCallback, [](auto next, auto... arguments) {
+    std::memset(new char[128], 1, 128);
+    return next(arguments...);
+  });
+}
+
 void beforeEachQueue(const std::function<void()>& fault) {
   const auto hook = [=](auto next, auto... arguments) {
     fault();
