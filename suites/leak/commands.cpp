@@ -154,13 +154,15 @@ TEST_P(WordLeak, Mappings) {
 // Their parent lives on, and must not keep them.
 TEST_P(WordLeak, SubBuffers) {
   requireVersion(110);
-  cl::Buffer parent(context(), CL_MEM_READ_WRITE, 4096);
-  watchWord([&](cl_uint word) {
-    const cl_buffer_region region{0, sizeof word * (1 + word % 1024)};
-    const cl::Buffer part = parent.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region);
-    queue().enqueueWriteBuffer(part, CL_FALSE, 0, sizeof word, &word);
-    return firstWord(part);
-  });
+  constexpr size_t kParts = 2048;
+  const size_t step = memory::subBufferStep();
+  auto words = iota<cl_uint>(kParts * step / sizeof(cl_uint));
+  cl::Buffer parent(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, kParts * step, words.data());
+  const auto roundTrip = [&](cl_uint word) -> cl_uint {
+    const cl_buffer_region region{word * step, step};
+    return firstWord(parent.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region)) * sizeof word / step;
+  };
+  watchWord(roundTrip, kPatternCycles, 1);
 }
 
 TEST_P(WordLeak, ImagesAndSamplers) {

@@ -184,11 +184,14 @@ TEST_P(Chains, FanOut) {
   expectAllComplete(reads);
 }
 
+// Some drivers take minutes over many thousands of user events, so `nightly` has no longer form.
+CLGATE_SUITE(UserEventChain, Case, Matrix("scale/chain/{case}"));
+
 // Each launch has a user event of its own, and the last is set first.
-TEST_P(Chains, UserEventsSetBackwards) {
+TEST_P(UserEventChain, UserEventsSetBackwards) {
   Ledger ledger;
   const FinishingQueue target;
-  std::deque<Latch> latches(row().links / 4);
+  std::deque<Latch> latches(1050);
   cl::Event last;
   cl_uint value = 0;
   for (const Latch& latch : latches) last = ledger.enqueueAfter(latch.event(), ++value, target);

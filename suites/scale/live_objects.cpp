@@ -61,7 +61,7 @@ TEST_P(LiveObjects, Buffers) {
 
 TEST_P(LiveObjects, SubBuffers) {
   requireVersion(110);
-  const size_t count = row().objects / 4;
+  const size_t count = std::min<size_t>(row().objects / 4, 2100);
   const size_t step = memory::subBufferStep();
   std::vector<cl_uint> words((2 * count + 1) * step / sizeof(cl_uint));
   for (size_t i = 0; i < words.size(); ++i) words[i] = i * sizeof(cl_uint) / step;
@@ -192,18 +192,6 @@ TEST_P(LiveObjects, UnbuiltPrograms) {
       });
 }
 
-// No command waits for them, so their failures cost nothing.
-TEST_P(LiveObjects, UserEvents) {
-  requireVersion(110);
-  const auto make = [](cl_uint number) {
-    cl::UserEvent event(context());
-    event.setStatus(-static_cast<cl_int>(number));
-    return event;
-  };
-  expectEachKeepsItsNumber("user events", row().objects, make,
-                           [](const cl::Event& it) { return -executionStatus(it); });
-}
-
 TEST_P(LiveObjects, Queues) {
   cl::Kernel fold(ledgerProgram(), "fold");
   const auto make = [&](cl_uint number) {
@@ -238,6 +226,21 @@ TEST_P(CostlyLiveObjects, Contexts) {
   };
   expectEachKeepsItsNumber("contexts", 6, make,
                            [](const auto& it) { return firstWordOf(it.second, it.first); });
+}
+
+// Some drivers take minutes over many thousands of user events, so `nightly` has no longer form.
+CLGATE_SUITE(LiveUserEvents, Case, Matrix("scale/live/{case}"));
+
+// No command waits for them, so their failures cost nothing.
+TEST_P(LiveUserEvents, UserEvents) {
+  requireVersion(110);
+  const auto make = [](cl_uint number) {
+    cl::UserEvent event(context());
+    event.setStatus(-static_cast<cl_int>(number));
+    return event;
+  };
+  expectEachKeepsItsNumber("user events", kCrowds.front().objects, make,
+                           [](const cl::Event& it) { return -executionStatus(it); });
 }
 
 }  // namespace

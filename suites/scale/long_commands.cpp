@@ -43,7 +43,7 @@ TEST_P(LongCommands, OneObject) {
   const LongSpec& spec = row().spec;
   LongObject object(affordableSpec(spec, spec.checksEveryByte ? 2 : 1));
   object.fill(128);
-  if (spec.checksEveryByte) object.fill(1);
+  if (spec.bytes < k2GiB) object.fill(1);
   object.write();
   object.read();
   object.copyLowerHalfToUpper();

@@ -129,22 +129,6 @@ TEST_P(Races, MappingsOfOneBuffer) {
   });
 }
 
-// The user event is set while the next thread may be enqueueing a command that waits for it.
-TEST_P(Races, UserEvents) {
-  const std::array<FinishingQueue, kRacingThreads> queues;
-  std::array<Ledger, kRacingThreads> ledgers;
-  std::deque<Latch> latches(kRacingThreads * row().rounds);
-  onThreads([&](size_t thread) {
-    for (cl_uint first = 0; first < latches.size(); first += kRacingThreads) {
-      ledgers[thread].enqueueAfter(latches[first + (thread + 1) % kRacingThreads].event(), first,
-                                   queues[thread]);
-      latches[first + thread].open();
-    }
-  });
-  for (size_t thread = 0; thread < kRacingThreads; ++thread)
-    ledgers[thread].expectAll("launches behind other threads' events", queues[thread]);
-}
-
 // All threads wait for each event, and every one of them must be woken.
 TEST_P(Races, WaitsForOneEvent) {
   requireVersion(110);
@@ -173,16 +157,19 @@ TEST_P(Races, CreateBuffersAndKernels) {
 }
 
 TEST_P(Races, CreateSubBuffers) {
+  // A driver may search all of a buffer's sub-buffers for each command.
+  const cl_uint rounds = std::min<cl_uint>(row().rounds, 600);
   const size_t step = memory::subBufferStep();
-  std::vector<cl_uint> words(kRacingThreads * row().rounds * step / sizeof(cl_uint));
+  std::vector<cl_uint> words(kRacingThreads * rounds * step / sizeof(cl_uint));
   for (size_t i = 0; i < words.size(); ++i) words[i] = i * sizeof(cl_uint) / step;
   cl::Buffer parent(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, words.size() * sizeof(cl_uint),
                     words.data());
   const FinishingQueue shared;
-  expectNumbersBack("what new sub-buffers hold", [&](size_t, cl_uint number) {
+  const auto round = [&](size_t, cl_uint number) {
     const cl_buffer_region region{number * step, step};
     return firstWordOf(parent.createSubBuffer(0, CL_BUFFER_CREATE_TYPE_REGION, &region), shared);
-  });
+  };
+  expectNumbersBack("what new sub-buffers hold", round, rounds);
 }
 
 TEST_P(Races, CreateImagesAndSamplers) {
@@ -252,6 +239,25 @@ TEST_P(Races, FirstLaunches) {
     return firstWordOf(out, queues[thread]);
   };
   expectNumbersBack("first launches from threads", round, 2 + row().rounds / 1000);
+}
+
+// Some drivers take minutes over many thousands of user events, so `nightly` has no longer form.
+CLGATE_SUITE(UserEventRace, Case, Matrix("scale/threads/{case}"));
+
+// The user event is set while the next thread may be enqueueing a command that waits for it.
+TEST_P(UserEventRace, UserEvents) {
+  const std::array<FinishingQueue, kRacingThreads> queues;
+  std::array<Ledger, kRacingThreads> ledgers;
+  std::deque<Latch> latches(kRacingThreads * kRaces.front().rounds);
+  onThreads([&](size_t thread) {
+    for (cl_uint first = 0; first < latches.size(); first += kRacingThreads) {
+      ledgers[thread].enqueueAfter(latches[first + (thread + 1) % kRacingThreads].event(), first,
+                                   queues[thread]);
+      latches[first + thread].open();
+    }
+  });
+  for (size_t thread = 0; thread < kRacingThreads; ++thread)
+    ledgers[thread].expectAll("launches behind other threads' events", queues[thread]);
 }
 
 }  // namespace

@@ -67,9 +67,9 @@ FAULT(fill_ring_overflows) {
 FAULT(sub_buffer_table_is_full) {
   HOOK(clCreateSubBuffer, [](auto next, cl_mem parent, cl_mem_flags flags, cl_buffer_create_type type,
                              const void* region, cl_int* errcode) {
-    static size_t made = 0;
+    static thread_local std::map<cl_mem, size_t> made;
     const cl_buffer_region first{0, static_cast<const cl_buffer_region*>(region)->size};
-    return next(parent, flags, type, ++made > 1024 ? &first : region, errcode);
+    return next(parent, flags, type, ++made[parent] > 1024 ? &first : region, errcode);
   });
 }
 
