@@ -78,14 +78,6 @@ TEST_P(FailedEvents, TwoWaitsInTurn) {
   });
 }
 
-TEST_P(FailedEvents, TwoWaitsFromThreads) {
-  failPairs([](Latch& first, Latch& second) {
-    onThreads([&](size_t thread) {
-      if (thread < 2) (thread == 0 ? first : second).open(kUserError);
-    });
-  });
-}
-
 TEST_P(FailedEvents, OneOfTwoWaits) {
   bool failsFirst = false;
   failPairs([&](Latch& first, Latch& second) {
@@ -102,6 +94,17 @@ TEST_P(FailedEvents, ManyWaitForOne) {
   reads.flush(latch);
   latch.open(kUserError);
   reads.expectTerminated();
+}
+
+// A driver with this race fails on only some tries, which would make the gate tier unsteady.
+CLGATE_SUITE(RacingFailures, Case, Matrix("scale/failed/{case}").tier(Tier::nightly));
+
+TEST_P(RacingFailures, TwoWaitsFromThreads) {
+  failPairs([](Latch& first, Latch& second) {
+    onThreads([&](size_t thread) {
+      if (thread < 2) (thread == 0 ? first : second).open(kUserError);
+    });
+  });
 }
 
 }  // namespace
