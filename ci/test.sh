@@ -46,7 +46,7 @@ for driver in "${drivers[@]}"; do
   # PoCL compiles for several minutes, so it leaves the generated kernels to Intel's runtime where that is here.
   filter='*'
   if [[ $driver != "${drivers[-1]}" ]]; then
-    filter='@(api|cache|context|event|kernel|launch|lifetime|memory|program|query|user)/*'
+    filter='@(api|cache|context|event|extension|kernel|launch|lifetime|memory|program|query|user)/*'
   fi
   # Intel's runtime does not load beside Debian 12's libstdc++, and brings its own.
   preload=

@@ -91,7 +91,7 @@ std::string excess(const KnownIssue& issue, const CaseRecord& record, const std:
 const char* lackingBound(const KnownIssue& issue, const CaseRecord& record, const std::string& signature) {
   if (record.outcome == Outcome::fail)
     return sizeOf(record, signature) != nullptr && !issue.mostWrong ? "most_wrong" : nullptr;
-  return issue.calls.empty() && signature.find(" in cl") == std::string::npos ? "calls" : nullptr;
+  return issue.calls.empty() && signature.find(" in ") == std::string::npos ? "calls" : nullptr;
 }
 
 }  // namespace
