@@ -123,6 +123,20 @@ TEST_P(SeveralDevices, BuildForOne) {
   expectAnswer(made, 5, "the device that was built for", two.second);
 }
 
+// The lists keep the order of CL_PROGRAM_DEVICES, with an empty place for the other device.
+TEST_P(SeveralDevices, BinaryForOne) {
+  const TwoDevices two;
+  for (cl_device_id member : two.ids) {
+    const cl::Program made = answerProgram("6", "", two.shared);
+    must(clBuildProgram(made(), 1, &member, "", nullptr, nullptr));
+    const Info info(clGetProgramInfo, made());
+    const auto members = info.list<cl_device_id>(CLGATE_INFO(CL_PROGRAM_DEVICES));
+    const auto sizes = info.list<size_t>(CLGATE_INFO(CL_PROGRAM_BINARY_SIZES), members.size());
+    for (size_t i = 0; i < members.size(); ++i)
+      expectRule(members[i] != member || sizes[i] > 0, "the device that was built for has no binary");
+  }
+}
+
 TEST_P(SeveralDevices, BinaryForEach) {
   const TwoDevices two;
   const cl::Program made = builtForAll(answerProgram("6", "", two.shared));
