@@ -144,7 +144,9 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
 
 bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id) {
   return std::ranges::any_of(issues, [&](const KnownIssue& issue) {
-    return (issue.mark.varies || issue.mark.intermittent) && covers(issue, device, id, Outcome::crash);
+    // One that names every graph would cost a worker for each.
+    return (issue.mark.varies || issue.mark.intermittent) && covers(issue, device, id, Outcome::crash) &&
+           !anyGlobMatches(issue.cases, random::RandomId{.isGraph = true}.standIn());
   });
 }
 
