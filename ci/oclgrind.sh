@@ -16,7 +16,7 @@ left_out+='|limit/@(pair|buffer|image/1d_buffer)/*|limit/image/*_and_*|limit/alo
 # Oclgrind does not relocate pointers in constant data, and then reports their use.
 left_out+='|language/constant/strings_and_pointers/*'
 # It takes an image's pixels for uninitialized, and at times what a strided copy takes from a full local array.
-races_only='*image*|async/strided_copy/*'
+races_only='*image*|random/commands/*|async/strided_copy/*'
 # Its tracking of them also loses lanes of swizzles, and ends at a built-in function with a private pointer.
 races_only+='|operator/swizzle/*|operator/literal/*|math/@(fract|frexp|lgamma_r|modf|remquo|sincos)/*'
 # It tracks the wrong lanes in a shuffle of wide elements, and too many in a store of doubles as halves.

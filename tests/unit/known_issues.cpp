@@ -61,6 +61,16 @@ TEST(KnownIssues, ExcuseACrashOnlyInTheCallThatTheyName) {
   EXPECT_FALSE(excuses(crashedIn({}), "calls = ['clEnqueue*Rect']"));
 }
 
+TEST(KnownIssues, ThatNameEveryGraphCostNoWorkers) {
+  DeviceRecord device = sampleDevice();
+  device.driver_version = "5.0";
+  const auto replacesWorker = [&](const char* cases) {
+    return crashesByChance(issuesWith("varies = true", cases), device, "random/commands/1/19");
+  };
+  EXPECT_TRUE(replacesWorker("random/commands/1/*9"));
+  EXPECT_FALSE(replacesWorker("random/commands/1/*"));
+}
+
 TEST(KnownIssues, ThatAreWrittenWithoutBoundsSaySo) {
   EXPECT_THAT(matchOf(sized(4096)).remark, testing::HasSubstr("has no \"most_wrong\""));
   EXPECT_THAT(matchOf(crashedIn({"clFinish"})).remark, testing::HasSubstr("has no \"calls\""));

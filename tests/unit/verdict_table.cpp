@@ -160,6 +160,23 @@ TEST(VerdictTable, TheBaselineMayHaveBeenLuckyWithAnIssueThatVaries) {
   EXPECT_EQ(ruled(installed(runWith({passes})), elsewhere), "blocked regressed");
 }
 
+TEST(VerdictTable, AFaultThatVariesMayHaveHiddenAKnownOneInTheBaseline) {
+  CaseRecord crashes = known(sampleCase(crash));
+  crashes.known_issue.varies = true;
+  EXPECT_EQ(ruledOnOwnDriver({crashes}, {known(sampleCase(fail, "a refusal"))}), "approved known");
+  EXPECT_EQ(ruledOnOwnDriver({crashes}, {sampleCase(fail, "a refusal")}), "blocked changed");
+}
+
+TEST(VerdictTable, OnlyFuzzingMayLeaveOutASeedOfItsTier) {
+  const auto withSeed = [](const char* id) { return runWith({sampleCase(pass), sampleCase(pass, "", id)}); };
+  RunRecord now = runWith({sampleCase(pass)});
+  EXPECT_EQ(ruled(withSeed("random/commands/1/7"), now), "blocked lost");
+  EXPECT_EQ(ruled(withSeed("random/commands/1/700"), now), "approved left_out");
+  EXPECT_EQ(ruled(withSeed("random/commands/1/70000"), now), "approved left_out");
+  now.selection.fuzzed = true;
+  EXPECT_EQ(ruled(withSeed("random/commands/1/7"), now), "approved left_out");
+}
+
 TEST(VerdictTable, StrictExcusesNothing) {
   const Policy strict{.strict = true};
   EXPECT_EQ(ruled(nullptr, runWith({known(sampleCase(fail))}), strict), "blocked known");
