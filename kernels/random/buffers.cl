@@ -4,7 +4,9 @@
   global uchar *to, space const uchar *from, uint toOffset, uint fromOffset, uint count, uint addend
 
 // Past `count` for the work-items before the range too, as it wraps around.
-uint place(uint toOffset) { return (uint)(get_global_id(1) * get_global_size(0) + get_global_id(0)) - toOffset; }
+uint place(uint toOffset) {
+  return (uint)(get_global_id(1) * get_global_size(0) + get_global_id(0)) - toOffset;
+}
 
 kernel void mix_in(PARAMETERS(global)) {
   const uint i = place(toOffset);

@@ -74,7 +74,7 @@ TEST(RandomCommands, TheCheckFindsMissingWaitsAndFlushes) {
 TEST(RandomCommands, SeedsKeepTheirMeaning) {
   std::string listings;
   for (uint64_t seed = 0; seed < 400; ++seed) listings += listingOf(schedule(generate(seed)));
-  EXPECT_EQ(digest(listings), "DIGEST");
+  EXPECT_EQ(digest(listings), "ce35c9c9c17a7263");
 }
 
 TEST(RandomCommands, TheReducerKeepsOnlyWhatTheFaultNeeds) {
