@@ -146,7 +146,8 @@ bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, cons
   return std::ranges::any_of(issues, [&](const KnownIssue& issue) {
     // One that names every graph would cost a worker for each.
     return (issue.mark.varies || issue.mark.intermittent) && covers(issue, device, id, Outcome::crash) &&
-           !anyGlobMatches(issue.cases, random::RandomId{.isGraph = true}.standIn());
+           !(id.starts_with(random::kCommandsArea) &&
+             anyGlobMatches(issue.cases, random::RandomId{.isGraph = true}.standIn()));
   });
 }
 
