@@ -7,11 +7,10 @@ import pytest
 from conftest import APPROVED, BLOCKED, Machine
 
 AREA = "random/commands/1/"
-# Without the graphs that are known to damage some drivers.
-SOME = f"@({AREA}@(?|[13][0-4]|[24]?))"
+# Each has copies, and a fill that waits for a user event.
+SOME = f"@({AREA}@(0|3|21|27|46|48|50|69|92))"
 FREE = "a graph whose commands are right one by one: "
 SHORT_COPY = "copy_from_offset_is_short"
-SHORT_WAIT = "write_waits_only_for_first_event"
 
 
 @pytest.fixture(scope="module")
@@ -21,12 +20,13 @@ def clean(tmp_path_factory):
     return machine, machine.run(only=SOME)
 
 
-def new_signatures(clean, fault):
+def new_signatures(clean, fault, only=SOME):
     """Of each graph that passes without the fault."""
     machine, before = clean
-    faulty = machine.run("--baseline", before.out, only=SOME, fault=fault)
+    faulty = machine.run(only=only, fault=fault)
     assert faulty.status == BLOCKED, faulty
-    return faulty, {case: faulty.cases[case]["signatures"] for case in before.ids("pass") - faulty.ids("pass")}
+    failing = before.ids("pass") & faulty.ids("fail", "crash")
+    return faulty, {case: faulty.cases[case]["signatures"] for case in failing}
 
 
 def test_the_tiers_hold_their_graphs(machine):
@@ -35,20 +35,20 @@ def test_the_tiers_hold_their_graphs(machine):
 
 
 def test_a_failure_names_its_command_and_hides_no_other(clean):
-    _, found = new_signatures(clean, f"{SHORT_COPY},{SHORT_WAIT}")
+    _, found = new_signatures(clean, f"{SHORT_COPY},fill_waits_for_nothing")
     alone = {case: [it for it in signatures if not it.startswith(FREE)] for case, signatures in found.items()}
     assert all(re.fullmatch("clEnqueueCopyBuffer from .*: wrong bytes", it) for each in alone.values() for it in each)
-    held = FREE + "clEnqueueWriteBuffer did not wait for a user event"
+    held = FREE + "clEnqueueFillBuffer did not wait for a user event"
     assert any(alone[case] and held in signatures for case, signatures in found.items())
 
 
 def test_a_crash_names_its_command(clean):
     _, found = new_signatures(clean, "copy_rect_crashes")
-    assert all(each[0].startswith("crash: SIGABRT in clEnqueueCopyBufferRect from ") for each in found.values())
+    assert found and all(each[0].startswith("crash: SIGABRT in clEnqueueCopyBufferRect from ") for each in found.values())
 
 
 def test_a_call_that_waits_for_a_user_event_does_not_hang_the_graph(clean):
-    faulty, found = new_signatures(clean, "fill_blocks_for_its_wait_list")
+    faulty, found = new_signatures(clean, "fill_blocks_for_its_wait_list", only=f"{AREA}21")
     assert not faulty.ids("timeout")
     assert [FREE + "clEnqueueFillBuffer does not return while a user event is not set"] in found.values()
 
@@ -68,7 +68,7 @@ def test_repro_reduces_a_graph_to_a_program_that_a_right_driver_passes(clean):
 def test_fuzzing_goes_through_further_graphs(machine):
     options = ("--seconds", 1, "--seed", 9_000_000, "--filter", f"{AREA}900000?")
     assert machine.clgate("fuzz", "--out", "old", *options).status == APPROVED
-    faulty = machine.clgate("fuzz", "--out", "new", "--baseline", "old", *options, fault=SHORT_COPY)
+    faulty = machine.clgate("fuzz", "--out", "new", "--fail-fast", *options, fault=SHORT_COPY)
     assert faulty.status == BLOCKED and "clEnqueueCopyBuffer" in faulty.last_line, faulty
 
 

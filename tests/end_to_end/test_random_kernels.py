@@ -58,8 +58,8 @@ def test_fuzzing_ends_in_time_and_starts_with_the_baselines_seeds(machine):
     assert "random/*" in first.last_line and "/2 s, " in first.stderr
     second = fuzz(machine, "second", "--seconds", 0.01, "--jobs", 1, "--seed", 8_000_000, "--baseline", first.out)
     assert second.status == APPROVED, second
-    assert f"{AREA}9000000/source" in kernels(second.cases)
-    assert set(kernels(second.cases)) <= set(kernels(first.cases))
+    seeds = {case_id for case_id in second.cases if case_id.startswith("random/")}
+    assert seeds and seeds <= set(first.cases)
 
 
 @pytest.mark.parametrize("arguments", [("--filter", "math/*"), ("--seconds", "0"), ("--seed", "-1"), ("--seed", "x")])

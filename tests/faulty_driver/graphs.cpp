@@ -1,7 +1,5 @@
 // Faults that need two things at once, as random graphs of commands are to find them.
-#include <algorithm>
 #include <cstdlib>
-#include <vector>
 
 #include "tests/faulty_driver/fault.hpp"
 
@@ -15,11 +13,11 @@ FAULT(copy_from_offset_is_short) {
   });
 }
 
-FAULT(write_waits_only_for_first_event) {
-  HOOK(clEnqueueWriteBuffer,
-       [](auto next, cl_command_queue queue, cl_mem to, cl_bool blocking, size_t offset, size_t size,
-          const void* from, cl_uint count, const cl_event* list, cl_event* event) {
-         return next(queue, to, blocking, offset, size, from, std::min(count, 1U), list, event);
+FAULT(fill_waits_for_nothing) {
+  HOOK(clEnqueueFillBuffer,
+       [](auto next, cl_command_queue queue, cl_mem to, const void* pattern, size_t patternSize,
+          size_t offset, size_t size, cl_uint, const cl_event*, cl_event* event) {
+         return next(queue, to, pattern, patternSize, offset, size, 0, nullptr, event);
        });
 }
 
