@@ -41,6 +41,7 @@ cl_int answerText(const std::string& text, size_t size, void* value, size_t* siz
 
 template <class T>
 cl_int answerValue(const T& given, size_t size, void* value, size_t* sizeReturned) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a handle
   return answer({reinterpret_cast<const char*>(&given), sizeof given}, size, value, sizeReturned);
 }
 

@@ -18,6 +18,7 @@ namespace faulty::reported {
 template <class T>
 T ask(auto query, auto object, auto... rest) {
   T value{};
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a handle
   if (object != nullptr) query(object, rest..., sizeof value, &value, nullptr);
   return value;
 }
@@ -93,7 +94,7 @@ inline void atDestruction(cl_mem memory, std::function<void()> action) {
         (*stored)();
         delete stored;
       },
-      new std::function<void()>(action));
+      new std::function<void()>(std::move(action)));
 }
 
 }  // namespace faulty::reported

@@ -41,7 +41,9 @@ auto* markedEvents() {
   const auto counter = [=](int change) {
     return [=](auto next, cl_event event) {
       marks->with([&](auto& all) {
-        if (all.contains(event) && (all[event].references += change) == 0) all.erase(event);
+        if (!all.contains(event)) return;
+        all[event].references += change;
+        if (all[event].references == 0) all.erase(event);
       });
       return next(event);
     };

@@ -11,7 +11,7 @@ namespace {
 
 // As HOOK, for a function that is looked up by name and returns an error code.
 template <class... Parameters, class Replacement>
-void hookExtension(std::string name, Replacement replacement) {
+void hookExtension(const std::string& name, Replacement replacement) {
   static std::atomic<cl_int (*)(Parameters...)> original;
   static const auto* const stored = new Replacement(replacement);
   HOOK(clGetExtensionFunctionAddressForPlatform, [=](auto next, cl_platform_id platform, const char* wanted) {

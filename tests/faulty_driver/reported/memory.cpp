@@ -138,7 +138,7 @@ FAULT(reported_clone_rereads_buffer_variable) {
     const cl_int code = next(kernel, index, size, value);
     if (code != CL_SUCCESS) return code;
     cl_mem buffer = nullptr;
-    if (size == sizeof buffer && value != nullptr) std::memcpy(&buffer, value, size);
+    if (size == sizeof(cl_mem) && value != nullptr) std::memcpy(&buffer, value, size);
     const auto bytes = sizes->get(buffer);
     given->with([&](auto& all) {
       all[kernel].erase(index);
@@ -157,11 +157,11 @@ FAULT(reported_clone_rereads_buffer_variable) {
     if (clone == nullptr || !arguments) return clone;
     for (auto& [index, one] : *arguments) {
       cl_mem now = nullptr;  // The variable may be gone, so it is read in a way that cannot crash.
-      const iovec to{&now, sizeof now}, from{const_cast<void*>(one.variable), sizeof now};
+      const iovec to{&now, sizeof(cl_mem)}, from{const_cast<void*>(one.variable), sizeof(cl_mem)};
       if (process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno != EFAULT) continue;
       if (now == one.buffer) continue;
       if (sizes->get(now).value_or(0) >= one.size &&
-          real().clSetKernelArg(clone, index, sizeof now, &now) == 0) {
+          real().clSetKernelArg(clone, index, sizeof(cl_mem), &now) == 0) {
         one.buffer = now;
       } else {
         one.variable = nullptr;
@@ -187,6 +187,7 @@ FAULT(reported_rect_transfer_rounds_host_pointer) {
   const auto transfer = [](auto next, cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                            const size_t* origin, const size_t* hostOrigin, const size_t* region, size_t row,
                            size_t slice, size_t hostRow, size_t hostSlice, auto* host, auto... rest) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     auto* rounded = reinterpret_cast<decltype(host)>(reinterpret_cast<uintptr_t>(host) & ~uintptr_t{3});
     return next(queue, buffer, blocking, origin, hostOrigin, region, row, slice, hostRow, hostSlice, rounded,
                 rest...);
