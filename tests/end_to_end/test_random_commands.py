@@ -44,7 +44,8 @@ def test_a_failure_names_its_command_and_hides_no_other(clean):
 
 def test_a_crash_names_its_command(clean):
     _, found = new_signatures(clean, "copy_rect_crashes")
-    assert found and all(each[0].startswith("crash: SIGABRT in clEnqueueCopyBufferRect from ") for each in found.values())
+    assert found
+    assert all(each[0].startswith("crash: SIGABRT in clEnqueueCopyBufferRect from ") for each in found.values())
 
 
 def test_a_call_that_waits_for_a_user_event_does_not_hang_the_graph(clean):
