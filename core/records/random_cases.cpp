@@ -8,7 +8,7 @@ namespace clgate {
 
 bool mayHaveFaultedDevice(const CaseRecord& record) {
   if (!isRandomCase(record.id) || record.outcome != Outcome::fail || failsToBuild(record)) return false;
-  if (!record.id.starts_with(random::kCommandsArea)) return record.sizes.size() < record.signatures.size();
+  if (!isGraphCase(record.id)) return record.sizes.size() < record.signatures.size();
   return std::ranges::any_of(record.signatures, [](const std::string& signature) {
     return signature.ends_with(random::kGraphCutShort);
   });
@@ -44,7 +44,7 @@ std::optional<Tier> RandomId::tier() const {
 }
 
 std::optional<RandomId> parseRandomId(std::string_view id) {
-  const bool isGraph = id.starts_with(kCommandsArea);
+  const bool isGraph = isGraphCase(id);
   if (!isGraph && !id.starts_with(kKernelArea)) return std::nullopt;
   std::string_view rest = id.substr((isGraph ? kCommandsArea : kKernelArea).size());
   RandomId parsed{

@@ -70,4 +70,7 @@ inline constexpr const char* kKeptFeatures = "features";
 inline constexpr const char* kKeptSource = "source";
 
 }  // namespace random
+
+inline bool isGraphCase(std::string_view id) { return id.starts_with(random::kCommandsArea); }
+
 }  // namespace clgate

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include <sys/stat.h>
+#include "core/records/random_cases.hpp"
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
 #include "gate/repro/bug_report.hpp"
@@ -115,7 +116,7 @@ void addReproducer(BugReport& report, const Tracer& tracer, Seconds limit, const
 
 std::string reductionSentence(const BugReport& report, const fs::path& out) {
   const auto& reduction = report.reduction;
-  if (isGraph(report.record)) {
+  if (isGraphCase(report.record.id)) {
     if (!reduction) return "The graph did not fail again, so it is not reduced.\n";
     return printable(fmt::format("Reduced the graph to {}{}, with: {}.\n{} lists them.\n",
                                  counted(std::ranges::count(reduction->source, '\n'), "step"),

@@ -132,9 +132,8 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
     if (match.mark.empty()) match.mark = found->mark;
     // Another issue's signature must not change unnoticed in the same case.
     // A graph meets several faults at once, and its signatures name each one's command.
-    match.mark.varies = record.id.starts_with(random::kCommandsArea)
-                            ? match.mark.varies || found->mark.varies
-                            : match.mark.varies && found->mark.varies;
+    match.mark.varies = isGraphCase(record.id) ? match.mark.varies || found->mark.varies
+                                               : match.mark.varies && found->mark.varies;
     if (const char* key = lackingBound(*found, record, signature))
       match.remark = fmt::format("the known issue \"{}\" has no \"{}\", so it excuses any such failure",
                                  found->mark.title, key);
@@ -146,8 +145,7 @@ bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, cons
   return std::ranges::any_of(issues, [&](const KnownIssue& issue) {
     // One that names every graph would cost a worker for each.
     return (issue.mark.varies || issue.mark.intermittent) && covers(issue, device, id, Outcome::crash) &&
-           !(id.starts_with(random::kCommandsArea) &&
-             anyGlobMatches(issue.cases, random::RandomId{.isGraph = true}.standIn()));
+           !(isGraphCase(id) && anyGlobMatches(issue.cases, random::RandomId{.isGraph = true}.standIn()));
   });
 }
 

@@ -2,7 +2,6 @@
 // crash or hang, only this side can say whether it failed as the whole case did.
 #pragma once
 
-#include "core/records/random_cases.hpp"
 #include "core/records/run_record.hpp"
 #include "core/system/deadline.hpp"
 #include "core/system/files.hpp"
@@ -32,7 +31,6 @@ struct ReductionSetting {
   fs::path folder;
 };
 
-inline bool isGraph(const CaseRecord& record) { return record.id.starts_with(random::kCommandsArea); }
 // Whether the case is one random kernel or graph.
 bool isReducible(const CaseRecord& record);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/records/random_cases.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate::repro {
@@ -87,9 +88,9 @@ std::string markdown(const BugReport& report) {
   if (const auto& reduction = report.reduction) {
     text += fmt::format(
         "\n## The {}\n\nIt was reduced from a random one{}. The features that remain: {}.\n\n{}\n",
-        isGraph(record) ? "graph" : "kernel", reduction->isFinished ? "" : " until the time ran out",
+        isGraphCase(record.id) ? "graph" : "kernel", reduction->isFinished ? "" : " until the time ran out",
         inlineCode(reduction->features), block(reduction->source));
-    text += isGraph(record)
+    text += isGraphCase(record.id)
                 ? "Each step has a number, which also names the object and the event that it makes.\n"
                 : fmt::format("The folder `{}` holds it as a case for `clgate run --cases`.\n", kCaseFolder);
   }

@@ -31,12 +31,6 @@ void expectInterval(const std::string& subject, cl_ulong from, cl_ulong to, int6
              fmt::format("{:.3f} ms, expected {:.3f} to {:.3f} ms", length / 1e6, least / 1e6, most / 1e6));
 }
 
-cl_ulong timeOf(const cl::Event& event, cl_profiling_info step) {
-  cl_ulong time = 0;
-  must(clGetEventProfilingInfo(event(), step, sizeof time, &time, nullptr));
-  return time;
-}
-
 CLGATE_SUITE(Profiling, Case, Matrix("event/clock/{case}"));
 
 TEST_P(Profiling, TimeInQueue) {
@@ -50,8 +44,8 @@ TEST_P(Profiling, TimeInQueue) {
   const int64_t held = pauseHost();
   latch.open();
   target.finish();
-  expectInterval("the time from QUEUED to START", timeOf(command, CL_PROFILING_COMMAND_QUEUED),
-                 timeOf(command, CL_PROFILING_COMMAND_START), held, hostNanoseconds() - start);
+  expectInterval("the time from QUEUED to START", timeOf(command(), CL_PROFILING_COMMAND_QUEUED),
+                 timeOf(command(), CL_PROFILING_COMMAND_START), held, hostNanoseconds() - start);
 }
 
 TEST_P(Profiling, TimeBetweenCommands) {
@@ -64,8 +58,8 @@ TEST_P(Profiling, TimeBetweenCommands) {
   const int64_t paused = pauseHost();
   const cl::Event second = data.enqueueHash(target);
   target.finish();
-  expectInterval("the time between two launches", timeOf(first, CL_PROFILING_COMMAND_END),
-                 timeOf(second, CL_PROFILING_COMMAND_START), paused, hostNanoseconds() - start);
+  expectInterval("the time between two launches", timeOf(first(), CL_PROFILING_COMMAND_END),
+                 timeOf(second(), CL_PROFILING_COMMAND_START), paused, hostNanoseconds() - start);
 }
 
 TEST_P(Profiling, TimeOfLongLaunches) {
@@ -76,14 +70,14 @@ TEST_P(Profiling, TimeOfLongLaunches) {
   const cl::Event second = data.enqueueHash(target, {}, HashedBuffer::kLong);
   target.finish();
   const int64_t elapsed = hostNanoseconds() - start;
-  const cl_ulong began = timeOf(first, CL_PROFILING_COMMAND_START);
-  const cl_ulong ended = timeOf(first, CL_PROFILING_COMMAND_END);
+  const cl_ulong began = timeOf(first(), CL_PROFILING_COMMAND_START);
+  const cl_ulong ended = timeOf(first(), CL_PROFILING_COMMAND_END);
   expectInterval("the time from START to END", began, ended, 0, elapsed);
   // A million rounds that depend on each other take no processor less than 0.1 ms.
   const size_t resolution = device().info<size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
   expectRule(ended + resolution >= began + HashedBuffer::kLong / 10, "a long launch took no time",
              fmt::format("from {} to {} ns", began, ended));
-  EXPECT_THAT(timeOf(second, CL_PROFILING_COMMAND_START),
+  EXPECT_THAT(timeOf(second(), CL_PROFILING_COMMAND_START),
               OrFail(Ge(ended), "launches of an in-order queue overlap"));
   data.expectResult(target, "two launches");
 }
@@ -125,7 +119,7 @@ TEST_P(Profiling, EventsUseTheDeviceTimer) {
   const cl::Event command = data.enqueueHash(target);
   target.finish();
   expectInterval("the time from the device timer to END", before.device,
-                 timeOf(command, CL_PROFILING_COMMAND_END), 0, hostNanoseconds() - start);
+                 timeOf(command(), CL_PROFILING_COMMAND_END), 0, hostNanoseconds() - start);
 }
 
 }  // namespace
