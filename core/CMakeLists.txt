@@ -19,5 +19,7 @@ target_link_libraries(clgate_core_system PUBLIC clgate_fmt nlohmann_json::nlohma
 target_include_directories(clgate_core_values SYSTEM PUBLIC "${SPIRV_HEADERS_INCLUDE_DIR}")
 target_link_libraries(clgate_core_values PUBLIC clgate_opencl_headers "${SPIRV_TOOLS_LIBRARY}")
 
+target_link_libraries(clgate_core_functions PUBLIC ${CMAKE_DL_LIBS})
+
 include(functions/read_headers.cmake)
 clgate_read_opencl_headers(clgate_core_functions)

@@ -24,4 +24,4 @@ clgate_embed(clgate_gate_data ${data})
 
 add_executable(clgate main.cpp)
 target_link_libraries(clgate PRIVATE clgate_gate clgate_warnings CLI11::CLI11)
-add_dependencies(clgate clgate-suite clgate-probe)
+add_dependencies(clgate clgate-suite clgate-probe clgate-capture)

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 #include "core/records/random_cases.hpp"
+#include "gate/commands/capture.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/commands/fleet.hpp"
 #include "gate/commands/repro.hpp"
@@ -100,6 +101,31 @@ void withdrawVerdictOf(const CLI::App& command, std::initializer_list<const char
   }
 }
 
+void addCaptureOptions(CLI::App& command, CaptureOptions& options) {
+  addText(command, "--out", options.out, "DIR", "The folder of your cases")->required();
+  addText(command, "--name", options.name, "NAME", "The new folder in it (default: the program's name)");
+  command.add_option("--launches", options.launches, "Launches to keep of each kernel (default: 3)")
+      ->check(CLI::Range(1, 50));
+  command.add_option("--megabytes", options.megabytes, "The most data to read and to store (default: 1024)")
+      ->check(CLI::Range(1, 1 << 20));
+  command
+      .add_option("--case-timeout", options.caseTimeout, "Seconds for the replay of one case (default: 300)")
+      ->check(CLI::Range(0.01, 10000.0));
+  command.add_flag("--no-command", options.leavesCommandOut,
+                   "Keep only kernels, and never run the program again");
+}
+
+// The words after `--` are taken off, as CLI11 would split one such as "[a,b]".
+std::vector<std::string> takeProgram(int& argc, char** argv) {
+  char** end = argv + argc;
+  char** dashes = std::find(argv, end, std::string_view("--"));
+  if (dashes == end || (argv[1] != std::string_view("capture") && argv[1] != std::string_view("doctor")))
+    return {};
+  if (dashes + 1 == end) throw std::runtime_error("no program follows --");
+  argc = static_cast<int>(dashes - argv);
+  return {dashes + 1, end};
+}
+
 int dispatch(int argc, char** argv) {
   CLI::App app("Says whether an OpenCL driver may roll out.", "clgate");
   app.footer("Exit status: 0 approved, 1 blocked, 2 no verdict.");
@@ -129,6 +155,12 @@ int dispatch(int argc, char** argv) {
       ->needs("--cases");
   addRunOptions(run, options);
   run.callback([&] { status = runCommand(options); });
+
+  CaptureOptions captured{.command = takeProgram(argc, argv)};
+  auto& capture =
+      *app.add_subcommand("capture", "Run the program after --, and write its kernels as your own cases");
+  addCaptureOptions(capture, captured);
+  capture.callback([&] { status = captureCommand(captured); });
 
   FuzzOptions fuzzOptions;
   auto& fuzz = *app.add_subcommand(
@@ -163,11 +195,17 @@ int dispatch(int argc, char** argv) {
   compare.callback([&] { status = compareCommand(oldRun, newRun, options.policy, options.out); });
 
   double stepTimeout = 0;
-  auto& doctor = *app.add_subcommand("doctor", "Name the first broken link of each driver");
+  auto& doctor =
+      *app.add_subcommand("doctor", "Name the first broken link of each driver, or of the program after --");
   doctor.add_flag("--json", asJson, "The same findings, as JSON");
-  doctor.add_option("--timeout", stepTimeout, "Seconds for one step of a probe (default: 15)")
+  doctor
+      .add_option("--timeout", stepTimeout,
+                  "Seconds for one step of a probe (default: 15), or for the program")
       ->check(CLI::Range(0.01, 86400.0));
-  doctor.callback([&] { status = doctorCommand(asJson, stepTimeout); });
+  doctor.callback([&] {
+    status = captured.command.empty() ? doctorCommand(asJson, stepTimeout)
+                                      : programDoctorCommand(captured.command, asJson, stepTimeout);
+  });
 
   auto& coverage = *app.add_subcommand("coverage", "List the error codes that a run provoked");
   addText(coverage, "RUN", newRun, "", kRunHelp)->required();

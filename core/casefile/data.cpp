@@ -70,12 +70,14 @@ Bytes withPadding(const Bytes& dense, const Type& type) {
 }
 
 Bytes loadFile(const Data& data, const Type& type) {
-  if (describeFile(data.file, type).count != data.count)
+  const uint64_t held = describeFile(data.file, type).count;
+  if (data.isPadded ? held > data.count : held != data.count)
     throwInvalid("{} has changed during the run", data.file.string());
-  if (!isNpy(data.file)) return readFile(data.file, kMostArgumentMegabytes);
   std::ifstream stream(data.file, std::ios::binary);
-  Bytes values = readNpyData(stream, readNpyHeader(stream));
-  if (values.size() != data.count * type.bytes()) return withPadding(values, type);
+  Bytes values = isNpy(data.file) ? readNpyData(stream, readNpyHeader(stream))
+                                  : readFile(data.file, kMostArgumentMegabytes);
+  if (values.size() != held * type.bytes()) values = withPadding(values, type);
+  values.resize(data.count * type.bytes());
   return values;
 }
 
@@ -164,6 +166,7 @@ Bytes load(const Data& data, const Type& type) {
   if (data.origin == Data::Origin::file) return loadFile(data, type);
   Bytes values(data.count * type.bytes(), '\0');
   if (data.origin == Data::Origin::fill) {
+    if (data.bytes.find_first_not_of('\0') == Bytes::npos) return values;
     for (size_t at = 0; at < values.size(); at += data.bytes.size())
       std::memcpy(&values[at], data.bytes.data(), data.bytes.size());
   } else if (data.isGiven()) {

@@ -33,6 +33,8 @@ struct Data {
   // The listed elements, or those that fill.
   Bytes bytes;
   fs::path file;
+  // The file may be shorter than `count`, and zeros follow it.
+  bool isPadded = false;
   uint64_t seed = 0;
   // A generator's min and max, or its start and step.
   Number first;

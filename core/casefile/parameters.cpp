@@ -1,11 +1,13 @@
 // What a module's kernels take, and whether a case's arguments fit that.
 #include <fmt/format.h>
 
+#include <nlohmann/json.hpp>
 #include <spirv-tools/libspirv.hpp>
 #include <spirv/unified1/spirv.hpp>
 
 #include "core/casefile/kernel_case.hpp"
 #include "core/casefile/keys.hpp"
+#include "core/system/json.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate::casefile {
@@ -83,7 +85,7 @@ bool fits(const Argument& argument, const Parameter& parameter) {
   if (parameter.kinds.empty()) return true;
   if (!parameter.kinds.contains(argument.kind)) return false;
   if (argument.kind == Kind::image) return argument.image.name == parameter.imageType;
-  if (!parameter.type) return true;
+  if (!parameter.type || argument.isNull || argument.isCast) return true;
   if (argument.kind == Kind::scalar && argument.bytes() != parameter.type->bytes()) return false;
   const Scalar& given = argument.type.scalar;
   const Scalar& taken = parameter.type->scalar;
@@ -91,6 +93,26 @@ bool fits(const Argument& argument, const Parameter& parameter) {
 }
 
 }  // namespace
+
+std::string textOf(const std::vector<Parameter>& parameters) {
+  Json list = Json::array();
+  for (const Parameter& it : parameters) {
+    std::vector<int> kinds;
+    for (const Kind kind : it.kinds) kinds.push_back(static_cast<int>(kind));
+    list.push_back(Json::array({kinds, it.type ? it.type->name : "", it.isConstant, it.imageType,
+                                it.readsImage, it.writesImage, it.name}));
+  }
+  return dump(list);
+}
+
+std::vector<Parameter> parametersIn(const std::string& text) {
+  std::vector<Parameter> parameters;
+  for (const Json& it : parseJson(text)) {
+    parameters.push_back({{}, findType(it[1]), it[2], it[3], it[4], it[5], it[6]});
+    for (const int kind : it[0]) parameters.back().kinds.insert(static_cast<Kind>(kind));
+  }
+  return parameters;
+}
 
 SpirvFile readModule(const fs::path& file) {
   SpirvFile read{validatedWords(file)};

@@ -21,15 +21,17 @@ Words joinedWords(const std::vector<Words>& groups) {
 const Words kKindKeys(kKindNames.begin(), kKindNames.end());
 const Words kOriginKeys{"values", "value", "file", "fill", "seed", "start"};
 const Words kExpectKeys{"expect", "expect_file"};
-const Words kToleranceKeys{"ulp", "absolute", "relative"};
+const Words kToleranceKeys{"ulp", "absolute", "relative", "norm", "outliers", "order", "record", "checked"};
+const Words kPartKeys{"part_of", "origin"};
 const Words kMemoryKeys = joinedWords(
     {{"values", "file", "fill", "seed", "min", "max", "start", "step"}, kExpectKeys, kToleranceKeys});
 // In the order of Kind.
-const std::vector<Words> kKeysOfKind{joinedWords({{"count"}, kMemoryKeys}),
-                                     {"value", "file"},
-                                     {"count"},
-                                     joinedWords({{"format", "size"}, kMemoryKeys}),
-                                     {"filter", "normalized"}};
+const std::vector<Words> kKeysOfKind{
+    joinedWords({{"count", "cast", "null", "svm", "padded"}, kPartKeys, kMemoryKeys}),
+    {"value", "file", "values", "start", "step"},
+    {"count"},
+    joinedWords({{"format", "size"}, kPartKeys, kMemoryKeys}),
+    {"filter", "normalized"}};
 
 Bytes bytesOfHexText(std::string digits) {
   std::erase_if(digits, [](unsigned char letter) { return std::isspace(letter) != 0; });
@@ -49,7 +51,11 @@ class ArgumentReader {
     rejectOtherKinds();
     if (made_.kind == Kind::sampler) {
       readSampler();
-    } else if (problems_.attempt([&] { readType(); })) {
+    } else if (problems_.attempt([&] {
+                 readType();
+                 readPlace();
+               }) &&
+               !made_.isNull) {
       bool isSound = problems_.attempt([&] { readInitial(); });
       isSound = problems_.attempt([&] { readExpected(); }) && isSound;
       // Without its data, an image may lack its size too.
@@ -113,6 +119,24 @@ class ArgumentReader {
         keys_.at(key, [&] { return made_.kind == Kind::image ? parseImageFormat(text) : parseType(text); });
   }
 
+  // The argument that `part_of` names is looked up with the whole case at hand.
+  void readPlace() {
+    if (!made_.isMemory()) return;
+    made_.isCast = keys_.of("cast").flag("cast");
+    made_.isNull = keys_.of("null").flag("null");
+    made_.origin = keys_.of("origin").whole("origin", 0, 0, INT64_MAX);
+    if (keys_.has("svm")) made_.svm = keys_.at("svm", [&] { return fromName<Svm>(keys_.text("svm")); });
+    if (keys_.has("origin") && !keys_.has("part_of")) keys_.reject("origin", R"("origin" needs "part_of")");
+    if (keys_.has("padded") && !(keys_.has("file") && keys_.has("count")))
+      keys_.reject("padded", R"("padded" needs "file" and "count")");
+    if (!made_.isNull && !keys_.has("part_of")) return;
+    for (const auto key :
+         keys_.given(joinedWords({kMemoryKeys, {"svm"}, made_.isNull ? kPartKeys : Words{}}))) {
+      keys_.reject(key, "\"{}\" does not go with {}", key,
+                   made_.isNull ? "a null buffer" : R"("part_of"; give it to the whole buffer)");
+    }
+  }
+
   void checkLimit(std::string_view key, Wide count) const {
     if (count * made_.type.bytes() <= Wide{kMostArgumentMegabytes} << 20) return;
     keys_.reject(key, "{} elements of {} are more than the limit of {} MB for an argument", count,
@@ -138,8 +162,10 @@ class ArgumentReader {
       return;
     }
     std::vector types(kImageTypes.begin(), kImageTypes.end());
-    std::erase_if(types, std::mem_fn(&ImageType::fromBuffer));
+    std::erase_if(types, [](const ImageType& type) { return type.name == k2dFromBuffer.name; });
     made_.image = choice("image", types, "kind of image");
+    if (keys_.has("part_of") && !made_.image.fromBuffer)
+      keys_.reject("part_of", "of the images, only a 1d_buffer can be part of a buffer");
     made_.size = keys_.has("size") ? keys_.axes("size", 1) : sizeOfImageData();
     if (made_.size.size() != made_.image.axes)
       keys_.reject("size", "a {} image needs a \"size\" of {}, the width first", made_.image.name,
@@ -220,8 +246,12 @@ class ArgumentReader {
       const char* owner = detail == "step" ? "start" : "seed";
       if (key != owner) keys_.reject(detail, R"("{}" needs "{}")", detail, owner);
     }
+    made_.isSeries = made_.kind == Kind::scalar && (key == "values" || key == "start");
+    if (made_.isSeries && made_.type.isBytes())
+      keys_.reject(key, "only a number or a vector can change with each launch");
     if (key == "file") {
       made_.initial = inFile(key);
+      made_.initial.isPadded = keys_.of("padded").flag("padded");
     } else if (key == "seed") {
       made_.initial = seededData();
     } else if (key == "start") {
@@ -242,9 +272,14 @@ class ArgumentReader {
     const TomlItems list = keys_.of(key).items(key);
     const auto* text = list.shape.empty() ? std::get_if<std::string>(&list.items.front().value) : nullptr;
     made_.isRecorded = text != nullptr && *text == "baseline";
-    if (made_.isRecorded) return;
+    made_.staysUnchanged = text != nullptr && *text == "unchanged";
+    if (made_.staysUnchanged && keys_.given(kOriginKeys).empty())
+      keys_.reject(key, R"(expect = "unchanged" needs data, such as "values" or "file")");
+    if (made_.isRecorded || made_.staysUnchanged) return;
     if (text != nullptr && !made_.type.isBytes())
-      keys_.reject(key, R"("expect" is a list of values, or "baseline"; a file is given as "expect_file")");
+      keys_.reject(
+          key,
+          R"("expect" is a list of values, "baseline" or "unchanged"; a file is given as "expect_file")");
     made_.expected = listed(key);
   }
 
@@ -254,9 +289,41 @@ class ArgumentReader {
       if (keys_.given(kExpectKeys).empty()) keys_.reject(key, R"("{}" needs "expect" or "expect_file")", key);
     }
     const auto within = [&](const char* key, double most) { return keys_.of(key).number(key, 0, 0, most); };
-    made_.tolerance = {within("ulp", 1e15), within("absolute", 1e300), within("relative", 1)};
+    made_.tolerance = {within("ulp", 1e15), within("absolute", 1e300), within("relative", 1),
+                       within("norm", 1), within("outliers", 0.5)};
+    readOrder();
+    readCheckedPart();
     if (made_.tolerance.ulp > 0 && !made_.type.scalar.isReal())
       keys_.reject("ulp", R"({} holds whole numbers, so give "absolute" in place of "ulp")", made_.type.name);
+  }
+
+  void readOrder() {
+    const std::string order = keys_.text("order", "fixed");
+    if (order != "fixed" && order != "any") keys_.reject("order", R"("order" is "fixed" or "any")");
+    if (order == "fixed" && keys_.has("record")) keys_.reject("record", R"("record" needs order = "any")");
+    if (order == "any") made_.tolerance.unorderedRecord = keys_.of("record").whole("record", 1, 1, INT32_MAX);
+  }
+
+  void readCheckedPart() {
+    const auto part = keys_.axes("checked", 0);
+    if (keys_.has("checked") && (part.size() != 2 || part[1] == 0))
+      keys_.reject("checked",
+                   R"("checked" is the first element that is compared and their count, as [0, 8])");
+    if (part.empty()) return;
+    made_.firstChecked = part[0];
+    made_.checkedCount = part[1];
+  }
+
+  void checkComparedElements() const {
+    const uint64_t compared = made_.checkedBytes() / made_.type.bytes();
+    if (made_.firstChecked + compared > made_.count)
+      keys_.reject("checked", "\"checked\" ends past the last of {}", counted(made_.count, "element"));
+    if (made_.checkedCount > 0 && made_.expected.isGiven() && made_.expected.count != compared) {
+      keys_.reject(oneOf(kExpectKeys), R"("{}" has {}, and "checked" has {})", oneOf(kExpectKeys),
+                   counted(made_.expected.count, "element"), compared);
+    }
+    if (const size_t record = made_.tolerance.unorderedRecord; record > 0 && compared % record != 0)
+      keys_.reject("record", "\"record\" does not go evenly into {}", counted(compared, "element"));
   }
 
   // Rows and columns that are swapped have the right count.
@@ -275,16 +342,9 @@ class ArgumentReader {
 
   void checkGenerator() const {
     const Data& data = made_.initial;
-    const Scalar& scalar = made_.type.scalar;
     if (data.origin == Origin::fill && made_.bytes() % data.bytes.size() != 0)
       keys_.reject("fill", "\"fill\" does not go evenly into {}", counted(made_.count, "element"));
-    if (data.origin != Origin::ramp) return;
-    const uint64_t steps = made_.count * made_.type.width - 1;
-    const Wide last = data.first.whole + steps * data.second.whole;
-    const double lastReal = data.first.real + static_cast<double>(steps) * data.second.real;
-    if (scalar.isReal() ? !std::isfinite(scalar.real(scalar.nearest(lastReal)))
-                        : last < scalar.lowest() || last > scalar.highest())
-      keys_.reject("start", "the last of these {} values is out of range for {}", steps + 1, scalar.name);
+    checkRamp(made_, keys_);
   }
 
   // The first key that tells the count sets it, and the others must agree.
@@ -294,6 +354,7 @@ class ArgumentReader {
       made_.count = 1;
       setter = "scalar";
     }
+    if (made_.isSeries) return;
     const auto settle = [&](std::string_view key, const Data& data) {
       if (data.origin != Origin::listed && data.origin != Origin::file) return;
       if (made_.kind == Kind::image) checkImageShape(key, data);
@@ -301,15 +362,16 @@ class ArgumentReader {
         made_.count = data.count;
         setter = key;
       }
-      if (data.count == made_.count) return;
+      if (data.count == made_.count || (data.isPadded && data.count < made_.count)) return;
       keys_.reject(key, R"("{}" has {} of {}, and "{}" has {})", key, counted(data.count, "element"),
                    made_.type.name, setter, made_.count);
     };
     problems_.attempt([&] { settle(oneOf(kOriginKeys), made_.initial); });
-    problems_.attempt([&] { settle(oneOf(kExpectKeys), made_.expected); });
+    if (!keys_.has("checked")) problems_.attempt([&] { settle(oneOf(kExpectKeys), made_.expected); });
     if (made_.count == 0) keys_.reject(kindKey(), "the argument's size is unknown: give a \"count\"");
     made_.initial.count = made_.count;
     checkGenerator();
+    checkComparedElements();
   }
 
   const Keys keys_;
@@ -319,6 +381,18 @@ class ArgumentReader {
 };
 
 }  // namespace
+
+void checkRamp(const Argument& argument, const Keys& keys) {
+  const Data& data = argument.initial;
+  const Scalar& scalar = argument.type.scalar;
+  if (data.origin != Origin::ramp) return;
+  const uint64_t steps = data.count * argument.type.width - 1;
+  const Wide last = data.first.whole + steps * data.second.whole;
+  const double lastReal = data.first.real + static_cast<double>(steps) * data.second.real;
+  if (scalar.isReal() ? !std::isfinite(scalar.real(scalar.nearest(lastReal)))
+                      : last < scalar.lowest() || last > scalar.highest())
+    keys.reject("start", "the last of these {} values is out of range for {}", steps + 1, scalar.name);
+}
 
 Keys changedArgument(const Keys& original, const TomlTable& change) {
   const Keys changed(change);
@@ -330,8 +404,9 @@ Keys changedArgument(const Keys& original, const TomlTable& change) {
   dropFor(kOriginKeys, kOriginKeys);
   dropFor(kExpectKeys, kExpectKeys);
   dropFor({"values", "file"}, {"count"});
+  dropFor(kOriginKeys, {"padded"});
   dropFor({"values", "file", "fill", "start"}, {"min", "max"});
-  dropFor({"values", "file", "fill", "seed"}, {"step"});
+  dropFor({"value", "values", "file", "fill", "seed"}, {"step"});
   return original.under(change, dropped);
 }
 

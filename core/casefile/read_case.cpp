@@ -2,31 +2,44 @@
 #include <fmt/ranges.h>
 
 #include "core/casefile/readers.hpp"
-#include "core/casefile/source_text.hpp"
 #include "core/functions/device_queries.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate::casefile {
 namespace {
 
-// Of arguments, of launches and of variants.
-constexpr size_t kMostTables = 256;
+// Of arguments and of variants.
+constexpr size_t kMostTables = 1024;
+constexpr size_t kMostLaunches = 10000;
 constexpr int64_t kMostRepeats = 100000;
 constexpr uint64_t kMostCaseGigabytes = 16;
 constexpr int kMostWorkItemBits = 40;
 constexpr size_t kMostNameBytes = 256;
 
+const Words kKernelKeys{"source",       "spirv",      "kernel",      "options", "link",
+                        "link_options", "paths",      "global",      "local",   "offset",
+                        "args",         "build_only", "launch_only", "arg",     "launch"};
+
 Words caseKeys(std::string_view further) {
-  return {"source", "spirv",  "kernel",     "options", "requires", "global",
-          "local",  "offset", "build_only", "arg",     "launch",   further};
+  Words keys = kKernelKeys;
+  keys.insert(keys.end(), kCommandKeys.begin(), kCommandKeys.end());
+  keys.insert(keys.end(), {"requires", "timeout", "private", further});
+  return keys;
 }
 
-std::vector<TomlTable> limitedTables(const TomlTable& owner, const char* key) {
+std::vector<TomlTable> limitedTables(const TomlTable& owner, const char* key, size_t most = kMostTables) {
   auto tables = owner.tables(key);
-  if (tables.size() > kMostTables)
-    owner.reject(key, fmt::format("more than the limit of {} [[{}]] tables", kMostTables, key));
+  if (tables.size() > most)
+    owner.reject(key, fmt::format("more than the limit of {} [[{}]] tables", most, key));
   return tables;
 }
+
+template <class Table>
+bool namesProgram(const Table& keys) {
+  return keys.has("source") || keys.has("spirv");
+}
+
+bool expectsSomething(const Keys& argument) { return argument.has("expect") || argument.has("expect_file"); }
 
 std::string nameIn(const TomlTable& table, const char* key, const char* fallback = nullptr) {
   std::string text = table.text(key, fallback);
@@ -78,60 +91,56 @@ class CaseReader {
  private:
   void read(KernelCase& made, const TomlTable* variant) {
     const Keys keys = variant == nullptr ? Keys(file_) : Keys(file_).under(*variant);
-    if (!keys.has("source") && !keys.has("spirv"))
-      problems_.add(keys.where("") + R"(: a case needs "source" or "spirv")");
-    problems_.attempt([&] { readSource(made, keys); });
-    problems_.attempt([&] { readSpirv(made, keys); });
     problems_.attempt([&] { readNeeds(made, keys); });
+    problems_.attempt([&] { made.isPrivate = keys.of("private").flag("private"); });
+    problems_.attempt([&] {
+      if (keys.has("timeout")) made.seconds = keys.of("timeout").number("timeout", 0, 0.01, 86400);
+    });
+    const bool isCommand = keys.has("command");
+    for (const auto key : keys.given(isCommand ? kKernelKeys : kCommandKeys))
+      problems_.add(fmt::format(R"({}: "{}" {} "command")", keys.where(key), key,
+                                isCommand ? "does not go with" : "needs"));
+    if (isCommand) return readCommand(made, keys, folder_, problems_);
+
+    const auto launches = limitedTables(keys.of("launch"), "launch", kMostLaunches);
+    // Where each launch has a program of its own, the first one's stands for the case.
+    const bool launchesHaveAll = !launches.empty() && std::ranges::all_of(launches, namesProgram<TomlTable>);
+    if (!namesProgram(keys) && !launchesHaveAll)
+      problems_.add(keys.where("") + R"(: a case needs "source" or "spirv", or a "command")");
+    if (problems_.attempt([&] {
+          made.program =
+              programs_.read(!namesProgram(keys) && launchesHaveAll ? keys.under(launches[0]) : keys);
+        }))
+      problems_.attempt([&] { readPaths(made, keys); });
     problems_.attempt([&] { made.onlyBuilds = keys.of("build_only").flag("build_only"); });
     if (made.onlyBuilds) return readBuildOnly(made, keys);
 
-    const bool argumentsAreSound = problems_.attempt([&] { readArguments(made, variant); });
-    const auto launches = limitedTables(keys.of("launch"), "launch");
-    if (launches.empty()) readStep(made, keys, nullptr, argumentsAreSound);
-    bool stepsAreSound = true;
-    for (const TomlTable& launch : launches)
-      stepsAreSound = problems_.attempt([&] {
-        readStep(made, keys.under(launch), &launch, argumentsAreSound);
-      }) && stepsAreSound;
-    if (stepsAreSound) checkAllAreUsed(made, keys);
+    std::vector<Keys> argumentKeys;
+    const bool argumentsAreSound = problems_.attempt([&] { argumentKeys = readArguments(made, variant); });
+    if (!keys.of("launch_only").flag("launch_only") && std::ranges::none_of(argumentKeys, expectsSomething)) {
+      problems_.add(keys.where("") +
+                    R"(: the case checks no output: give an argument "expect" or "expect_file", )"
+                    "or say build_only = true or launch_only = true");
+    }
+    const bool stepsAreSound = problems_.attempt([&] {
+      if (launches.empty()) readStep(made, keys, nullptr, argumentsAreSound);
+      for (const TomlTable& launch : launches)
+        problems_.attempt([&] { readStep(made, keys.under(launch), &launch, argumentsAreSound); });
+    });
+    if (stepsAreSound && argumentsAreSound) connectArguments(made, argumentKeys, problems_);
+    if (stepsAreSound && argumentsAreSound) checkAllAreUsed(made, keys);
     if (made.bytes() > kMostCaseGigabytes << 30)
       keys.reject("", "the arguments are more than the limit of {} GB for a case", kMostCaseGigabytes);
   }
 
-  void readSource(KernelCase& made, const Keys& keys) {
-    BuildOptions options;
-    const bool optionsAreSound = problems_.attempt([&] {
-      if (!keys.has("options")) return;
-      // An empty text is how a variant drops the file's options.
-      std::string written;
-      const TomlItems list = keys.of("options").items("options");
-      for (const TomlItem& item : list.items) {
-        if (!std::holds_alternative<std::string>(item.value))
-          keys.reject("options", "\"options\" must be text in quotes");
-        written += std::get<std::string>(item.value) + " ";
-      }
-      options = keys.at("options", [&] { return splitOptions(written, folder_); });
-    });
-    made.options = options.forDriver;
-    if (!keys.has("source") || !optionsAreSound) return;
-    std::vector<fs::path> files;
-    for (const std::string& file : keys.of("source").texts("source")) files.push_back(folder_ / file);
-    if (files.empty()) keys.reject("source", "\"source\" names no file");
-    auto& text = sources_[{files, options.includeFolders}];
-    if (!text)
-      text = std::make_shared<std::string>(
-          keys.at("source", [&] { return withHeaders(files, options.includeFolders); }));
-    made.source = text;
-    made.headersLeft = keys.at("source", [&] { return digestOfHeadersLeft(*text, files, options); });
-  }
-
-  void readSpirv(KernelCase& made, const Keys& keys) {
-    if (!keys.has("spirv")) return;
-    const fs::path file = folder_ / keys.text("spirv");
-    auto& known = modules_[file];
-    if (!known) known = std::make_shared<SpirvFile>(keys.at("spirv", [&] { return readModule(file); }));
-    made.module = known;
+  static void readPaths(KernelCase& made, const Keys& keys) {
+    made.paths = keys.of("paths").texts("paths");
+    const auto possible = made.program.paths();
+    if (keys.has("paths") && made.paths.empty()) keys.reject("paths", "\"paths\" names no build path");
+    for (const std::string& path : made.paths) {
+      if (std::ranges::count(possible, path) == 0 || std::ranges::count(made.paths, path) > 1)
+        keys.reject("paths", "the paths of this program are {}, each once", fmt::join(possible, ", "));
+    }
   }
 
   void readNeeds(KernelCase& made, const Keys& keys) {
@@ -162,7 +171,7 @@ class CaseReader {
   }
 
   // All the arguments get their names, even where some have problems.
-  void readArguments(KernelCase& made, const TomlTable* variant) {
+  std::vector<Keys> readArguments(KernelCase& made, const TomlTable* variant) {
     std::vector<Keys> tables;
     for (const TomlTable& table : limitedTables(file_, "arg")) {
       checkArgumentKeys(table);
@@ -177,7 +186,7 @@ class CaseReader {
          variant == nullptr ? std::vector<TomlTable>{} : limitedTables(*variant, "arg")) {
       problems_.allowOnly(change, argumentKeys());
       problems_.attempt([&] {
-        Keys& changed = tables[indexOf(made, change.text("name"), Keys(change), "name")];
+        Keys& changed = tables[indexOfArgument(made, change.text("name"), Keys(change), "name")];
         changed = changedArgument(changed, change);
       });
     }
@@ -186,20 +195,7 @@ class CaseReader {
       argument.name = made.arguments[i].name;
       made.arguments[i] = std::move(argument);
     }
-    const auto expects = [](const Keys& keys) { return keys.has("expect") || keys.has("expect_file"); };
-    if (std::ranges::any_of(tables, expects)) return;
-    problems_.add(
-        (variant == nullptr ? file_ : *variant).where() +
-        R"(: the case checks no output: give an argument "expect" or "expect_file", or say build_only = true)");
-  }
-
-  static size_t indexOf(const KernelCase& made, const std::string& wanted, const Keys& keys,
-                        const char* key) {
-    Words names;
-    for (const Argument& argument : made.arguments) names.emplace_back(argument.name);
-    const auto found = std::ranges::find(names, wanted);
-    if (found == names.end()) keys.at(key, [&] { rejectChoice(wanted, "argument name", names); });
-    return found - names.begin();
+    return tables;
   }
 
   static void checkRange(const KernelCase& made, const Step& step, const Keys& keys) {
@@ -232,14 +228,17 @@ class CaseReader {
       checkRange(made, step, keys);
     });
     if (launch != nullptr) {
-      problems_.allowOnly(*launch, {"kernel", "global", "local", "offset", "args", "repeat"});
+      problems_.allowOnly(
+          *launch, {"kernel", "global", "local", "offset", "args", "repeat", "source", "spirv", "options"});
+      if (namesProgram(*launch) || launch->has("options")) readOwnProgram(step, keys, *launch);
       problems_.attempt([&] { step.repeat = launch->whole("repeat", 1, 1, kMostRepeats); });
     }
-    if (launch == nullptr || !launch->has("args")) {
+    if (!keys.has("args")) {
       while (step.arguments.size() < made.arguments.size()) step.arguments.push_back(step.arguments.size());
     } else {
-      for (const std::string& wanted : launch->texts("args")) {
-        if (!problems_.attempt([&] { step.arguments.push_back(indexOf(made, wanted, keys, "args")); }))
+      for (const std::string& wanted : keys.of("args").texts("args")) {
+        if (!problems_.attempt(
+                [&] { step.arguments.push_back(indexOfArgument(made, wanted, keys, "args")); }))
           argumentsAreSound = false;
       }
     }
@@ -247,17 +246,27 @@ class CaseReader {
     made.steps.push_back(step);
   }
 
+  void readOwnProgram(Step& step, const Keys& keys, const TomlTable& launch) {
+    step.program = std::make_shared<CaseProgram>(programs_.read(
+        namesProgram(launch) ? keys.under(launch, {"source", "spirv", "link", "link_options"}) : keys));
+  }
+
   void checkAgainstModule(const KernelCase& made, const Step& step, const Keys& keys) {
-    if (!made.module) return;
-    for (const std::string& misfit : misfits(made, step, made.module->kernels))
+    const CaseProgram& program = made.programOf(step);
+    // A unit that is linked to it may hold the kernel.
+    if (!program.module || !program.linked.empty()) return;
+    for (const std::string& misfit : misfits(made, step, program.module->kernels))
       problems_.add(fmt::format("{}: in {}, {}", keys.where("kernel"), keys.text("spirv"), misfit));
   }
 
   // An output that no kernel is given would check nothing.
   void checkAllAreUsed(const KernelCase& made, const Keys& keys) {
+    std::set<size_t> used;
+    for (const Step& step : made.steps) {
+      for (const size_t index : step.arguments) used.insert(made.arguments[index].whole.value_or(index));
+    }
     for (size_t i = 0; i < made.arguments.size(); ++i) {
-      const auto uses = [&](const Step& step) { return std::ranges::count(step.arguments, i) > 0; };
-      if (!made.arguments[i].isChecked() || std::ranges::any_of(made.steps, uses)) continue;
+      if (!made.arguments[i].isChecked() || used.contains(i)) continue;
       problems_.add(fmt::format("{}: \"{}\" is checked, but no launch is given it", keys.where("launch"),
                                 made.arguments[i].name));
     }
@@ -266,10 +275,7 @@ class CaseReader {
   const TomlTable file_;
   const fs::path folder_;
   Problems& problems_;
-  // Variants share these.
-  std::map<std::pair<std::vector<fs::path>, std::vector<fs::path>>, std::shared_ptr<const std::string>>
-      sources_;
-  std::map<fs::path, std::shared_ptr<const SpirvFile>> modules_;
+  ProgramReader programs_{folder_, problems_};
 };
 
 }  // namespace

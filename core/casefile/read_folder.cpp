@@ -5,8 +5,8 @@
 namespace clgate::casefile {
 namespace {
 
-constexpr size_t kMostUserCases = 2000;
-constexpr size_t kMostFolderEntries = 100000;
+constexpr size_t kMostUserCases = 20000;
+constexpr size_t kMostFolderEntries = 500000;
 
 struct CaseFileSearch {
   std::vector<fs::path> files;

@@ -5,90 +5,18 @@
 
 #include <algorithm>
 #include <map>
-#include <regex>
+#include <optional>
 #include <set>
 #include <utility>
 
-#include "core/system/text.hpp"
+#include "core/casefile/macros.hpp"
+#include "core/casefile/source_lines.hpp"
 
 namespace clgate::casefile {
 namespace {
 
-constexpr size_t kMostSourceMegabytes = 16;
 constexpr size_t kMostIncludeDepth = 100;
 constexpr size_t kMostInclusions = 10000;
-
-// A line as the preprocessor sees it: it goes on past a backslash, and past the line ends in a comment.
-struct SourceLine {
-  std::string_view text;
-  size_t number;
-  size_t nextNumber;
-  // Of a directive: its name, and the rest without comments.
-  std::string directive;
-  std::string operand;
-};
-
-// Just past the first `closing` from `at` on, skipping what a backslash escapes; at the latest, the line's
-// end.
-size_t endOfRun(std::string_view text, size_t at, char closing) {
-  for (; at < text.size() && text[at] != '\n'; at += text[at] == '\\' ? 2 : 1) {
-    if (text[at] == closing) return at + 1;
-  }
-  return std::min(at, text.size());
-}
-
-// Moves `at` to the line's end, and gives its text without comments.
-std::string takeCode(std::string_view text, size_t& at) {
-  std::string code;
-  while (at < text.size() && text[at] != '\n') {
-    const std::string_view rest = text.substr(at);
-    if (rest.starts_with("\\\n")) {
-      at += 2;
-    } else if (rest.starts_with("//")) {
-      at = endOfRun(text, at, '\n');
-    } else if (rest.starts_with("/*")) {
-      at = std::min(text.find("*/", at + 2), text.size() - 2) + 2;
-      code += ' ';
-    } else {
-      const size_t end = rest[0] == '"' || rest[0] == '\'' ? endOfRun(text, at + 1, rest[0]) : at + 1;
-      code += text.substr(at, end - at);
-      at = end;
-    }
-  }
-  return code;
-}
-
-std::vector<SourceLine> sourceLines(std::string_view text) {
-  constexpr const char* kBlanks = " \t\f\v";
-  std::vector<SourceLine> lines;
-  for (size_t at = 0, number = 1; at < text.size(); ++at) {
-    const size_t start = at;
-    std::string code = takeCode(text, at);
-    const auto whole = text.substr(start, at - start);
-    SourceLine line{whole, number, number + 1 + std::ranges::count(whole, '\n')};
-    code.erase(code.find_last_not_of(kBlanks) + 1);
-    if (code.erase(0, code.find_first_not_of(kBlanks)).starts_with('#')) {
-      code.erase(0, code.find_first_not_of(kBlanks, 1));
-      line.directive = code.substr(0, code.find_first_not_of("abcdefghijklmnopqrstuvwxyz_"));
-      line.operand = code.erase(0, code.find_first_not_of(kBlanks, line.directive.size()));
-    }
-    number = line.nextNumber;
-    lines.push_back(std::move(line));
-  }
-  return lines;
-}
-
-std::string sourceOf(const fs::path& file) {
-  std::string text = readFile(file, kMostSourceMegabytes);
-  if (text.find('\0') != std::string::npos)
-    throw std::runtime_error(file.string() + " is not OpenCL C text; save it as UTF-8");
-  if (text.starts_with("\xef\xbb\xbf")) text.erase(0, 3);
-  for (size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
-    if (text[at + 1] != '\n') text[at] = '\n';
-  }
-  std::erase(text, '\r');
-  return text;
-}
 
 // Whether the first directives are those of an include guard, which is no real condition.
 bool startsWithGuard(const std::vector<SourceLine>& lines) {
@@ -101,7 +29,13 @@ bool startsWithGuard(const std::vector<SourceLine>& lines) {
 
 class Inliner {
  public:
-  explicit Inliner(std::vector<fs::path> folders) : folders_(std::move(folders)) {}
+  // Without `marked`, an #include that names a macro stays as it is. With it, each definition of those macros
+  // sets a mark, by which the driver's preprocessor chooses among the headers that the macro could name.
+  Inliner(std::vector<fs::path> folders, const std::vector<std::string>& definitions,
+          std::optional<std::set<std::string>> marked)
+      : folders_(std::move(folders)), marked_(std::move(marked)) {
+    for (const std::string& definition : definitions) text_ += markFor(definition);
+  }
 
   // `isCertain`: no #if can leave this file out.
   void add(const fs::path& file, std::string shownName, bool isCertain) {
@@ -136,7 +70,24 @@ class Inliner {
     return text_;
   }
 
+  bool hasMetMacro() const { return hasMetMacro_; }
+
+  // Those that name a header and have several definitions.
+  std::set<std::string> ambiguousMacros() const {
+    auto names = namingMacros_;
+    std::erase_if(names, [&](const std::string& macro) { return macros_.definitionsOf(macro) < 2; });
+    return names;
+  }
+
  private:
+  // Notes a definition. Empty where its macro needs no mark.
+  std::string markFor(const std::string& definition) {
+    if (!marked_) return "";
+    const auto [macro, number] = macros_.define(definition);
+    if (!marked_->contains(macro)) return "";
+    return fmt::format("#undef CLGATE_FORM_OF_{0}\n#define CLGATE_FORM_OF_{0} {1}\n", macro, number);
+  }
+
   static bool isPragmaOnce(const SourceLine& line) {
     return line.directive == "pragma" && line.operand == "once";
   }
@@ -150,41 +101,83 @@ class Inliner {
     for (const SourceLine& line : lines) {
       conditions += (line.directive.starts_with("if") ? 1 : 0) - (line.directive == "endif" ? 1 : 0);
       const bool included = line.directive == "include" && include(line, file, isCertain && conditions <= 0);
-      hasIncluded = hasIncluded || included;
+      const std::string form = line.directive == "define" ? markFor(line.operand) : "";
+      hasIncluded = hasIncluded || included || !form.empty();
       const bool replaced = included || isPragmaOnce(line);
-      if (!replaced) text_.append(line.text).append("\n");
+      if (!replaced) text_.append(line.text).append("\n").append(form);
       // A #line in a branch that is left out has no effect.
-      if (replaced || (hasIncluded && (line.directive.starts_with("el") || line.directive == "endif")))
+      if (replaced || !form.empty() ||
+          (hasIncluded && (line.directive.starts_with("el") || line.directive == "endif")))
         mark(line.nextNumber);
     }
     // The last line may end in a backslash.
     text_ += "\n";
   }
 
-  // False where the line is left to the driver.
-  bool include(const SourceLine& line, const fs::path& from, bool isCertain) {
-    const bool quoted = line.operand.starts_with('"');
-    const bool angled = line.operand.starts_with('<');
-    const auto where = fmt::format("{}:{}", from.string(), line.number);
-    if (!quoted && !angled) {
-      if (isCertain) missing_.push_back(where + ": an #include must name its file, not a macro");
-      return false;
-    }
-    const std::string header = line.operand.substr(1, line.operand.find(quoted ? '"' : '>', 1) - 1);
+  static bool namesFile(const std::string& operand) {
+    return operand.starts_with('"') || operand.starts_with('<');
+  }
+
+  static std::string headerIn(const std::string& operand) {
+    return operand.substr(1, operand.find(operand.starts_with('"') ? '"' : '>', 1) - 1);
+  }
+
+  // Empty where there is no such file.
+  fs::path findHeader(const std::string& operand, const fs::path& from) const {
+    if (!namesFile(operand)) return {};
     auto folders = folders_;
-    folders.insert(quoted ? folders.begin() : folders.end(), from.parent_path());
+    folders.insert(operand.starts_with('"') ? folders.begin() : folders.end(), from.parent_path());
     for (const fs::path& folder : folders) {
       std::error_code absent;
-      if (!fs::is_regular_file(folder / header, absent)) continue;
-      add(folder / header, fs::path(header).filename(), isCertain);
-      return true;
+      if (fs::is_regular_file(folder / headerIn(operand), absent)) return folder / headerIn(operand);
     }
-    if (quoted && isCertain)
-      missing_.push_back(fmt::format("{}: the header \"{}\" is missing", where, header));
-    return false;
+    return {};
+  }
+
+  // False where the line is left to the driver.
+  bool include(const SourceLine& line, const fs::path& from, bool isCertain) {
+    const auto where = fmt::format("{}:{}", from.string(), line.number);
+    if (!namesFile(line.operand)) {
+      hasMetMacro_ = true;
+      if (!marked_) return false;
+      const bool isFound = includeThroughMacros(line.operand, from);
+      if (!isFound && isCertain)
+        missing_.push_back(
+            fmt::format("{}: the macro {} names no header that is there", where, line.operand));
+      return isFound;
+    }
+    const fs::path file = findHeader(line.operand, from);
+    if (!file.empty()) add(file, file.filename(), isCertain);
+    if (file.empty() && line.operand.starts_with('"') && isCertain)
+      missing_.push_back(fmt::format("{}: the header \"{}\" is missing", where, headerIn(line.operand)));
+    return !file.empty();
+  }
+
+  bool includeThroughMacros(const std::string& operand, const fs::path& from) {
+    bool isFound = false;
+    for (const Macros::Expansion& expansion : macros_.expansionsOf(operand)) {
+      const fs::path file = findHeader(expansion.text, from);
+      if (file.empty()) continue;
+      text_ += std::exchange(isFound, true) ? "#elif 1" : "#if 1";
+      for (const auto& [macro, number] : expansion.choices) {
+        namingMacros_.insert(macro);
+        const bool isDefined = number != Macros::kUndefined;
+        text_ += fmt::format(" && {}defined({})", isDefined ? "" : "!", macro);
+        if (isDefined && marked_->contains(macro))
+          text_ += fmt::format(" && CLGATE_FORM_OF_{} == {}", macro, number);
+      }
+      text_ += "\n";
+      add(file, file.filename(), false);
+    }
+    if (isFound) text_ += "#else\n#error the header that a macro names here is missing\n#endif\n";
+    return isFound;
   }
 
   std::vector<fs::path> folders_;
+  std::optional<std::set<std::string>> marked_;
+  Macros macros_;
+  std::set<std::string> namingMacros_;
+  bool hasMetMacro_ = false;
   std::vector<fs::path> open_;
   std::map<fs::path, size_t> onceNumbers_;
   std::vector<std::string> missing_;
@@ -208,77 +201,12 @@ std::vector<std::string> optionWords(const std::string& options) {
   return words;
 }
 
-// What could be a file's name in a macro or an option: each run of a path's letters, and each text in quotes.
-void addFileWords(const std::string& text, std::set<std::string>& words) {
-  static const std::regex kWord(R"re("([^"]{1,255})"|[-+./\w]{1,255})re");
-  for (std::sregex_iterator it(text.begin(), text.end(), kWord); it != std::sregex_iterator(); ++it) {
-    words.insert(it->str((*it)[1].matched ? 1 : 0));
-  }
-}
-
-// Only a preprocessor knows which file a macro names, so this finds all that it could.
-class HeaderSearch {
- public:
-  HeaderSearch(std::vector<fs::path> folders, const std::string& options) : folders_(std::move(folders)) {
-    folders_.emplace_back(".");
-    addFileWords(std::regex_replace(options, std::regex(R"(\\)"), ""), words_);
-  }
-
-  std::set<std::string> textsReachedFrom(const std::string& source) {
-    if (!read(source)) return {};
-    for (size_t known = SIZE_MAX; std::exchange(known, texts_.size()) != texts_.size();) {
-      for (const fs::path& file : candidates()) {
-        std::error_code absent;
-        if (!fs::is_regular_file(file, absent) || fs::file_size(file) > kMostSourceMegabytes << 20) continue;
-        const std::string text = readFile(file, kMostSourceMegabytes);
-        if (text.find('\0') == std::string::npos && texts_.insert(sourceOf(file)).second) read(text);
-      }
-    }
-    return texts_;
-  }
-
- private:
-  static constexpr std::array kEndings{".h", ".hpp", ".inc", ".clh"};
-
-  // Whether it includes anything.
-  bool read(const std::string& text) {
-    bool includes = false;
-    for (const SourceLine& line : sourceLines(text)) {
-      if (line.directive != "define" && line.directive != "include") continue;
-      includes = includes || line.directive == "include";
-      pastes_ = pastes_ || line.operand.find("##") != std::string::npos;
-      addFileWords(line.operand, words_);
-    }
-    return includes;
-  }
-
-  std::set<fs::path> candidates() const {
-    std::set<fs::path> files;
-    for (const fs::path& folder : folders_) {
-      for (const std::string& word : words_) {
-        if (word.find('.') != std::string::npos) files.insert(folder / word);
-        for (const char* ending : kEndings) files.insert(folder / (word + ending));
-      }
-      if (!pastes_) continue;
-      std::error_code unreadable;
-      for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder, unreadable), {})) {
-        if (std::ranges::count(kEndings, file.extension()) > 0) files.insert(file);
-      }
-    }
-    return files;
-  }
-
-  std::vector<fs::path> folders_;
-  std::set<std::string> words_;
-  std::set<std::string> texts_;
-  bool pastes_ = false;
-};
-
-// A header may name another as the kernel would.
-std::vector<fs::path> searchFolders(const std::vector<fs::path>& files,
-                                    std::vector<fs::path> includeFolders) {
-  for (const fs::path& file : files) includeFolders.push_back(file.parent_path());
-  return includeFolders;
+// "NAME value", from the NAME=value of a -D option.
+std::string definitionIn(std::string option) {
+  if (option.size() > 1 && option.starts_with('"')) option = option.substr(1, option.size() - 2);
+  std::erase(option, '\\');
+  const size_t equals = option.find('=');
+  return equals == std::string::npos ? option + " 1" : option.replace(equals, 1, " ");
 }
 
 }  // namespace
@@ -287,6 +215,9 @@ BuildOptions splitOptions(const std::string& options, const fs::path& folder) {
   BuildOptions split;
   const auto words = optionWords(options);
   for (size_t i = 0; i < words.size(); ++i) {
+    if (words[i].starts_with("-D"))
+      split.definitions.push_back(
+          definitionIn(words[i] == "-D" && i + 1 < words.size() ? words[i + 1] : words[i].substr(2)));
     if (!words[i].starts_with("-I")) {
       split.forDriver += (split.forDriver.empty() ? "" : " ") + words[i];
       continue;
@@ -294,25 +225,28 @@ BuildOptions splitOptions(const std::string& options, const fs::path& folder) {
     std::string named = words[i].substr(2);
     if (named.empty() && i + 1 < words.size()) named = words[++i];
     std::erase(named, '"');
-    if (named.empty() || !fs::is_directory(folder / named))
-      throw std::invalid_argument(
-          fmt::format("-I names \"{}\", which is no folder", (folder / named).string()));
+    if (named.empty()) throw std::invalid_argument("-I names no folder");
     split.includeFolders.push_back(folder / named);
   }
   return split;
 }
 
-std::string withHeaders(const std::vector<fs::path>& files, const std::vector<fs::path>& includeFolders) {
-  Inliner inliner(searchFolders(files, includeFolders));
-  for (const fs::path& file : files) inliner.add(file, file.filename(), true);
-  return inliner.text();
+std::vector<fs::path> searchFolders(const std::vector<fs::path>& files, const BuildOptions& options) {
+  std::vector<fs::path> folders = options.includeFolders;
+  for (const fs::path& file : files) folders.push_back(file.parent_path());
+  return folders;
 }
 
-std::string digestOfHeadersLeft(const std::string& source, const std::vector<fs::path>& files,
-                                const BuildOptions& options) {
-  const auto texts =
-      HeaderSearch(searchFolders(files, options.includeFolders), options.forDriver).textsReachedFrom(source);
-  return digest(fmt::format("{}", fmt::join(texts, "\n")));
+WholeSource withHeaders(const std::vector<fs::path>& files, const BuildOptions& options) {
+  const auto inlined = [&](std::optional<std::set<std::string>> marked) {
+    Inliner inliner(searchFolders(files, options), options.definitions, std::move(marked));
+    for (const fs::path& file : files) inliner.add(file, file.filename(), true);
+    return inliner;
+  };
+  const Inliner plain = inlined(std::nullopt);
+  if (!plain.hasMetMacro()) return {plain.text(), plain.text()};
+  // Which macros need marks is known only once every #include has been seen.
+  return {inlined(inlined(std::set<std::string>{}).ambiguousMacros()).text(), plain.text()};
 }
 
 }  // namespace clgate::casefile

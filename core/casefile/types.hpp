@@ -41,6 +41,9 @@ struct Type {
 
 std::optional<Type> findType(const std::string& text);
 
+// What a command prints. No argument of a kernel has this type.
+inline constexpr const char* kTextType = "text";
+
 // These throw std::invalid_argument, which names the nearest valid choice.
 Type parseType(const std::string& text);
 Type parseImageFormat(const std::string& text);

@@ -1,29 +1,56 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
+
 #include "core/casefile/kernel_case.hpp"
 #include "core/casefile/npy.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate::casefile {
 namespace {
 
+// Empty for a NaN, whose bits no literal keeps.
+std::string literalOf(Bits value, const Scalar& scalar) {
+  if (scalar.isNan(value)) return "";
+  if (!scalar.isReal())
+    return fmt::format(fmt::runtime(scalar.integer(value) > INT64_MAX ? "\"{}\"" : "{}"),
+                       scalar.integer(value));
+  // A file's number is read as a double first.
+  const std::string shortest = fmt::format("{}", static_cast<float>(scalar.real(value)));
+  const bool isExact = scalar.nearest(std::strtod(shortest.c_str(), nullptr)) == value;
+  const std::string text = isExact ? shortest : fmt::format("{}", scalar.real(value));
+  return text.find_first_of(".ei") == std::string::npos ? text + ".0" : text;
+}
+
+// Empty where the values need a file.
+std::string literalOf(const Bytes& data, const Type& type) {
+  if (type.isBytes() && data.size() > 1) {
+    const std::vector<uint8_t> bytes(data.begin(), data.end());
+    return fmt::format("\"{:02x}\"", fmt::join(bytes, ""));
+  }
+  std::vector<std::string> values;
+  while (values.size() < data.size() / type.bytes() * type.width)
+    values.push_back(literalOf(type.get(data, values.size()), type.scalar));
+  if (std::ranges::count(values, "") > 0) return "";
+  return values.size() == 1 ? values[0] : fmt::format("[{}]", fmt::join(values, ", "));
+}
+
 class CaseWriter {
  public:
   CaseWriter(const KernelCase& subject, const fs::path& folder)
-      : subject_(subject), stem_(folder / subject.name) {}
+      : subject_(subject), stem_(fs::absolute(folder / subject.name).lexically_normal()) {}
 
-  void write() {
+  void write(const std::string& remark) {
     fs::create_directories(stem_.parent_path());
-    if (subject_.source) addFile("source", ".cl", *subject_.source);
-    if (subject_.module) addFile("spirv", ".spv", bytesOf(subject_.module->words));
-    if (!subject_.options.empty()) addText("options", subject_.options);
+    for (const std::string& line : splitAt(printable(remark), '\n')) toml_ += "# " + line + "\n";
     if (!subject_.needs.empty()) addTexts("requires", subject_.needs);
-    if (subject_.onlyBuilds) {
-      add("build_only", true);
-      for (const Step& step : subject_.steps) addText("kernel", step.kernel);
+    if (subject_.seconds) add("timeout", *subject_.seconds);
+    if (subject_.isPrivate) add("private", true);
+    if (subject_.command) {
+      addCommand(*subject_.command);
     } else {
-      for (size_t index = 0; index < subject_.arguments.size(); ++index) addArgument(index);
-      for (const Step& step : subject_.steps) addStep(step);
+      addKernels();
     }
     writeAtomically(stem_.string() + ".toml", toml_);
   }
@@ -42,14 +69,103 @@ class CaseWriter {
     addText(key, stem_.filename().string() + ending);
   }
 
+  // False, and adds nothing, unless the file is in the case's folder or below it.
+  bool addIfInFolder(std::string_view key, const fs::path& file) {
+    const fs::path relative = file.lexically_normal().lexically_relative(stem_.parent_path());
+    if (relative.empty() || *relative.begin() == "..") return false;
+    addText(key, relative.string());
+    return true;
+  }
+
+  void addCommand(const Command& command) {
+    addTexts("command", command.words);
+    addText("folder", command.folder.string());
+    std::vector<std::string> settings;
+    for (const auto& [variable, value] : command.environment)
+      settings.push_back(fmt::format("{}={}", variable, value));
+    if (!settings.empty()) addTexts("environment", settings);
+    if (command.isOptional) add("optional", true);
+    if (!command.pattern.empty()) addText("expect_output", command.pattern);
+    if (!subject_.arguments.empty()) addText("expect_output", "baseline");
+  }
+
+  void addKernels() {
+    const CaseProgram& program = subject_.program;
+    addUnit(program, false);
+    if (!program.linkOptions.empty()) addText("link_options", program.linkOptions);
+    if (!subject_.paths.empty()) addTexts("paths", subject_.paths);
+    const auto isChecked = [](const Argument& argument) {
+      return argument.isChecked() || argument.isReadOnly;
+    };
+    if (subject_.onlyBuilds) {
+      add("build_only", true);
+      for (const Step& step : subject_.steps) addText("kernel", step.kernel);
+    } else if (std::ranges::none_of(subject_.arguments, isChecked)) {
+      add("launch_only", true);
+    }
+    for (const CaseProgram& unit : program.linked) {
+      toml_ += "\n[[link]]\n";
+      addUnit(unit, true);
+    }
+    if (subject_.onlyBuilds) return;
+    for (size_t index = 0; index < subject_.arguments.size(); ++index) addArgument(index);
+    for (const Step& step : subject_.steps) addStep(step);
+  }
+
+  // `isFurther`: it would inherit the options of the case's own.
+  void addUnit(const CaseProgram& unit, bool isFurther) {
+    const std::string number = isFurther ? fmt::format(".{}", ++furtherUnits_) : "";
+    if (!addIfInFolder("source", unit.sourceFile) && unit.source)
+      addFile("source", number + ".cl", *unit.source);
+    if (!addIfInFolder("spirv", unit.moduleFile) && unit.module)
+      addFile("spirv", number + ".spv", bytesOf(unit.module->words));
+    if (isFurther || !unit.options.empty()) addText("options", unit.options);
+  }
+
   void addData(std::string_view key, size_t index, const Data& data) {
+    if (addIfInFolder(key, data.file)) {
+      if (data.isPadded) add("padded", true);
+      return;
+    }
     const Argument& argument = subject_.arguments[index];
     const Type& type = argument.type;
+    const Bytes values = load(data, type);
     std::vector<uint64_t> shape(argument.size.rbegin(), argument.size.rend());
-    if (shape.empty()) shape.push_back(argument.count);
+    if (shape.empty() || values.size() != argument.bytes()) shape = {values.size() / type.bytes()};
     if (type.stride > 1) shape.push_back(type.stride);
     addFile(key, fmt::format(".{}{}.npy", index, key == "file" ? "" : ".expected"),
-            npyHeader(numpyKind(type.scalar), type.scalar.bytes(), shape) + load(data, type));
+            npyHeader(numpyKind(type.scalar), type.scalar.bytes(), shape) + values);
+  }
+
+  void addInitial(size_t index) {
+    const Argument& argument = subject_.arguments[index];
+    const Data& data = argument.initial;
+    const bool isFill = data.origin == Data::Origin::fill;
+    std::string literal;
+    if (isFill)
+      literal =
+          data.bytes.find_first_not_of('\0') == Bytes::npos ? "0" : literalOf(data.bytes, argument.type);
+    if (argument.kind == Kind::scalar) literal = literalOf(load(data, argument.type), argument.type);
+    if (literal.empty()) return addData("file", index, data);
+    add(isFill ? "fill" : (argument.isSeries ? "values" : "value"), literal);
+  }
+
+  void addExpectation(size_t index) {
+    const Argument& argument = subject_.arguments[index];
+    const Tolerance& within = argument.tolerance;
+    if (argument.isRecorded) addText("expect", "baseline");
+    if (argument.staysUnchanged || argument.isReadOnly) addText("expect", "unchanged");
+    if (argument.expected.isGiven()) addData("expect_file", index, argument.expected);
+    if (argument.checkedCount > 0) add("checked", std::array{argument.firstChecked, argument.checkedCount});
+    for (const auto& [key, allowed] : {std::pair{"ulp", within.ulp},
+                                       {"absolute", within.absolute},
+                                       {"relative", within.relative},
+                                       {"norm", within.norm},
+                                       {"outliers", within.outliers}}) {
+      if (allowed > 0) add(key, allowed);
+    }
+    if (within.unorderedRecord > 0) addText("order", "any");
+    if (within.unorderedRecord > 1) add("record", within.unorderedRecord);
   }
 
   void addArgument(size_t index) {
@@ -68,22 +184,22 @@ class CaseWriter {
       add("size", argument.size);
     } else {
       addText(kKindNames.at(static_cast<size_t>(argument.kind)), argument.type.name);
+      if (argument.isNull) return add("null", true);
       if (argument.kind != Kind::scalar) add("count", argument.count);
     }
-    if (argument.initial.isGiven()) addData("file", index, argument.initial);
-    if (argument.isRecorded) addText("expect", "baseline");
-    if (argument.expected.isGiven()) addData("expect_file", index, argument.expected);
-    if (argument.isReadOnly)
-      addText("expect_file", fmt::format("{}.{}.npy", stem_.filename().string(), index));
-    const auto [ulp, absolute, relative] = argument.tolerance;
-    for (const auto& [key, allowed] :
-         {std::pair{"ulp", ulp}, {"absolute", absolute}, {"relative", relative}}) {
-      if (allowed > 0) add(key, allowed);
+    if (argument.isCast) add("cast", true);
+    if (argument.svm != Svm::none) addText("svm", name(argument.svm));
+    if (argument.whole) {
+      addText("part_of", subject_.arguments[*argument.whole].name);
+      add("origin", argument.origin);
     }
+    if (argument.initial.isGiven()) addInitial(index);
+    addExpectation(index);
   }
 
   void addStep(const Step& step) {
     toml_ += "\n[[launch]]\n";
+    if (step.program) addUnit(*step.program, true);
     addText("kernel", step.kernel);
     add("global", step.global);
     if (!step.local.empty()) add("local", step.local);
@@ -98,10 +214,20 @@ class CaseWriter {
   // The files' names start with it.
   fs::path stem_;
   std::string toml_;
+  size_t furtherUnits_ = 0;
 };
 
 }  // namespace
 
-void writeCase(const KernelCase& subject, const fs::path& folder) { CaseWriter(subject, folder).write(); }
+std::string plainName(std::string text) {
+  text.resize(std::clamp<size_t>(text.size(), 1, 100));
+  std::ranges::replace_if(
+      text, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '-'; }, '_');
+  return text;
+}
+
+void writeCase(const KernelCase& subject, const fs::path& folder, const std::string& remark) {
+  CaseWriter(subject, folder).write(remark);
+}
 
 }  // namespace clgate::casefile

@@ -133,6 +133,8 @@ struct PlannedCase {
   std::string rule;
   // It measures, or takes much memory, so no other worker may be using the machine.
   bool exclusive = false;
+  // Its own time limit, in the place of the run's.
+  std::optional<double> seconds;
   std::optional<ReductionStep> reduction;
 };
 

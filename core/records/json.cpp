@@ -67,6 +67,7 @@ void fields(auto io, Is<PlannedCase> auto& planned) {
   io.required("batch", planned.batch);
   io.sparse("rule", planned.rule);
   io.usual("exclusive", planned.exclusive);
+  io.sparse("seconds", planned.seconds);
 }
 
 void fields(auto io, Is<ReductionStep> auto& step) {

@@ -8,8 +8,13 @@
 
 namespace clgate::measured {
 
-// Goes on with the unit of work: "launch", "byte", "operation" or "build".
+// Goes on with the unit of work: "launch", "byte", "operation", "build" or kRun.
 inline constexpr std::string_view kSecondsPer = "seconds_per_";
+
+// All the launches of a user's case.
+inline constexpr const char* kRun = "run";
+// A shorter run is mostly the latency of its launches. A longer one is timed while no other case runs.
+inline constexpr double kLeastLongRunSeconds = 1e-3;
 
 // The host alone, just before and after: the share of a core that a busy thread got, and two fixed jobs.
 inline constexpr const char* kHostShare = "host_core_share";

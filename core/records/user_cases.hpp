@@ -8,6 +8,10 @@ namespace clgate {
 
 inline bool isUserCase(std::string_view id) { return id.starts_with("user/"); }
 
+// Ends the id of a case that runs a command, in the place of a build path.
+inline constexpr const char* kCommandPath = "command";
+inline bool isCommandCase(std::string_view id) { return isUserCase(id) && id.ends_with("/command"); }
+
 // In a failed build's message and cause. What follows them may be a user's trade secret.
 inline constexpr std::string_view kBeforeBuildOptions = "; options \"";
 inline constexpr const char* kBuildFailureCause = "kernels do not build: ";
@@ -20,6 +24,14 @@ inline constexpr const char* kCasesVariable = "CLGATE_CASES";
 inline constexpr const char* kRecordedVariable = "CLGATE_RECORDED";
 inline constexpr const char* kRecordVariable = "CLGATE_RECORD_TO";
 
+// For `clgate capture`. Where it is set, a case is not judged: it keeps what its kernel's parameters are, or
+// what its outputs hold in several runs.
+inline constexpr const char* kObserveVariable = "CLGATE_OBSERVE";
+inline constexpr const char* kObserveParameters = "parameters";
+inline constexpr const char* kObserveOutputs = "outputs";
+// Followed by an argument's index: the digest of each different content that it was left with, a line each.
+inline constexpr const char* kObservedOutput = "output:";
+
 // Beside run.json. Each file is named by its digest, so paths and devices that agree share one.
 inline constexpr const char* kRecordedFolder = "recorded-outputs";
 inline std::string recordedFile(const std::string& digest) { return digest + ".bin"; }
@@ -28,8 +40,7 @@ inline std::string recordedFile(const std::string& digest) { return digest + ".b
 inline std::string inputsKey(const std::string& id) { return id + ":inputs"; }
 inline std::string passedKey(const std::string& id) { return id + ":passed"; }
 inline std::string refusedKey(const std::string& id) { return id + ":refused"; }
-// The digest of the headers that are left to the driver, such as one that a macro names. Release 0.1.0 has
-// none.
+// The digest of the headers that macros name, or that are left to the driver. Release 0.1.0 has none.
 inline std::string headersKey(const std::string& id) { return id + ":headers"; }
 // Followed by an argument's name: the digest of its recorded output, and its type and tolerance as text.
 inline std::string outputKey(const std::string& id) { return id + ":output:"; }

@@ -12,6 +12,12 @@ namespace {
 constexpr int kMostTimesTheLimit = 10;
 }  // namespace
 
+double secondsOf(const std::function<void()>& work) {
+  const auto begun = std::chrono::steady_clock::now();
+  work();
+  return Seconds(std::chrono::steady_clock::now() - begun).count();
+}
+
 bool Deadline::hasPassed() {
   const auto now = std::chrono::steady_clock::now();
   elapsed_ += std::min<Seconds>(now - std::exchange(lastAsked_, now), 4 * kTick);

@@ -3,12 +3,15 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <string>
 
 namespace clgate {
 
 using Seconds = std::chrono::duration<double>;
+
+double secondsOf(const std::function<void()>& work);
 
 // A time limit for a process that leaves out what a busy machine took from it: time that its threads spent
 // waiting for a core, and time in which clgate itself was suspended.

@@ -1,5 +1,6 @@
 #include "core/system/files.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
 
@@ -24,9 +25,11 @@ std::string readFile(const fs::path& file, size_t mostMegabytes) {
   return text;
 }
 
-void writeAtomically(const fs::path& file, std::string_view bytes) {
+void writeAtomically(const fs::path& file, std::string_view bytes, fs::perms readers) {
   const fs::path partial = fmt::format("{}.{}.partial", file.string(), getpid());
-  FILE* stream = std::fopen(partial.c_str(), "we");
+  const int number =
+      open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, static_cast<mode_t>(readers));
+  FILE* stream = number < 0 ? nullptr : fdopen(number, "w");
   bool written = stream != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size() &&
                  std::fflush(stream) == 0 && fsync(fileno(stream)) == 0;
   if (stream != nullptr) written = std::fclose(stream) == 0 && written;

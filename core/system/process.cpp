@@ -1,6 +1,7 @@
 #include "core/system/process.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -45,9 +46,25 @@ std::map<int, Descriptor> copiesOf(const std::map<int, int>& descriptors) {
   return copies;
 }
 
+std::string signalName(int number) {
+  static const std::map<int, const char*> kNames{
+      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+      {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"}, {SIGTRAP, "SIGTRAP"}, {SIGTERM, "SIGTERM"},
+      {SIGINT, "SIGINT"},   {SIGHUP, "SIGHUP"}};
+  return kNames.contains(number) ? kNames.at(number) : fmt::format("signal {}", number);
+}
+
 }  // namespace
 
-ChildProcess::ChildProcess(const ProcessSetup& setup) {
+std::string besideClgate(const char* file) {
+  return fs::read_symlink("/proc/self/exe").replace_filename(file);
+}
+
+std::string endingOf(int status) {
+  return WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit({})", WEXITSTATUS(status));
+}
+
+ChildProcess::ChildProcess(const ProcessSetup& setup) : isForeground_(setup.isForeground) {
   std::vector<std::string> command = setup.command;
   // glibc 2.28 cannot spawn in another folder.
   if (!setup.folder.empty())
@@ -57,14 +74,17 @@ ChildProcess::ChildProcess(const ProcessSetup& setup) {
 
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (!isForeground_) posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   for (const auto& [inChild, copy] : copies) posix_spawn_file_actions_adddup2(&actions, copy.get(), inChild);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   sigset_t all;
   sigfillset(&all);
+  // As under nohup.
+  if (isForeground_) sigdelset(&all, SIGHUP);
   posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(
+      &attributes, isForeground_ ? POSIX_SPAWN_SETSIGDEF : POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
   const int error = posix_spawnp(&pid_, command[0].c_str(), &actions, &attributes, pointersTo(command).data(),
                                  pointersTo(variables).data());
   posix_spawn_file_actions_destroy(&actions);
@@ -80,7 +100,7 @@ bool ChildProcess::hasExited() const {
 
 int ChildProcess::finish() {
   if (status_) return *status_;
-  kill(-pid_, SIGKILL);
+  kill(isForeground_ ? pid_ : -pid_, SIGKILL);
   for (auto polls = kTimeToDie / kDeathPollInterval; polls > 0 && !hasExited(); --polls)
     std::this_thread::sleep_for(kDeathPollInterval);
   waitpid(pid_, &status_.emplace(0), WNOHANG);

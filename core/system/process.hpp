@@ -28,7 +28,16 @@ struct ProcessSetup {
   // The working folder; empty for this process's. In another folder, a program that cannot be started shows
   // as one of the exit statuses below instead of as an exception.
   fs::path folder;
+  // It runs as a shell would run it: with our standard input and in our process group. Its own children are
+  // then left alone.
+  bool isForeground = false;
 };
+
+// The path of a file that is installed with our programs, which lie side by side.
+std::string besideClgate(const char* file);
+
+// "SIGSEGV" or "exit(0)", from a status of waitpid.
+std::string endingOf(int status);
 
 inline constexpr int kExitCannotExecute = 126;
 inline constexpr int kExitNotFound = 127;
@@ -57,6 +66,7 @@ class ChildProcess {
 
  private:
   pid_t pid_ = -1;
+  bool isForeground_;
   std::optional<int> status_;
 };
 

@@ -14,7 +14,7 @@
 namespace clgate {
 namespace {
 
-constexpr size_t kMostTomlMegabytes = 1;
+constexpr size_t kMostTomlMegabytes = 8;
 // toml++ limits the nesting of values, but recurses once for each part of a dotted key.
 constexpr size_t kMostLineBytes = 4096;
 

@@ -65,6 +65,7 @@ int acceptCommand(const AcceptOptions& options);
 int compareCommand(const std::string& oldRun, const std::string& newRun, const PolicyOptions& options,
                    const std::string& out);
 int doctorCommand(bool asJson, double timeout);
+int programDoctorCommand(const std::vector<std::string>& command, bool asJson, double timeout);
 int coverageCommand(const std::string& place, bool asJson);
 
 // Prints the summary and the verdict's line, and gives the exit status. `folder` may be empty.

@@ -141,6 +141,9 @@ int reproCommand(const ReproOptions& options) {
   if (!options.cases.empty()) run.selection.cases = fs::absolute(options.cases);
   if (!options.baseline.empty()) run.baseline = fs::canonical(options.baseline);
   const Choice choice = chooseFailure(run, options.id, options.device);
+  if (isCommandCase(options.id))
+    throw std::runtime_error(options.id +
+                             " runs a command, which is its own reproducer; see `clgate doctor -- COMMAND`");
   // The reproducer of a user's case holds their kernel and its options, so only they may read it.
   if (isUserCase(options.id)) umask(S_IRWXG | S_IRWXO);
   const fs::path out = options.out;

@@ -15,19 +15,6 @@ namespace {
 constexpr size_t kShownOutputLines = 4;
 constexpr size_t kMostSuspects = 6;
 
-// What follows "   1234:\t" on a line of the trace.
-std::optional<std::string> tracedText(const std::string& line) {
-  const size_t end = line.find_first_not_of(" 0123456789");
-  if (end == 0 || end == std::string::npos || line.compare(end, 2, ":\t") != 0) return std::nullopt;
-  return trimmed(line.substr(end + 2));
-}
-
-// "libx.so" in "file=libx.so [0];  dynamically loaded by ...".
-std::string fileNamedIn(const std::string& text) {
-  const size_t start = text.find('=') + 1;
-  return text.substr(start, text.find(" [", start) - start);
-}
-
 std::string baseName(const std::string& path) { return fs::path(path).filename(); }
 
 bool belongsToACompiler(const std::string& library) {
@@ -38,6 +25,17 @@ bool belongsToACompiler(const std::string& library) {
 }
 
 }  // namespace
+
+std::optional<std::string> tracedText(const std::string& line) {
+  const size_t end = line.find_first_not_of(" 0123456789");
+  if (end == 0 || end == std::string::npos || line.compare(end, 2, ":\t") != 0) return std::nullopt;
+  return trimmed(line.substr(end + 2));
+}
+
+std::string fileNamedIn(const std::string& text) {
+  const size_t start = text.find('=') + 1;
+  return text.substr(start, text.find(" [", start) - start);
+}
 
 std::vector<Attempt> failedAttempts(const std::string& output) {
   std::vector<Attempt> attempts;

@@ -13,6 +13,11 @@ struct Attempt {
   Link during = Link::loader;
 };
 
+// What follows "   1234:\t" on a line of the trace.
+std::optional<std::string> tracedText(const std::string& line);
+// "libx.so" in "file=libx.so [0];  dynamically loaded by ...".
+std::string fileNamedIn(const std::string& text);
+
 // The calls of dlopen, once the driver itself is open, that opened nothing.
 std::vector<Attempt> failedAttempts(const std::string& output);
 

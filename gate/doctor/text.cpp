@@ -8,6 +8,7 @@
 #include "core/records/json.hpp"
 #include "core/system/text.hpp"
 #include "gate/doctor/examination.hpp"
+#include "gate/doctor/program.hpp"
 #include "gate/doctor/system.hpp"
 
 namespace clgate::doctor {
@@ -78,6 +79,32 @@ std::string conclusion(const Examination& examination) {
                      findings.empty() ? "" : "; " + counted(findings.size(), "warning"));
 }
 
+std::string useOf(const ProgramDevice& device) {
+  if (device.hasLaunches) return "launches";
+  return device.hasContext ? "context" : "listed";
+}
+
+std::string conclusion(const ProgramExamination& examination) {
+  if (!examination.isHealthy()) return headline(examination.findings.front());
+  const auto& used = std::ranges::max(examination.devices, {}, [](const ProgramDevice& it) {
+    return std::pair(it.hasLaunches, it.hasContext);
+  });
+  return fmt::format(fmt::runtime(used.hasLaunches ? "the program launches kernels on {}"
+                                                   : "the program gets {}, and launches no kernel"),
+                     used.device.name);
+}
+
+std::string findingsAndConclusion(const auto& examination) {
+  std::string text;
+  for (const Diagnosis& found : examination.findings) {
+    text += fmt::format("\n{} {}\n", severityLabel(found), firstLine(headline(found), kWholeLine));
+    text += labelled("observed", found.observed) + labelled("likely", found.likely) +
+            labelled("next step", found.next_steps);
+  }
+  return text + fmt::format("\n{}: {}\n", examination.isHealthy() ? "HEALTHY" : "BROKEN",
+                            firstLine(conclusion(examination), kWholeLine));
+}
+
 Json driverJson(const Driver& driver) {
   Json devices = Json::array();
   for (const Platform& platform : driver.platforms) {
@@ -103,13 +130,53 @@ Json variablesJson(const std::vector<std::string>& names) {
 std::string examinationText(const Examination& examination) {
   std::string text = loaderText(examination.loader);
   for (const Driver& driver : examination.drivers) text += driverText(driver);
-  for (const Diagnosis& found : examination.findings) {
-    text += fmt::format("\n{} {}\n", severityLabel(found), firstLine(headline(found), kWholeLine));
-    text += labelled("observed", found.observed) + labelled("likely", found.likely) +
-            labelled("next step", found.next_steps);
+  return text + findingsAndConclusion(examination);
+}
+
+std::string examinationText(const ProgramExamination& examination) {
+  std::string text = fmt::format("program: {}\n", examination.ending);
+  for (const std::string& loader : examination.trace.loaders)
+    text += fmt::format("loader: {}\n", firstLine(loader));
+  if (examination.trace.loaders.empty()) text += "loader: none\n";
+  std::map<std::string, std::string> drivers;
+  for (const ProgramDevice& it : examination.devices) {
+    drivers[it.device.library] +=
+        labelled(useOf(it), {fmt::format("{} ({} {})", firstLine(it.device.name),
+                                         firstLine(it.device.platform), firstLine(it.device.driverVersion))});
   }
-  return text + fmt::format("\n{}: {}\n", examination.isHealthy() ? "HEALTHY" : "BROKEN",
-                            firstLine(conclusion(examination), kWholeLine));
+  for (const TriedDriver& driver : examination.trace.drivers) {
+    const auto isIt = [&](const auto& known) {
+      return fs::path(known.first).filename() == fs::path(driver.library).filename();
+    };
+    if (std::ranges::none_of(drivers, isIt))
+      drivers[driver.library] = driver.error.empty() ? "  not used\n" : "  does not load\n";
+  }
+  for (const auto& [library, lines] : drivers)
+    text += fmt::format("driver: {}\n{}", firstLine(library), lines);
+  return text + findingsAndConclusion(examination);
+}
+
+std::string examinationJson(const ProgramExamination& examination) {
+  Json drivers = Json::array();
+  for (const TriedDriver& driver : examination.trace.drivers)
+    drivers.push_back({{"library", driver.library}, {"loads", driver.error.empty()}});
+  Json devices = Json::array();
+  for (const ProgramDevice& it : examination.devices) {
+    devices.push_back({{"name", it.device.name},
+                       {"platform", it.device.platform},
+                       {"driver_version", it.device.driverVersion},
+                       {"library", it.device.library},
+                       {"use", useOf(it)}});
+  }
+  const Json json{{"format", 1},
+                  {"healthy", examination.isHealthy()},
+                  {"reason", conclusion(examination)},
+                  {"program", examination.ending},
+                  {"loaders", examination.trace.loaders},
+                  {"drivers", drivers},
+                  {"devices", devices},
+                  {"findings", examination.findings}};
+  return dump(json, 1) + "\n";
 }
 
 std::string examinationJson(const Examination& examination) {

@@ -8,10 +8,13 @@
 namespace clgate::doctor {
 
 struct Examination;
+struct ProgramExamination;
 
 // Its last line is HEALTHY or BROKEN, with the main reason.
 std::string examinationText(const Examination& examination);
 std::string examinationJson(const Examination& examination);
+std::string examinationText(const ProgramExamination& examination);
+std::string examinationJson(const ProgramExamination& examination);
 
 // A few lines for a run's summary. Empty where the doctor did not examine the machine.
 std::string summaryOf(const RunRecord& run);

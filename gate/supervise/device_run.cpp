@@ -11,6 +11,7 @@
 #include "gate/supervise/interrupt.hpp"
 #include "gate/supervise/process_cases.hpp"
 #include "gate/verdict/device_match.hpp"
+#include "gate/verdict/timing_noise.hpp"
 
 namespace clgate {
 namespace {
@@ -58,6 +59,7 @@ class DeviceRun {
     unlessLost([&] {
       while (shared_ && team_.size() < jobs(devicesAtOnce)) team_.push_back(workers_.make());
       if (settings_.fuzzing) return runner_.fuzz(std::exchange(team_, {}), *settings_.fuzzing, before_);
+      hadCompany_ = team_.size() > 1 || devicesAtOnce > 1;
       runner_.runInParallel(std::exchange(team_, {}), schedule_.shared);
     });
   }
@@ -65,9 +67,14 @@ class DeviceRun {
   void runExclusive() {
     unlessLost([&] {
       team_.push_back(workers_.make());
-      runner_.runInParallel(std::exchange(team_, {}), schedule_.exclusive);
-      for (const Batch batch : schedule_.exclusive) {
-        for (const PlannedCase& planned : batch) runner_.measureAgain(planned);
+      const std::vector<Batch> longRuns = longUserRuns();
+      std::vector<Batch> alone = schedule_.exclusive;
+      if (hadCompany_) alone.insert(alone.end(), longRuns.begin(), longRuns.end());
+      runner_.runInParallel(std::exchange(team_, {}), alone);
+      for (const auto& measured : {schedule_.exclusive, longRuns}) {
+        for (const Batch batch : measured) {
+          for (const PlannedCase& planned : batch) runner_.measureAgain(planned);
+        }
       }
       runProcessExitCase(settings_, ledger_, workers_);
     });
@@ -82,6 +89,17 @@ class DeviceRun {
       team_.clear();
       noteLoss(loss.what());
     }
+  }
+
+  // Users' cases are timed beside others. Those whose time can matter are then timed again, alone.
+  std::vector<Batch> longUserRuns() const {
+    std::vector<Batch> found;
+    for (const Batch batch : schedule_.shared) {
+      for (const PlannedCase& planned : batch) {
+        if (isLongRun(ledger_.recordOf(planned))) found.emplace_back(&planned, 1);
+      }
+    }
+    return found;
   }
 
   size_t jobs(size_t devicesAtOnce) const {
@@ -139,6 +157,8 @@ class DeviceRun {
   // The workers that wait for the next phase.
   std::vector<Worker> team_;
   bool shared_ = false;
+  // Other workers ran beside each of the shared cases.
+  bool hadCompany_ = false;
 };
 
 }  // namespace

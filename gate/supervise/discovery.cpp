@@ -36,11 +36,11 @@ std::vector<PlannedCase> discoverCases(const std::string& userCases) {
 }
 
 // How this child exits is not checked, as the case process/exit checks that on the workers.
-DeviceList discoverDevices(Seconds limit) {
+DeviceList discoverDevices(Seconds limit, const Environment& changes) {
   Ending ending;
   for (int tries = 1; tries == 1 || ending.wasKilledFromOutside; ++tries) {
     if (tries > kTriesWhenKilled) throw KilledFromOutside(ending);
-    SuiteProcess child({protocol::kDevicesFlag});
+    SuiteProcess child({protocol::kDevicesFlag}, changes);
     if (const auto answer = child.receive(std::max(limit, kLeastStartLimit))) return answer->at("devices");
     ending = child.ending();
   }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/records/device_record.hpp"
-#include "core/system/deadline.hpp"
+#include "core/system/process.hpp"
 
 namespace clgate {
 
@@ -16,6 +16,6 @@ inline constexpr Seconds kLeastStartLimit{10};
 std::vector<PlannedCase> discoverCases(const std::string& userCases = "");
 
 // A crash or hang is one of the list's problems.
-DeviceList discoverDevices(Seconds limit);
+DeviceList discoverDevices(Seconds limit, const Environment& changes = {});
 
 }  // namespace clgate

@@ -45,18 +45,7 @@ std::string drain(Descriptor& source) {
   return bytes;
 }
 
-std::string signalName(int number) {
-  static const std::map<int, const char*> kNames{
-      {SIGSEGV, "SIGSEGV"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
-      {SIGILL, "SIGILL"},   {SIGKILL, "SIGKILL"}, {SIGTRAP, "SIGTRAP"}, {SIGTERM, "SIGTERM"}};
-  return kNames.contains(number) ? kNames.at(number) : fmt::format("signal {}", number);
-}
-
 }  // namespace
-
-std::string besideClgate(const char* program) {
-  return fs::read_symlink("/proc/self/exe").replace_filename(program);
-}
 
 std::string Ending::describe() const {
   const auto place = !activity.empty()  ? "in " + activity
@@ -174,8 +163,7 @@ void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   // A service manager signals the workers together with clgate.
   ending_.outcome = wasInterrupted() ? Outcome::not_run : killedFor.value_or(Outcome::crash);
   ending_.exitedWithZero = !killedFor && status == 0;
-  ending_.how =
-      WIFSIGNALED(status) ? signalName(WTERMSIG(status)) : fmt::format("exit({})", WEXITSTATUS(status));
+  ending_.how = endingOf(status);
   logLine(fmt::format("{} {} ended: {}", isDoctorProgram_ ? "probe" : "worker", id(), ending_.how));
 }
 

@@ -23,9 +23,6 @@ struct DoctorProgram {
   std::set<std::string> without;
 };
 
-// The path of one of our programs, which are installed side by side.
-std::string besideClgate(const char* program);
-
 // How a child ended.
 struct Ending {
   // `not_run` where the run was stopped.

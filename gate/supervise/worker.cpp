@@ -94,7 +94,8 @@ CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds lim
       process_->send(order);
     }
     const auto begun = Clock::now();
-    auto record = awaitRecord(planned, limit);
+    const Seconds ownLimit(planned.seconds.value_or(limit.count()));
+    auto record = awaitRecord(planned, ownLimit);
     ordered = record.has_value();
     if (!record && process_->ending().wasKilledFromOutside) {
       unrun.message = KilledFromOutside(std::exchange(process_, nullptr)->ending()).what();
@@ -105,7 +106,7 @@ CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds lim
     // On a CPU, a kernel that was miscompiled may have written anywhere in the process.
     const bool maySpoil = !planned.rule.empty() || (isRandomCase(planned.id) && !planned.reduction);
     spoiled_ = spoiled_ || (record && record->outcome == Outcome::fail && maySpoil);
-    if (!record) record = recordOfEnding(planned, limit, Clock::now() - begun);
+    if (!record) record = recordOfEnding(planned, ownLimit, Clock::now() - begun);
     if (setup_.mayDamageProcess(planned.id) || mayHaveFaultedDevice(*record)) {
       process_.reset();
       ordered = false;

@@ -66,7 +66,7 @@ Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Judg
   if (!passed(before) && !now.known_issue.empty() && !now.known_issue.intermittent) return excused;
   if (basis.similarity.sameDriver && !strict) {
     const bool neverRan =
-        before == nullptr || before->outcome == Outcome::not_run || before->cause == kFreeHostMemory;
+        before == nullptr || before->outcome == Outcome::not_run || isLackOfHost(before->cause);
     // It is not a regression. But one of the user's applications is broken, which an approval must not hide.
     if (neverRan && isUserCase(now.id))
       return {failed, Verdict::none, "the baseline's own driver fails a case that is new: " + causeOf(now)};
@@ -98,9 +98,12 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
 }
 
 Ruling ruleOnLoss(const CaseRecord& now, const BaselineSimilarity& similarity) {
-  if (now.cause != kFreeHostMemory) return blocks(lost, causeOf(now));
-  return {not_run, similarity.sameDriver ? Verdict::approved : Verdict::none,
-          "the host has too little free memory for a case that the baseline passed"};
+  if (!isLackOfHost(now.cause)) return blocks(lost, causeOf(now));
+  return {
+      not_run, similarity.sameDriver ? Verdict::approved : Verdict::none,
+      now.cause == kFreeHostMemory
+          ? "the host has too little free memory for a case that the baseline passed"
+          : "the host lacks an application that ran in the baseline; install it, or leave its command out"};
 }
 
 }  // namespace

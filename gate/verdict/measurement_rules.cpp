@@ -4,6 +4,7 @@
 
 #include "core/records/lack.hpp"
 #include "core/records/measurements.hpp"
+#include "core/records/user_cases.hpp"
 #include "gate/verdict/timing_noise.hpp"
 
 namespace clgate {
@@ -14,6 +15,8 @@ using measured::quantile;
 
 // A compiler may spend longer on better code.
 constexpr double kLeastBlockingBuildSlowdown = 10;
+// Compilers trade one kernel's speed against another's, and an application is more than one kernel.
+constexpr double kLeastBlockingKernelSlowdown = 5;
 // Up to this slowdown, a driver whose files are unchanged is approved where noise could be the cause.
 constexpr double kMostDoubtedSlowdown = 32;
 // Where a quarter of the repeats take this many times the threshold, a quick median says little.
@@ -23,6 +26,7 @@ constexpr double kLeastWindowBytes = 128 << 10;
 
 // "launch latency", of speed/launch_latency.
 std::string subjectOf(const CaseRecord& record) {
+  if (isUserCase(record.id)) return record.id.substr(0, record.id.rfind('/'));
   std::string subject = record.id.substr(record.id.find('/') + 1);
   std::ranges::replace_if(
       subject, [](char letter) { return letter == '_' || letter == '/'; }, ' ');
@@ -33,6 +37,7 @@ std::string changeText(const std::string& unit, double before, double now) {
   if (unit == "byte") return fmt::format("{:.2f} -> {:.2f} GB/s", 1e-9 / before, 1e-9 / now);
   if (unit == "operation") return fmt::format("{:.1f} -> {:.1f} GFLOP/s", 1e-9 / before, 1e-9 / now);
   if (unit == "build") return fmt::format("{:.0f} -> {:.0f} ms", before * 1e3, now * 1e3);
+  if (unit == measured::kRun) return fmt::format("{:.2f} -> {:.2f} ms", before * 1e3, now * 1e3);
   return fmt::format("{:.1f} -> {:.1f} us", before * 1e6, now * 1e6);
 }
 
@@ -63,8 +68,10 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
   const double later = median(timesOf(now));
   const double earlier = median(timesOf(before));
   const double ratio = later / earlier;
-  const double limit =
-      std::max(policy.blockingSlowdown, unitOf(now) == "build" ? kLeastBlockingBuildSlowdown : 0);
+  const double leastLimit = unitOf(now) == "build"          ? kLeastBlockingBuildSlowdown
+                            : unitOf(now) == measured::kRun ? kLeastBlockingKernelSlowdown
+                                                            : 0;
+  const double limit = std::max(policy.blockingSlowdown, leastLimit);
   const auto figures = fmt::format("{}: {}, {:.1f} times as long", subjectOf(now),
                                    changeText(unitOf(now), earlier, later), ratio);
   const Noise noise = noiseBetween(now, before, basis.similarity, policy.blockingSlowdown);
@@ -120,6 +127,21 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
   return shown;
 }
 
+// The cases of speed/ withhold an approval where times cannot be compared, so users' cases need not.
+std::optional<MeasuredRuling> ruleOnUserSpeed(const CaseRecord& now, const CaseRecord* before,
+                                              const JudgingBasis& basis) {
+  if (before == nullptr || timesOf(*before).empty() || !basis.similarity.sameKindOfMachine)
+    return std::nullopt;
+  const std::string inputs = user::inputsKey(now.id);
+  if (!now.kept.contains(inputs) || !before->kept.contains(inputs) ||
+      now.kept.at(inputs) != before->kept.at(inputs))
+    return std::nullopt;
+  if (median(timesOf(now)) < median(timesOf(*before)) + measured::kLeastLongRunSeconds) return std::nullopt;
+  auto found = ruleOnTimes(now, *before, basis);
+  if (found && found->ruling.effect == Verdict::none) found->ruling.effect = Verdict::approved;
+  return found;
+}
+
 std::optional<MeasuredRuling> ruleOnSpeed(const CaseRecord& now, const CaseRecord* before,
                                           const JudgingBasis& basis) {
   if (before == nullptr || before->cause == kFreeHostMemory)
@@ -144,7 +166,7 @@ std::optional<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const Ca
   if (!repeatsOf(&now, measured::kCycles).empty()) {
     found = ruleOnGrowth(now, before, basis);
   } else if (basis.similarity.hasBaseline && !timesOf(now).empty()) {
-    found = ruleOnSpeed(now, before, basis);
+    found = isUserCase(now.id) ? ruleOnUserSpeed(now, before, basis) : ruleOnSpeed(now, before, basis);
   }
   if (found && found->ruling.effect != Verdict::approved) {
     found->ruling = unlessWaived(found->ruling, now.id, basis);

@@ -17,7 +17,7 @@ namespace {
 
 constexpr size_t kNamedCases = 5;
 
-bool hasResult(const CaseRecord* record) { return record != nullptr && record->cause != kFreeHostMemory; }
+bool hasResult(const CaseRecord* record) { return record != nullptr && !isLackOfHost(record->cause); }
 
 bool hasRecording(const CaseRecord& record) {
   return std::ranges::any_of(
@@ -57,7 +57,7 @@ void checkCanBeAdopted(const CaseRecord& record, const CaseRecord* was,
                                          record.id, hasRecording(*was) ? "recorded output" : "result",
                                          firstLine(record.message)));
   }
-  if (!timesOf(record).empty() && !similarity.sameKindOfMachine)
+  if (!timesOf(record).empty() && !isUserCase(record.id) && !similarity.sameKindOfMachine)
     throw std::runtime_error(record.id + " was timed on another kind of machine than the baseline");
   const auto differs = [](const std::string& signature) {
     return signature.ends_with(user::kDiffersSignature);

@@ -76,6 +76,11 @@ std::vector<double> timesOf(const CaseRecord& record) {
   return repeatsOf(&record, std::string(measured::kSecondsPer) + unitOf(record));
 }
 
+bool isLongRun(const CaseRecord& record) {
+  return unitOf(record) == measured::kRun &&
+         measured::median(timesOf(record)) >= measured::kLeastLongRunSeconds;
+}
+
 bool wasBusy(const CaseRecord& record) { return coreShareOf(record) < kLeastFreeShare; }
 
 Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const BaselineSimilarity& similarity,
@@ -88,7 +93,7 @@ Noise noiseBetween(const CaseRecord& now, const CaseRecord& before, const Baseli
   };
   if (wasBusy(now)) {
     add(kCrowding / coreShareOf(now), "the machine was busy");
-    if (isLaunch) noise.seconds = kTimeSliceSeconds / coreShareOf(now);
+    if (isLaunch || unitOf(now) == measured::kRun) noise.seconds = kTimeSliceSeconds / coreShareOf(now);
   }
   // Squared, since a driver may feel a slow host more than our two jobs do.
   if (const double host = hostSlowdown(now, before); hostWasSlower(now, before))

@@ -5,12 +5,15 @@
 
 namespace clgate {
 
-// "launch", "byte", "operation" or "build"; empty for a case that is not timed.
+// "launch", "byte", "operation", "build" or "run"; empty for a case that is not timed.
 std::string unitOf(const CaseRecord& record);
 // Empty where the record is null, or did not measure that.
 std::vector<double> repeatsOf(const CaseRecord* record, const std::string& what);
 // The repeats of a case's time for each unit of work.
 std::vector<double> timesOf(const CaseRecord& record);
+
+// A user's case whose launches take long enough for their time to be judged.
+bool isLongRun(const CaseRecord& record);
 
 bool wasBusy(const CaseRecord& record);
 

@@ -80,9 +80,10 @@ void runAndCompare(const casefile::KernelCase& subject, const Program& built) {
 void describe(const random_kernel::SolvedKernel& solved, const std::string& folder) {
   casefile::KernelCase subject = asCase(solved);
   journal::keep(random::kKeptFeatures, describeFeatures(solved.kernel));
-  journal::keep(random::kKeptSource, fmt::format("// Options \"{}\", global size {}, local size {}\n{}",
-                                                 subject.options, fmt::join(solved.kernel.range.global, "x"),
-                                                 fmt::join(solved.kernel.range.local, "x"), *subject.source));
+  journal::keep(random::kKeptSource,
+                fmt::format("// Options \"{}\", global size {}, local size {}\n{}", subject.program.options,
+                            fmt::join(solved.kernel.range.global, "x"),
+                            fmt::join(solved.kernel.range.local, "x"), *subject.program.source));
   // A case file would let a zero of the other sign pass.
   for (Argument& argument : subject.arguments) {
     if (!argument.expected.isGiven() || !argument.type.scalar.isReal()) continue;

@@ -139,8 +139,8 @@ void buildSharedProgram(const random::RandomId& id) {
 const Program& ownProgram(const casefile::KernelCase& subject) {
   std::ranges::for_each(subject.needs, require);
   forgetPrograms();
-  return program(Source{*subject.source}, {{subject.name, subject.steps[0].arguments.size()}},
-                 subject.options);
+  return program(Source{*subject.program.source}, {{subject.name, subject.steps[0].arguments.size()}},
+                 subject.program.options);
 }
 
 const Program& programFor(const random::RandomId& id, const casefile::KernelCase& subject) {

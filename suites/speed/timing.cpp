@@ -1,10 +1,9 @@
 #include "suites/speed/timing.hpp"
 
-#include <chrono>
-
 #include "core/records/measurements.hpp"
+#include "core/system/deadline.hpp"
+#include "fixtures/device/host_reference.hpp"
 #include "fixtures/journal/journal.hpp"
-#include "suites/speed/host_reference.hpp"
 
 namespace clgate::speed_cases {
 namespace {
@@ -19,12 +18,6 @@ constexpr int kPilotTries = 4;
 constexpr double kSlowPilotSeconds = 0.015;
 
 }  // namespace
-
-double secondsOf(const std::function<void()>& work) {
-  const auto begun = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count();
-}
 
 void timeEach(const std::string& unit, size_t units, const std::function<void()>& work) {
   measureHost();

@@ -4,6 +4,7 @@
 #include "fixtures/device/contexts.hpp"
 #include "fixtures/journal/observer.hpp"
 #include "fixtures/kernel/source.hpp"
+#include "suites/user/programs.hpp"
 
 namespace clgate::user {
 namespace {
@@ -43,21 +44,43 @@ Parameter inspectedParameter(cl_kernel kernel, cl_uint index) {
   return {};
 }
 
-std::optional<Parameters> inspectAnew(const KernelCase& subject) {
-  if (runtimeVersion() < 120) return std::nullopt;
+// Holds no object where a step fails.
+cl::Program builtWithDescriptions(const CaseProgram& program) {
   const cl::Context& owner = sharedContext(WhichContext::primary);
+  std::vector units{program};
+  units.insert(units.end(), program.linked.begin(), program.linked.end());
+  std::vector<cl::Program> held;
+  std::vector<cl_program> objects;
+  for (const CaseProgram& unit : units) {
+    if (!unit.source) return {};
+    const std::string text = salted({*unit.source}).flattened();
+    const char* start = text.c_str();
+    cl_program made = held.emplace_back(clCreateProgramWithSource(owner(), 1, &start, nullptr, nullptr))();
+    const std::string options = "-cl-kernel-arg-info " + unit.options;
+    if (made == nullptr) return {};
+    if (units.size() == 1)
+      return clBuildProgram(made, 1, &device().id, options.c_str(), nullptr, nullptr) == CL_SUCCESS
+                 ? held[0]
+                 : cl::Program();
+    if (clCompileProgram(made, 1, &device().id, options.c_str(), 0, nullptr, nullptr, nullptr, nullptr) !=
+        CL_SUCCESS)
+      return {};
+    objects.push_back(made);
+  }
+  return cl::Program(
+      clLinkProgram(owner(), 1, &device().id, "", objects.size(), objects.data(), nullptr, nullptr, nullptr));
+}
+
+std::optional<Parameters> inspectAnew(const CaseProgram& program) {
+  if (runtimeVersion() < 120) return std::nullopt;
+  // A context that cannot be made is a failure.
+  sharedContext(WhichContext::primary);
   const UncheckedCalls unchecked;
   const HelperCalls helperCalls;
-  const std::string text = salted({*subject.source}).flattened();
-  const char* start = text.c_str();
-  const cl::Program described(clCreateProgramWithSource(owner(), 1, &start, nullptr, nullptr));
-  const std::string options = "-cl-kernel-arg-info " + subject.options;
+  const cl::Program described = builtWithDescriptions(program);
   cl_uint count = 0;
-  if (described() == nullptr ||
-      clBuildProgram(described(), 1, &device().id, options.c_str(), nullptr, nullptr) != CL_SUCCESS ||
-      clCreateKernelsInProgram(described(), 0, nullptr, &count) != CL_SUCCESS) {
+  if (described() == nullptr || clCreateKernelsInProgram(described(), 0, nullptr, &count) != CL_SUCCESS)
     return std::nullopt;
-  }
   std::vector<cl_kernel> handles(count);
   if (count > 0 && clCreateKernelsInProgram(described(), count, handles.data(), nullptr) != CL_SUCCESS)
     return std::nullopt;
@@ -66,18 +89,23 @@ std::optional<Parameters> inspectAnew(const KernelCase& subject) {
     const cl::Kernel owned(handle);
     auto& parameters = kernels[queryText(clGetKernelInfo, handle, CL_KERNEL_FUNCTION_NAME)];
     const auto taken = query<cl_uint>(clGetKernelInfo, handle, CL_KERNEL_NUM_ARGS);
-    for (cl_uint i = 0; i < taken; ++i) parameters.push_back(inspectedParameter(handle, i));
+    for (cl_uint i = 0; i < taken; ++i) {
+      parameters.push_back(inspectedParameter(handle, i));
+      parameters.back().name = queryText(clGetKernelArgInfo, handle, i, CL_KERNEL_ARG_NAME);
+    }
   }
   return kernels;
 }
 
 }  // namespace
 
-const std::optional<Parameters>& inspect(const KernelCase& subject) {
-  static std::map<std::tuple<cl_device_id, const std::string*, std::string>, std::optional<Parameters>> known;
-  const std::tuple key{device().id, subject.source.get(), subject.options};
-  if (!known.contains(key)) known.emplace(key, inspectAnew(subject));
-  return known.at(key);
+const Parameters* parametersOf(const CaseProgram& program) {
+  if (program.module && program.linked.empty()) return &program.module->kernels;
+  static std::map<std::pair<cl_device_id, std::string>, std::optional<Parameters>> known;
+  const std::pair key{device().id, identityOf(program)};
+  if (!known.contains(key)) known.emplace(key, inspectAnew(program));
+  const auto& found = known.at(key);
+  return found ? &*found : nullptr;
 }
 
 }  // namespace clgate::user

@@ -6,9 +6,9 @@ namespace clgate::user {
 
 using namespace casefile;
 
-// What the driver tells of a source's kernels; empty where it tells nothing. It takes a build of its own,
-// with -cl-kernel-arg-info, so that the builds under test have the user's options alone. No failure is
-// recorded.
-const std::optional<Parameters>& inspect(const KernelCase& subject);
+// What its module tells of a program's kernels, or else the driver; null where that tells nothing. The driver
+// needs a build of its own, with -cl-kernel-arg-info, so that the builds under test have the user's options
+// alone. No failure is recorded.
+const Parameters* parametersOf(const CaseProgram& program);
 
 }  // namespace clgate::user

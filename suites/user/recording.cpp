@@ -7,6 +7,7 @@
 #include "core/system/hex.hpp"
 #include "core/system/text.hpp"
 #include "fixtures/journal/journal.hpp"
+#include "suites/user/programs.hpp"
 
 namespace clgate::user {
 namespace {
@@ -28,17 +29,26 @@ std::string describedData(const Argument& argument) {
 // All that decides the outputs, and nothing else: not places, expectations or tolerances. Baselines hold it,
 // so a change here voids every recording.
 std::string digestOfInputs(const KernelCase& subject) {
-  std::string all = subject.options + "\n" + (subject.source ? digest(*subject.source) : "");
-  if (subject.module) all += digest(bytesOf(subject.module->words));
+  if (const auto& command = subject.command)
+    return digest(fmt::format("{}\n{}", fmt::join(command->words, "\n"), command->environment));
+  const CaseProgram& program = subject.program;
+  std::string all = program.options + "\n" + program.sourceDigest;
+  if (program.module) all += digest(bytesOf(program.module->words));
+  if (program.needsLinker()) all += identityOf(program);
   for (const Argument& it : subject.arguments) {
     all += fmt::format("\n{} {} {} {} {} {} {} {} {}", static_cast<int>(it.kind), it.type.name, it.count,
                        it.image.name, fmt::join(it.size, ","), it.addressing, it.filter, it.normalized,
                        describedData(it));
+    if (it.isNull || it.svm != Svm::none || it.whole || it.isSeries || it.checkedCount > 0) {
+      all += fmt::format(" {} {} {} {} {} {} {}", it.isNull, name(it.svm), it.whole.value_or(SIZE_MAX),
+                         it.origin, it.isSeries, it.firstChecked, it.checkedCount);
+    }
   }
   for (const Step& step : subject.steps) {
     all += fmt::format("\n{} {};{};{};{};{}", step.kernel, fmt::join(step.global, ","),
                        fmt::join(step.local, ","), fmt::join(step.offset, ","),
                        fmt::join(step.arguments, ","), step.repeat);
+    if (step.program) all += identityOf(*step.program);
   }
   return digest(all);
 }
@@ -54,7 +64,7 @@ Recording::Recording(const KernelCase& subject, std::string id)
     : subject_(subject), id_(std::move(id)), inputs_(digestOfInputs(subject)) {
   keepDigest(inputsKey(id_), inputs_);
   const std::string inputsBefore = keptBefore(inputsKey(id_));
-  keepDigest(headersKey(id_), subject.headersLeft);
+  keepDigest(headersKey(id_), subject.program.headersDigest);
   const bool hasChanged = inputsBefore != inputs_ || headersChanged();
   std::string outdated;
   for (size_t i = 0; i < subject.arguments.size(); ++i) {
@@ -85,16 +95,22 @@ Recording::Recording(const KernelCase& subject, std::string id)
 
 bool Recording::isOn() { return !folderIn(kRecordVariable).empty(); }
 
-fs::path Recording::store(const Bytes& output) {
+fs::path Recording::store(const Bytes& output) const {
   fs::path file = folderIn(kRecordVariable) / recordedFile(digest(output));
   fs::create_directories(file.parent_path());
-  writeAtomically(file, output);
+  writeAtomically(file, output, subject_.isPrivate || subject_.command ? kOwnerAlone : kAnyone);
   return file;
+}
+
+Comparison Recording::comparisonOf(size_t argument) const {
+  Comparison comparison = subject_.arguments[argument].comparison();
+  comparison.hidesValues = subject_.isPrivate;
+  return comparison;
 }
 
 bool Recording::headersChanged() const {
   const std::string before = keptBefore(headersKey(id_));
-  return !before.empty() && before != subject_.headersLeft;
+  return !before.empty() && before != subject_.program.headersDigest;
 }
 
 bool Recording::passedUnchanged() const { return keptBefore(passedKey(id_)) == inputs_ && !headersChanged(); }
@@ -103,7 +119,7 @@ void Recording::keep(const RecordedFiles& files) const {
   for (const auto& [index, file] : files) {
     const Argument& argument = subject_.arguments[index];
     keepDigest(outputKey(id_) + argument.name, file.stem());
-    journal::keep(checkKey(id_) + argument.name, argument.comparison().text());
+    journal::keep(checkKey(id_) + argument.name, comparisonOf(index).text());
   }
 }
 

@@ -11,6 +11,9 @@ using namespace casefile;
 // The folder that one of the variables of core/records/user_cases.hpp names; empty where it names none.
 fs::path folderIn(const char* variable);
 
+// How often a case runs again, to show that the output that it records repeats.
+inline constexpr int kRepeatsOfRecording = 2;
+
 // By the index of an argument.
 using RecordedFiles = std::map<size_t, fs::path>;
 
@@ -21,7 +24,8 @@ class Recording {
 
   static bool isOn();
   // Writes an output to the run's folder. It is dropped at the end of the run unless it is kept.
-  static fs::path store(const Bytes& output);
+  fs::path store(const Bytes& output) const;
+  Comparison comparisonOf(size_t argument) const;
 
   bool passedUnchanged() const;
   const RecordedFiles& earlier() const { return earlier_; }

@@ -3,98 +3,65 @@
 #include <fmt/format.h>
 
 #include "core/records/user_cases.hpp"
+#include "core/system/deadline.hpp"
 #include "core/values/host_data.hpp"
-#include "fixtures/device/contexts.hpp"
-#include "fixtures/device/device.hpp"
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/trace/kernel_results.hpp"
-#include "suites/user/extension_names.hpp"
-#include "suites/user/user_executor.hpp"
+#include "suites/user/requirements.hpp"
+#include "suites/user/timing.hpp"
 
 namespace clgate::user {
 namespace {
 
-// How often a case runs again, to show that the output that it records repeats.
-constexpr int kRepeatsOfRecording = 2;
-
-// With a misspelt name, the case would be unsupported on every device, and never run.
-void requireSpeltRight(const std::string& capability) {
-  if (device().has(capability)) return;
-  const std::string meant = likelyMeant(capability, device().record.capabilities);
-  if (!meant.empty())
-    notRun(fmt::format(R"({}"requires" has "{}", which is no known name; the nearest is "{}")", kMistake,
-                       capability, meant));
-}
-
-void requireMemory(const char* limit, uint64_t bytes) {
-  const auto& memory = device().record.capabilities.memory;
-  if (memory.contains(limit) && memory.at(limit) < bytes) unsupported(fmt::format("{} of {}", limit, bytes));
-}
-
-void requireType(const Argument& argument) {
-  const Scalar& scalar = argument.type.scalar;
-  // Every device can load and store halves.
-  if (*scalar.needs != '\0' && (scalar != kHalf || argument.kind == Kind::scalar)) require(scalar.needs);
-  if (argument.kind == Kind::sampler || argument.kind == Kind::image) require("images");
-}
-
-void requireRoom(const Argument& argument, const Parameter& use) {
-  // Guards are as wide as the device's alignment, which is far less.
-  constexpr uint64_t kRoomForGuards = 1 << 16;
-  if (argument.kind == Kind::scalar) requireLimit("argument_bytes", argument.bytes());
-  if (argument.kind == Kind::local) requireLimit("local_memory_bytes", argument.bytes());
-  if (argument.isMemory()) requireMemory("allocation_bytes", argument.bytes() + kRoomForGuards);
-  if (use.isConstant) requireMemory("constant_buffer_bytes", argument.bytes());
-  if (argument.kind != Kind::image) return;
-  requireVersion(120);
-  for (size_t axis = 0; axis < argument.size.size(); ++axis)
-    requireLimit(argument.image.limits[axis], argument.size[axis]);
-  requireFormatOf(argument, use);
-}
-
 bool hasFailures() { return !journal::entries().failures.empty(); }
 
-// Data is loaded for one argument at a time, and only while it is needed.
+Bytes checkedPartOf(const Argument& argument, Bytes whole) {
+  if (argument.checkedCount == 0) return whole;
+  return whole.substr(argument.firstChecked * argument.type.bytes(), argument.checkedBytes());
+}
+
 class CaseRun {
  public:
-  CaseRun(const KernelCase& subject, UserExecutor& executor) : subject_(subject), executor_(executor) {}
+  CaseRun(UserExecutor& executor, const Recording& recording)
+      : subject_(executor.subject), executor_(executor), recording_(recording) {}
 
   // Gives the outputs that it stored.
-  RecordedFiles check(const RecordedFiles& recorded) const {
+  RecordedFiles check(const RecordedFiles& recorded) {
     RecordedFiles stored;
     execute(recorded, [&](size_t index, const Bytes& output) {
       compare(index, output, recorded);
-      if (subject_.arguments[index].isRecorded && Recording::isOn()) stored[index] = Recording::store(output);
+      if (subject_.arguments[index].isRecorded && Recording::isOn()) stored[index] = recording_.store(output);
     });
     return stored;
   }
 
   // A race in the kernel looks just like one in the driver, so neither is accused.
-  void repeat(const RecordedFiles& recorded) const {
+  void repeat(const RecordedFiles& recorded) {
     execute(recorded, [&](size_t index, const Bytes& output) {
       if (!recorded.contains(index)) return compare(index, output, recorded);
-      const auto found =
-          subject_.arguments[index].comparison().difference(output, reference(index, recorded)).text;
+      const auto found = recording_.comparisonOf(index).difference(output, reference(index, recorded)).text;
       if (found.empty()) return;
       notRun(
           fmt::format("{} is not repeatable, so it is not recorded\non another run, {}\n"
                       "give it a tolerance, or a \"fill\" where the kernel does not write all of it",
-                      labelOf(index), found));
+                      executor_.labelOf(index), found));
     });
   }
 
- private:
-  std::string labelOf(size_t index) const {
-    return fmt::format("user/{}: {}", subject_.name, subject_.arguments[index].name);
+  void time(const RecordedFiles& recorded) const {
+    timeRuns(
+        executor_, [&](size_t index) { return initial(index, recorded); }, lastSeconds_);
   }
 
-  // Empty where there is none.
+ private:
+  // Of the part that is checked. Empty where there is none.
   Bytes reference(size_t index, const RecordedFiles& recorded) const {
     const Argument& argument = subject_.arguments[index];
     if (argument.expected.isGiven()) return load(argument.expected, argument.type);
+    if (argument.staysUnchanged) return checkedPartOf(argument, load(argument.initial, argument.type));
     if (!recorded.contains(index)) return {};
     Bytes output = loadRecorded(recorded.at(index));
-    if (output.size() != argument.bytes())
+    if (output.size() != argument.checkedBytes())
       throw std::invalid_argument(recorded.at(index).string() + " has the wrong size");
     return output;
   }
@@ -102,8 +69,9 @@ class CaseRun {
   Bytes initial(size_t index, const RecordedFiles& recorded) const {
     const Argument& argument = subject_.arguments[index];
     if (argument.initial.isGiven()) return load(argument.initial, argument.type);
-    if (!argument.isMemory()) return {};
+    if (!argument.ownsMemory()) return {};
     Bytes poison = argument.comparison().poisonFor(reference(index, recorded));
+    poison.insert(0, argument.firstChecked * argument.type.bytes(), static_cast<char>(kPoison));
     poison.resize(argument.bytes(), static_cast<char>(kPoison));
     return poison;
   }
@@ -111,59 +79,60 @@ class CaseRun {
   void compare(size_t index, const Bytes& output, const RecordedFiles& recorded) const {
     const Argument& argument = subject_.arguments[index];
     const Bytes expected = reference(index, recorded);
-    auto found = expected.empty() ? Difference{} : argument.comparison().difference(output, expected);
+    auto found =
+        expected.empty() ? Difference{} : recording_.comparisonOf(index).difference(output, expected);
     if (found.text.empty()) return;
-    const auto [ulps, absolute, relative] = argument.tolerance;
+    const Tolerance& within = argument.tolerance;
     const Type& type = argument.type;
-    trace::rejectOutput(type.scalar, std::as_bytes(std::span(output)), std::as_bytes(std::span(expected)),
-                        {ulps, absolute, relative, type.width != type.stride, type.usedBits});
-    found.size.signature = labelOf(index) + (argument.isRecorded ? kDiffersSignature : ": wrong values");
-    journal::fail(found.size, fmt::format("{}: {}", labelOf(index), found.text));
+    // A reproducer compares a whole output, value by value.
+    if (within.isByValue() && argument.checkedCount == 0) {
+      trace::rejectOutput(
+          type.scalar, std::as_bytes(std::span(output)), std::as_bytes(std::span(expected)),
+          {within.ulp, within.absolute, within.relative, type.width != type.stride, type.usedBits});
+    }
+    const std::string label = executor_.labelOf(index);
+    found.size.signature = label + (argument.isRecorded ? kDiffersSignature : ": wrong values");
+    journal::noteSize(found.size);
+    journal::fail({.message = fmt::format("{}: {}", label, found.text),
+                   .signature = found.size.signature,
+                   .log = subject_.isPrivate ? argument.comparison().difference(output, expected).text : ""});
   }
 
-  void execute(const RecordedFiles& recorded,
-               const std::function<void(size_t, const Bytes&)>& onOutput) const {
+  void execute(const RecordedFiles& recorded, const std::function<void(size_t, const Bytes&)>& onOutput) {
+    executor_.placeAll([&](size_t index) { return initial(index, recorded); });
+    lastSeconds_ = secondsOf([&] { executor_.run(); });
     for (size_t i = 0; i < subject_.arguments.size(); ++i) {
-      const Bytes data = initial(i, recorded);
-      executor_.place(i, {subject_.arguments[i], executor_.useOf(i), std::as_bytes(std::span(data))});
+      if (subject_.arguments[i].ownsMemory())
+        onOutput(i, checkedPartOf(subject_.arguments[i], executor_.contentsOf(i)));
     }
-    executor_.run();
-    for (size_t i = 0; i < subject_.arguments.size(); ++i) {
-      if (!subject_.arguments[i].isMemory()) continue;
-      Bytes output(subject_.arguments[i].bytes(), '\0');
-      executor_.placed(i).read(std::as_writable_bytes(std::span(output)), labelOf(i));
-      onOutput(i, output);
-    }
-    executor_.clear();
   }
 
   const KernelCase& subject_;
   UserExecutor& executor_;
+  const Recording& recording_;
+  double lastSeconds_ = 0;
 };
 
-void launchAndCheck(const KernelCase& subject, UserExecutor& executor, const Recording& recording) {
-  for (size_t i = 0; i < subject.arguments.size(); ++i) requireRoom(subject.arguments[i], executor.useOf(i));
-  const CaseRun run(subject, executor);
+void launchAndCheck(UserExecutor& executor, const Recording& recording, bool isTimed) {
+  requireRoom(executor);
+  CaseRun run(executor, recording);
   const RecordedFiles stored = run.check(recording.earlier());
   // A wrong output must not become the reference.
   if (hasFailures()) return;
   if (!recording.lack().empty()) notRun(recording.lack());
   for (int i = 0; i < kRepeatsOfRecording && !stored.empty(); ++i) run.repeat(stored);
-  if (!hasFailures()) recording.keep(stored);
+  if (hasFailures()) return;
+  recording.keep(stored);
+  if (isTimed) run.time(recording.earlier());
 }
 
 }  // namespace
 
-void runCase(const KernelCase& subject, const std::string& id, BuildPath path) {
+void runCase(const KernelCase& subject, const std::string& id, BuildPath path, bool isTimed) {
   const Recording recording(subject, id);
-  std::ranges::for_each(subject.needs, requireSpeltRight);
-  std::ranges::for_each(subject.needs, require);
-  std::ranges::for_each(subject.arguments, requireType);
-  // The host holds an output and its reference, and a CPU device has its copy there too.
-  requireHostMemory(subject.bytes() * (device().record.type == "cpu" ? 2 : 1));
-  requireMemory("global_memory_bytes", subject.bytes());
-  UserExecutor executor(subject, path, recording);
-  if (!subject.onlyBuilds) launchAndCheck(subject, executor, recording);
+  requireFeatures(subject);
+  UserExecutor executor(subject, path, recording, recording.passedUnchanged());
+  if (!subject.onlyBuilds) launchAndCheck(executor, recording, isTimed);
   if (!hasFailures()) recording.keepPassed();
 }
 

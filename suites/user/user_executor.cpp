@@ -10,26 +10,13 @@
 #include "fixtures/api/checked.hpp"
 #include "fixtures/device/contexts.hpp"
 #include "fixtures/journal/journal.hpp"
-#include "fixtures/kernel/build.hpp"
 #include "fixtures/kernel/program.hpp"
 #include "fixtures/trace/trace.hpp"
 #include "suites/user/inspection.hpp"
+#include "suites/user/programs.hpp"
 
 namespace clgate::user {
 namespace {
-
-// Source does not go through program(), which must be told all of its kernels.
-cl::Program builtOnPath(const KernelCase& subject, BuildPath path) {
-  if (path == BuildPath::il || !subject.source) {
-    std::ranges::for_each(subject.module->needs, require);
-    return program(subject.module->words, subject.options).handle;
-  }
-  const Source source{*subject.source};
-  if (path == BuildPath::link) return compileAndLink(context(), source, subject.options);
-  cl::Program made = buildFromSource(sharedContext(WhichContext::primary), source, subject.options);
-  if (path == BuildPath::binary) return buildFromBinary(context(), binaryOf(made));
-  return made;
-}
 
 // Takes the last call's failure back, as it may be the case's mistake.
 bool isRefused(std::initializer_list<cl_int> codes) {
@@ -40,26 +27,91 @@ bool isRefused(std::initializer_list<cl_int> codes) {
 
 }  // namespace
 
-UserExecutor::UserExecutor(const KernelCase& described, BuildPath path, const Recording& recording)
+UserExecutor::UserExecutor(const KernelCase& described, BuildPath path, const Recording& recording,
+                           bool isVouchedFor)
     : Executor(described), recording_(recording) {
-  ownProgram = builtOnPath(subject, path);
-  if (subject.steps.empty()) return;
-  parameters_ = subject.module ? subject.module->kernels : inspect(subject);
+  const auto builtFor = [&](const CaseProgram& program) -> const cl::Program& {
+    const std::string identity = identityOf(program);
+    if (!ownPrograms.contains(identity)) ownPrograms.emplace(identity, builtOnPath(program, path));
+    return ownPrograms.at(identity);
+  };
+  if (subject.steps.empty()) builtFor(subject.program);
+  // A description costs a build. Images need one all the same, which says how kernels use them.
+  const bool needsDescription =
+      !isVouchedFor || std::ranges::count(subject.arguments, Kind::image, &Argument::kind) > 0;
+  std::vector<const cl::Program*> programs;
   std::vector<std::string> found;
-  // A driver may crash on a value that it takes for a buffer, so this comes before any call that could
-  // refuse.
-  if (parameters_ && !recording.passedUnchanged()) {
-    for (const Step& step : subject.steps)
-      std::ranges::move(misfits(subject, step, *parameters_), std::back_inserter(found));
+  for (const Step& step : subject.steps) {
+    const CaseProgram& program = subject.programOf(step);
+    programs.push_back(&builtFor(program));
+    parameters_[&program] = needsDescription ? parametersOf(program) : nullptr;
+    // A driver may crash on a value that it takes for a buffer, so this comes before any call that could
+    // refuse.
+    if (kernelsOf(step) == nullptr || isVouchedFor) continue;
+    for (const std::string& misfit : misfits(subject, step, *kernelsOf(step))) {
+      if (std::ranges::count(found, misfit) == 0) found.push_back(misfit);
+    }
   }
   if (!found.empty()) blameCase(fmt::format("{}", fmt::join(found, "\n")));
-  createKernels(ownProgram);
+  for (const cl::Program* program : programs) createKernel(*program);
+}
+
+const Parameters* UserExecutor::kernelsOf(const Step& step) const {
+  return parameters_.at(&subject.programOf(step));
 }
 
 const Parameter* UserExecutor::parameterOf(const Step& step, size_t position) const {
-  if (!parameters_ || !parameters_->contains(step.kernel)) return nullptr;
-  const auto& all = parameters_->at(step.kernel);
+  const Parameters* kernels = kernelsOf(step);
+  if (kernels == nullptr || !kernels->contains(step.kernel)) return nullptr;
+  const auto& all = kernels->at(step.kernel);
   return position < all.size() ? &all[position] : nullptr;
+}
+
+void UserExecutor::placeAll(const InitialData& initial) {
+  clear();
+  const auto& arguments = subject.arguments;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].whole) continue;
+    Bytes data = initial(i);
+    if (arguments[i].isSeries) {
+      series_[i] = {data, 0};
+      data.resize(arguments[i].bytes());
+    }
+    place(i, {arguments[i], useOf(i), std::as_bytes(std::span(data))});
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (const auto whole = arguments[i].whole) place(i, {arguments[i], useOf(i), placed(*whole)});
+  }
+}
+
+void UserExecutor::refill(const InitialData& initial) {
+  for (auto& [index, series] : series_) series.second = 0;
+  for (size_t i = 0; i < subject.arguments.size(); ++i) {
+    if (!subject.arguments[i].ownsMemory()) continue;
+    const Bytes data = initial(i);
+    placed(i).write(std::as_bytes(std::span(data)));
+  }
+}
+
+Bytes UserExecutor::contentsOf(size_t argument) const {
+  Bytes contents(subject.arguments[argument].bytes(), '\0');
+  placed(argument).read(std::as_writable_bytes(std::span(contents)), labelOf(argument));
+  return contents;
+}
+
+std::string UserExecutor::labelOf(size_t argument) const {
+  return fmt::format("user/{}: {}", subject.name, subject.arguments[argument].name);
+}
+
+void UserExecutor::launching(const Step& step, const cl::Kernel& kernel) {
+  for (auto& [index, series] : series_) {
+    if (std::ranges::count(step.arguments, index) == 0) continue;
+    const size_t bytes = subject.arguments[index].bytes();
+    const char* value = &series.first.at(bytes * series.second++);
+    for (size_t position = 0; position < step.arguments.size(); ++position) {
+      if (step.arguments[position] == index) must(clSetKernelArg(kernel(), position, bytes, value));
+    }
+  }
 }
 
 Parameter UserExecutor::useOf(size_t argument) const {
@@ -78,17 +130,18 @@ Parameter UserExecutor::useOf(size_t argument) const {
 
 void UserExecutor::kernelCreated(const Step& step, const cl::Kernel& kernel) {
   if (isRefused({CL_INVALID_KERNEL_NAME}))
-    refuse(fmt::format("clCreateKernel returned CL_INVALID_KERNEL_NAME for \"{}\"", step.kernel),
-           parameters_.has_value());
+    refuse(step, fmt::format("clCreateKernel returned CL_INVALID_KERNEL_NAME for \"{}\"", step.kernel),
+           kernelsOf(step) != nullptr);
   must(kernel());
   if (subject.onlyBuilds) return;
   const cl_uint taken = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
   if (taken != step.arguments.size()) {
     const cl_uint given = step.arguments.size();
     trace::rejectAnswer(trace::bytesAt(&given, sizeof given), sizeof given);
-    refuse(fmt::format("by CL_KERNEL_NUM_ARGS {} takes {}, and is given {}", step.kernel,
+    refuse(step,
+           fmt::format("by CL_KERNEL_NUM_ARGS {} takes {}, and is given {}", step.kernel,
                        counted(taken, "argument"), step.arguments.size()),
-           parameters_.has_value());
+           kernelsOf(step) != nullptr);
   }
   if (!recording_.passedUnchanged()) checkRequiredGroup(step, kernel);
 }
@@ -118,7 +171,7 @@ void UserExecutor::argumentPassed(const Step& step, size_t position, cl_int code
         fmt::format("{}, which is given {} bytes\na struct's size includes its padding, also at the end",
                     what, argument.bytes()));
   }
-  refuse(what, parameter != nullptr && parameter->kinds.size() == 1);
+  refuse(step, what, parameter != nullptr && parameter->kinds.size() == 1);
 }
 
 void UserExecutor::requireGroups(const Step& step, const cl::Kernel& kernel) {
@@ -136,10 +189,10 @@ void UserExecutor::launched(const Step& step) {
   }
 }
 
-void UserExecutor::refuse(const std::string& what, bool isDescribed) const {
+void UserExecutor::refuse(const Step& step, const std::string& what, bool isDescribed) const {
   const char* witness =
       isDescribed ? "the case agrees with the driver's own description of the kernel" : nullptr;
-  if (subject.module) witness = "the case agrees with its SPIR-V module";
+  if (subject.programOf(step).module) witness = "the case agrees with its SPIR-V module";
   if (recording_.passedUnchanged()) witness = "the unchanged case passed in the baseline";
   if (witness == nullptr) blameCase(what);
   abandon({.message = fmt::format("{}; {}", what, witness), .signature = kRefusedSignature, .cause = what});

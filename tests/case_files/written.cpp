@@ -53,8 +53,9 @@ launch = [
 )");
   const KernelCase given = readOnlyCase("given");
   const KernelCase read = writtenAndRead(given);
-  EXPECT_EQ(std::tie(read.name, read.options, read.needs), std::tie(given.name, given.options, given.needs));
-  EXPECT_THAT(*read.source, testing::HasSubstr(*given.source));
+  EXPECT_EQ(std::tie(read.name, read.program.options, read.needs),
+            std::tie(given.name, given.program.options, given.needs));
+  EXPECT_THAT(*read.program.source, testing::HasSubstr(*given.program.source));
   ASSERT_EQ(read.arguments.size(), 10U);
   for (size_t i = 0; i < read.arguments.size(); ++i)
     EXPECT_EQ(fieldsOf(read.arguments[i]), fieldsOf(given.arguments[i]));
@@ -71,11 +72,11 @@ TEST_F(Written, ExpectsAReadOnlyBufferToKeepItsValues) {
       .initial = {.origin = Data::Origin::borrowed, .borrowed = std::as_bytes(std::span(host))},
       .isReadOnly = true};
   const KernelCase read = writtenAndRead({.name = "k",
-                                          .source = std::make_shared<std::string>("kernel void k() {}\n"),
+                                          .program = {std::make_shared<std::string>("kernel void k() {}\n")},
                                           .arguments = {input},
                                           .steps = {{{.global = {1}}, "k", {0}}}});
   EXPECT_EQ(load(read.arguments.at(0).initial, input.type), "abc");
-  EXPECT_EQ(load(read.arguments.at(0).expected, input.type), "abc");
+  EXPECT_TRUE(read.arguments.at(0).staysUnchanged);
 }
 
 TEST_F(Written, KeepsACaseThatOnlyBuilds) {

@@ -1,0 +1,18 @@
+// The case that runs the application itself. Only that shows whether it still gets the device.
+#pragma once
+
+#include "gate/capture/application.hpp"
+#include "gate/capture/kernel_cases.hpp"
+
+namespace clgate::capture {
+
+inline constexpr const char* kCommandCaseName = "application";
+
+// Runs the command once more, as a case. Throws std::runtime_error, with the reason, where it makes none.
+casefile::KernelCase commandCaseOf(const std::vector<std::string>& command, const ApplicationRun& run,
+                                   const CaseFolder& folder, Seconds limit);
+
+// For the cases' folder: "ffmpeg", or "job" for `env A=1 python3 job.py`.
+std::string applicationName(const std::vector<std::string>& command);
+
+}  // namespace clgate::capture

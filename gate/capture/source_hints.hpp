@@ -1,0 +1,20 @@
+// What a kernel's text says of the ways in which its output may rightly change with the driver.
+#pragma once
+
+#include "core/casefile/kernel_case.hpp"
+
+namespace clgate::capture {
+
+struct SourceHints {
+  bool usesReals = false;
+  bool usesDoubles = false;
+  // Through native_ or half_ functions, or a build option.
+  bool allowsCoarseMath = false;
+  // As where work-items append to a list, in whichever order they happen to run.
+  bool usesResultOfAtomic = false;
+};
+
+// The other kernels of the program are left out of account. Without a preprocessor a hint may be set in vain.
+SourceHints hintsOf(const casefile::CaseProgram& program, const std::string& kernel);
+
+}  // namespace clgate::capture

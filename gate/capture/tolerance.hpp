@@ -1,0 +1,26 @@
+// Decides how a captured output is checked: so that a correct driver passes, and as strictly as that allows.
+#pragma once
+
+#include "gate/capture/source_hints.hpp"
+
+namespace clgate::capture {
+
+struct OutputSamples {
+  casefile::Bytes initial;
+  // Each different content after a replay. The first is the reference.
+  std::vector<casefile::Bytes> repeats;
+  // After replays that round differently (probes.hpp).
+  std::vector<casefile::Bytes> rerounded;
+  // The usual magnitude of the launch's real inputs, or 0. An output near 0 has errors of that scale.
+  double typicalInput = 0;
+};
+
+// Sets the argument's expectation and tolerance, and perhaps its type. Where it cannot be checked, it gets no
+// expectation, and the result says why.
+std::string chooseExpectation(casefile::Argument& output, const OutputSamples& samples,
+                              const SourceHints& hints);
+
+// The median magnitude of the finite values that are not 0; 0 where there are none.
+double typicalMagnitude(const casefile::Bytes& data, const casefile::Type& type);
+
+}  // namespace clgate::capture
