@@ -24,9 +24,8 @@ constexpr const char* kNotFound = "not found";
 
 // An update of these libraries does not count as a change of driver.
 constexpr const char* kGeneralLibraries =
-    "lib@(c|m|dl|rt|util|pthread|resolv|nsl|nss_*|gcc_s|stdc++|gmp|mpfr|z|z3|zstd|lzma|bz2|xml2|icu*|iconv|"
-    "tinfo*|"
-    "ncurses*|edit|ffi|bsd|md|udev|cap|expat|elf|numa|ssl|crypto|OpenCL)@(.so*|-*)";
+    "@(lib)@(c|m|dl|rt|util|pthread|resolv|nsl|nss_*|gcc_s|stdc++|gmp|mpfr|z|z3|zstd|lzma|bz2|xml2|icu*|"
+    "iconv|tinfo*|ncurses*|edit|ffi|bsd|md|udev|cap|expat|elf|numa|ssl|crypto|OpenCL)@(.so*|-*)";
 
 constexpr std::string_view kLoaded = "loaded ";
 constexpr std::string_view kFolder = "folder ";

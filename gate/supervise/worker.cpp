@@ -123,8 +123,8 @@ std::set<std::string> Worker::libraries() const {
   for (std::string line; std::getline(mappings, line);) {
     if (const size_t path = line.find('/'); path != std::string::npos) files.insert(line.substr(path));
   }
-  std::erase_if(files,
-                [](const fs::path& file) { return !globMatches("lib*.so?(.+([0-9.]))", file.filename()); });
+  std::erase_if(
+      files, [](const fs::path& file) { return !globMatches("@(lib*.so?(.+([0-9.])))", file.filename()); });
   return files;
 }
 

@@ -183,6 +183,11 @@ def test_status_gives_no_verdict_once_the_driver_has_changed(host, machine):
         assert result.status == NO_VERDICT and "has changed since" in result.last_line and NARROW in result.last_line
 
 
+def test_a_run_records_the_libraries_that_its_driver_loads(host):
+    loaded = [os.path.basename(part) for part in host.good.run["installation"] if part.startswith("loaded ")]
+    assert any(re.match("libpocl|libintelocl", name) for name in loaded) and "libc.so.6" not in loaded, loaded
+
+
 def test_metrics_agree_with_the_run(host):
     for result in (host.good, host.bad):
         lines = (result.out / "metrics.prom").read_text().splitlines()
