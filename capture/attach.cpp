@@ -111,6 +111,12 @@ cl_int listNoPlatform(cl_uint /*capacity*/, cl_platform_id* /*platforms*/, cl_ui
   return CL_PLATFORM_NOT_FOUND_KHR;
 }
 
+// ocl-icd passes over a driver that lacks this function.
+cl_int describeNoPlatform(cl_platform_id /*platform*/, cl_platform_info /*what*/, size_t /*size*/,
+                          void* /*value*/, size_t* /*returned*/) {
+  return CL_INVALID_PLATFORM;
+}
+
 // A loader fills in each entry that is null.
 const Table& layerOver(const Table& target, size_t entries) {
   static Table layer{};
@@ -140,9 +146,11 @@ void quietly(const std::function<void()>& work) noexcept try { work(); } catch (
 extern "C" {
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
-__attribute__((visibility("default"))) void* clGetExtensionFunctionAddress(const char* name) {
-  const bool listsPlatforms = std::string_view(name) == "clIcdGetPlatformIDsKHR";
-  return listsPlatforms ? reinterpret_cast<void*>(clgate::capture::listNoPlatform) : nullptr;
+void* clGetExtensionFunctionAddress(const char* name) {
+  using namespace clgate::capture;
+  if (std::string_view(name) == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(listNoPlatform);
+  return std::string_view(name) == "clGetPlatformInfo" ? reinterpret_cast<void*>(describeNoPlatform)
+                                                       : nullptr;
 }
 
 // CL/cl_layer.h declares these two, and older headers lack it.

@@ -30,7 +30,12 @@ class Drafter {
     step_.arguments.resize(kernel.arguments.size());
     for (size_t position = 0; position < kernel.arguments.size(); ++position)
       std::visit([&](const auto& set) { take(position, set); }, kernel.arguments[position]);
-    for (const auto& views : stores_) addStore(views);
+    // The case lists them in the order of the kernel's parameters.
+    auto views = stores_.begin();
+    for (size_t position = 0; position < kernel.arguments.size(); ++position) {
+      if (values_.contains(position)) addAt(position, values_.at(position));
+      if (views != stores_.end() && views->front().position == position) addStore(*views++);
+    }
     for (size_t axis = 0; axis < range.local.size() && made_.subject.needs.empty(); ++axis) {
       if (range.local[axis] == 0) throw std::runtime_error("its local size is 0");
       if (range.global[axis] % range.local[axis] != 0) made_.subject.needs = {"non_uniform_groups"};
@@ -57,23 +62,27 @@ class Drafter {
 
   // Only the kernel's parameter tells a null buffer from 8 bytes of local memory, or from a value of 0.
   void take(size_t position, const SizeAlone& set) {
-    addAt(position, {.kind = Kind::local, .count = set.bytes});
+    values_[position] = {.kind = Kind::local, .count = set.bytes};
   }
 
   void take(size_t position, const std::string& bytes) {
     if (auto object = objectNamedBy(bytes)) {
       if (!object->obstacle.empty()) throw std::runtime_error(object->obstacle);
-      return object->shape.kind == Kind::sampler ? addAt(position, object->shape)
-                                                 : addView({position, *object});
+      if (object->shape.isMemory()) return addView({position, *object});
+      values_[position] = object->shape;
+      return;
     }
     if (holdsSvmAddress(bytes)) throw std::runtime_error(kIndirect);
-    addAt(position, {.kind = Kind::scalar,
-                     .count = bytes.size(),
-                     .initial = {.origin = Data::Origin::listed, .bytes = bytes}});
+    values_[position] = {.kind = Kind::scalar,
+                         .count = bytes.size(),
+                         .initial = {.origin = Data::Origin::listed, .bytes = bytes}};
   }
 
   void take(size_t position, const SvmAddress& set) {
-    if (set.address == nullptr) return addAt(position, {.isNull = true});
+    if (set.address == nullptr) {
+      values_[position] = {.isNull = true};
+      return;
+    }
     auto object = allocationAround(set.address);
     if (!object) throw std::runtime_error("it is given memory that clSVMAlloc did not allocate");
     object->origin = static_cast<const std::byte*>(set.address) - object->base;
@@ -140,6 +149,8 @@ class Drafter {
 
   Draft made_;
   Step step_;
+  // By their positions, the arguments that use no memory.
+  std::map<size_t, Argument> values_;
   std::vector<std::vector<View>> stores_;
 };
 

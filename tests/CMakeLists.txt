@@ -6,6 +6,12 @@ add_library(stub_driver MODULE)
 clgate_sources(stub_driver tests/stub_driver)
 target_link_libraries(stub_driver PRIVATE clgate_opencl_headers ${CMAKE_DL_LIBS})
 
+add_executable(application application/main.cpp)
+clgate_sources(application tests/application)
+target_include_directories(application PRIVATE "${PROJECT_BINARY_DIR}/generated")
+target_link_libraries(application PRIVATE clgate_opencl_headers Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(application PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" OUTPUT_NAME sample)
+
 add_executable(unit_tests)
 clgate_sources(unit_tests tests/unit)
 target_link_libraries(unit_tests PRIVATE clgate_gate GTest::gmock_main)
@@ -36,6 +42,7 @@ set_tests_properties(case_file_readers PROPERTIES LABELS self)
 
 # Optimizing tests takes longer than it saves.
 target_compile_options(faulty_driver PRIVATE -O0)
+target_compile_options(application PRIVATE -O0)
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_options(reference_tests PRIVATE -O0)
 

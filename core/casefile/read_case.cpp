@@ -63,7 +63,9 @@ void checkCapabilityName(const std::string& capability) {
 class CaseReader {
  public:
   CaseReader(const fs::path& file, Problems& problems)
-      : file_(TomlTable::load(file)), folder_(file.parent_path()), problems_(problems) {}
+      : file_(TomlTable::load(file, kMostCaseFileMegabytes)),
+        folder_(file.parent_path()),
+        problems_(problems) {}
 
   std::vector<KernelCase> readAll(const std::string& caseName) {
     problems_.allowOnly(file_, caseKeys("variant"));

@@ -6,6 +6,8 @@
 
 namespace clgate::casefile {
 
+inline constexpr size_t kMostCaseFileMegabytes = 8;
+
 // The file's case, or one for each of its variants; without those that have a problem.
 std::vector<KernelCase> readCaseFile(const fs::path& file, const std::string& caseName, Problems& problems);
 

@@ -10,6 +10,8 @@
 namespace clgate::casefile {
 namespace {
 
+constexpr size_t kLineWidth = 100;
+
 // Empty for a NaN, whose bits no literal keeps.
 std::string literalOf(Bits value, const Scalar& scalar) {
   if (scalar.isNan(value)) return "";
@@ -61,7 +63,19 @@ class CaseWriter {
 
   void addTexts(std::string_view key, std::vector<std::string> texts) {
     for (std::string& text : texts) text = tomlQuoted(text);
-    add(key, fmt::format("[{}]", fmt::join(texts, ", ")));
+    const std::string line = fmt::format("[{}]", fmt::join(texts, ", "));
+    add(key, line.size() <= kLineWidth ? line : fmt::format("[\n  {},\n]", fmt::join(texts, ",\n  ")));
+  }
+
+  // Long ones as a list, which the reader joins with spaces.
+  void addOptions(const std::string& options) {
+    if (options.size() <= kLineWidth) return addText("options", options);
+    std::vector<std::string> lines;
+    for (size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+      end = options.find(" -", start + kLineWidth / 2);
+      lines.push_back(options.substr(start, end - start));
+    }
+    addTexts("options", lines);
   }
 
   void addFile(std::string_view key, const std::string& ending, std::string_view bytes) {
@@ -119,7 +133,7 @@ class CaseWriter {
       addFile("source", number + ".cl", *unit.source);
     if (!addIfInFolder("spirv", unit.moduleFile) && unit.module)
       addFile("spirv", number + ".spv", bytesOf(unit.module->words));
-    if (isFurther || !unit.options.empty()) addText("options", unit.options);
+    if (isFurther || !unit.options.empty()) addOptions(unit.options);
   }
 
   void addData(std::string_view key, size_t index, const Data& data) {

@@ -14,7 +14,6 @@
 namespace clgate {
 namespace {
 
-constexpr size_t kMostTomlMegabytes = 8;
 // toml++ limits the nesting of values, but recurses once for each part of a dotted key.
 constexpr size_t kMostLineBytes = 4096;
 
@@ -54,7 +53,9 @@ std::string_view nearest(std::string_view word, const std::vector<std::string_vi
   return *std::ranges::min_element(choices, {}, [&](auto choice) { return editDistance(word, choice); });
 }
 
-TomlTable TomlTable::load(const fs::path& file) { return parse(readFile(file, kMostTomlMegabytes), file); }
+TomlTable TomlTable::load(const fs::path& file, size_t mostMegabytes) {
+  return parse(readFile(file, mostMegabytes), file);
+}
 
 TomlTable TomlTable::parse(std::string_view text, const std::string& fileName) {
   std::istringstream lines{std::string(text)};

@@ -26,7 +26,7 @@ struct TomlItems {
 
 class TomlTable {
  public:
-  static TomlTable load(const fs::path& file);
+  static TomlTable load(const fs::path& file, size_t mostMegabytes = 1);
   static TomlTable parse(std::string_view text, const std::string& fileName);
 
   // Any other key is an error that names the nearest of these.

@@ -43,7 +43,7 @@ CaseFolder::~CaseFolder() {
 }
 
 void CaseFolder::removeCases() const {
-  for (const fs::path& file : entriesOf(path(), "*.@(toml|npy)")) fs::remove(file);
+  for (const fs::path& file : entriesOf(path(), "@(*.toml|*.npy)")) fs::remove(file);
 }
 
 uint64_t CaseFolder::complete() {

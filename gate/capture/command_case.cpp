@@ -30,7 +30,7 @@ Environment applicationSettings() {
   Environment settings;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string name(*entry, strcspn(*entry, "="));
-    if (globMatches("@(?*OPENCL_*|?*_OCL_*|PYTHONPATH)", name) && !globMatches("*@(CACHE|_CTX)*", name))
+    if (globMatches("@(?*OPENCL_*|?*_OCL_*|PYTHONPATH)", name) && !globMatches("@(*CACHE*|*_CTX)", name))
       settings[name] = variable(name).value_or("");
   }
   return settings;
@@ -65,8 +65,9 @@ casefile::KernelCase commandCaseOf(const std::vector<std::string>& command, cons
 
 std::string applicationName(const std::vector<std::string>& command) {
   const auto named = std::ranges::find_if(command, [](const std::string& word) {
-    return !word.empty() && !word.starts_with('-') && word.find_first_of("= \n") == std::string::npos &&
-           !globMatches("@(env|?(ba)sh|python*([0-9.]))", fs::path(word).filename());
+    const std::string last = fs::path(word).filename();
+    return !last.empty() && !globMatches("@(-*|*=*)", word) &&
+           !globMatches("@(*[[:space:]]*|env|?(ba)sh|python*([0-9.]))", last);
   });
   return casefile::plainName(fs::path(named == command.end() ? command.at(0) : *named).stem());
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <future>
 #include <iostream>
 #include <list>
 
@@ -38,11 +39,15 @@ void addBestDrafts(Candidates& candidates, SeenKernel& kernel, const std::map<in
   std::set<std::string> texts;
   for (const auto& [rank, draft] : drafts) {
     const fs::path file = folder.path() / (draft + ".toml");
-    if (texts.size() == most || !texts.insert(readFile(file, 8)).second) continue;
+    if (texts.size() == most || !texts.insert(readFile(file, casefile::kMostCaseFileMegabytes)).second)
+      continue;
     casefile::Problems problems;
     for (KernelCase& read : casefile::readCaseFile(file, draft, problems)) {
       read.isPrivate = true;
-      candidates.push_back({&kernel, read, hintsOf(read.program, kernel.name)});
+      candidates.push_back({&kernel, read,
+                            !candidates.empty() && candidates.back().kernel == &kernel
+                                ? candidates.back().hints
+                                : hintsOf(read.program, kernel.name)});
     }
     for (const std::string& problem : problems.list())
       kernel.obstacles.insert(firstLine(problem.substr(
@@ -50,7 +55,7 @@ void addBestDrafts(Candidates& candidates, SeenKernel& kernel, const std::map<in
   }
 }
 
-// Takes the candidates of one device through three workers: one describes the kernels, and two run them.
+// Takes the candidates of one device through workers that describe the kernels, and then run them.
 class DeviceReplay {
  public:
   DeviceReplay(Candidates candidates, const Replayer& replayer, const CaseFolder& folder)
@@ -62,8 +67,7 @@ class DeviceReplay {
 
   void run() {
     describe();
-    replay(false);
-    replay(true);
+    replay();
     for (Candidate& candidate : candidates_) keep(candidate);
   }
 
@@ -100,38 +104,50 @@ class DeviceReplay {
     });
   }
 
-  void replay(bool withProbes) {
+  void replay() {
     folder_.removeCases();
     std::vector<PlannedCase> plan;
-    std::multimap<const Candidate*, std::string> probeIds;
-    for (const Candidate& candidate : candidates_) {
+    std::vector<PlannedCase> probePlan;
+    for (Candidate& candidate : candidates_) {
       addToPlan(plan, candidate.subject, folder_);
-      for (const KernelCase& probe :
-           withProbes ? probesOf(candidate.subject, candidate.hints) : std::vector<KernelCase>{}) {
-        addToPlan(plan, probe, folder_);
-        probeIds.emplace(&candidate, plan.back().id);
+      for (const KernelCase& probe : probesOf(candidate.subject, candidate.hints)) {
+        addToPlan(probePlan, probe, folder_);
+        candidate.probes.push_back({probePlan.back().id});
       }
     }
-    const Replayed records = replayer_.run(plan, user::kObserveOutputs);
+    // A card may give a context to only one process at a time.
+    const auto start = [&](const std::vector<PlannedCase>& cases) {
+      return std::async(replayer_.device().type == "cpu" ? std::launch::async : std::launch::deferred,
+                        [&] { return replayer_.run(cases, user::kObserveOutputs); });
+    };
+    // A second process shows outputs that depend on addresses, or on what memory held before.
+    std::array workers{start(plan), start(plan), start(probePlan)};
+    for (const Replayed& records : {workers[0].get(), workers[1].get()})
+      sift([&](Candidate& candidate) { addRepeats(candidate, records); });
+    const Replayed probed = workers[2].get();
     sift([&](Candidate& candidate) {
-      for (const std::string& path : std::vector(candidate.subject.paths)) {
-        const CaseRecord& record = records.at(idOf(candidate.subject, path));
-        if (record.outcome == Outcome::pass) {
-          candidate.repeats.push_back(record);
-          double& longest = longestSeconds_[programKey(candidate)];
-          longest = std::max(longest, record.seconds);
-        } else if (path == candidate.subject.paths[0]) {
-          throw std::runtime_error(whyNotPassed(record));
-        } else {
-          std::erase(candidate.subject.paths, path);
-        }
-      }
-      for (auto [probe, end] = probeIds.equal_range(&candidate); probe != end; ++probe) {
-        if (wasInterrupted()) throw std::runtime_error(whyNotPassed({}));
-        if (records.at(probe->second).outcome == Outcome::pass)
-          candidate.probes.push_back(records.at(probe->second));
-      }
+      for (CaseRecord& probe : candidate.probes) probe = probed.at(probe.id);
+      const bool hasFailed = std::erase_if(candidate.probes, [](const CaseRecord& probe) {
+                               return probe.outcome != Outcome::pass;
+                             }) > 0;
+      if (hasFailed && wasInterrupted()) throw std::runtime_error(whyNotPassed({}));
     });
+  }
+
+  // A further path on which the case fails is dropped.
+  void addRepeats(Candidate& candidate, const Replayed& records) {
+    for (const std::string& path : std::vector(candidate.subject.paths)) {
+      const CaseRecord& record = records.at(idOf(candidate.subject, path));
+      if (record.outcome == Outcome::pass) {
+        candidate.repeats.push_back(record);
+        double& longest = longestSeconds_[programKey(candidate)];
+        longest = std::max(longest, record.seconds);
+      } else if (path == candidate.subject.paths[0]) {
+        throw std::runtime_error(whyNotPassed(record));
+      } else {
+        std::erase(candidate.subject.paths, path);
+      }
+    }
   }
 
   std::vector<Bytes> distinctOutputs(const std::vector<CaseRecord>& records, size_t index) const {

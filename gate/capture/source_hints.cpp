@@ -3,75 +3,112 @@
 #include <spirv/unified1/spirv.hpp>
 
 #include "core/casefile/source_lines.hpp"
+#include "core/casefile/source_text.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate::capture {
 namespace {
 
-using Lexemes = std::vector<std::string_view>;
+using Lexemes = std::vector<std::string>;
 
-// Words, numbers and single signs. A directive ends like a statement.
+// Words, numbers and single signs.
 Lexemes lexemesOf(std::string_view code) {
-  const auto isInWord = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '_' || letter == '.';
-  };
+  const auto isInWord = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   Lexemes found;
-  for (bool isDirective = false; !code.empty();) {
+  while (!code.empty()) {
     const size_t length = std::max<size_t>(std::ranges::find_if_not(code, isInWord) - code.begin(), 1);
-    isDirective = isDirective || code[0] == '#';
-    if (code[0] == '\n' && std::exchange(isDirective, false)) found.emplace_back(";");
-    if (std::isspace(static_cast<unsigned char>(code[0])) == 0) found.push_back(code.substr(0, length));
+    if (std::isspace(static_cast<unsigned char>(code[0])) == 0) found.emplace_back(code.substr(0, length));
     code.remove_prefix(length);
   }
   return found;
 }
 
-bool startsKernel(std::string_view word) { return word == "kernel" || word == "__kernel"; }
-
-// Keeps them all where no kernel has that name, as when a macro makes it.
-Lexemes withoutOtherKernels(const Lexemes& all, std::string_view kernel) {
-  Lexemes kept;
-  bool isFound = false;
-  for (auto at = all.begin(); at != all.end();) {
-    if (!startsKernel(*at)) {
-      kept.push_back(*at++);
-      continue;
+// A program's functions and macros by their names, and under "" all the rest.
+class Definitions {
+ public:
+  void read(const std::string& text) {
+    for (const std::string& line : splitAt(casefile::codeOf(text), '\n')) {
+      const Lexemes lexemes = lexemesOf(line);
+      if (lexemes.size() > 2 && lexemes[0] == "#" && lexemes[1] == "define") addMacro(lexemes);
+      if (lexemes.empty() || lexemes[0] == "#") continue;
+      for (const std::string& lexeme : lexemes) take(lexeme);
     }
-    const auto body = std::find_if(at, all.end(), [](auto sign) { return sign == "{" || sign == ";"; });
-    auto end = body;
-    for (int depth = 0; end != all.end() && !startsKernel(*end) && (end == body || depth > 0); ++end)
-      depth += static_cast<int>(*end == "{") - static_cast<int>(*end == "}");
-    const bool isOurs = std::count(at, body, kernel) > 0;
-    isFound = isFound || isOurs;
-    // A kernel may call another.
-    const auto opening = std::find(std::find(at, body, "void"), body, "(");
-    if (isOurs || opening == body || std::ranges::count(all, *(opening - 1)) > 1)
-      kept.insert(kept.end(), at, end);
-    at = end;
+    // The branches of an #if may open more braces than they close.
+    add("", std::exchange(open_, {}));
+    depth_ = 0;
   }
-  return isFound ? kept : all;
+
+  // All of them where there is no such function, as when a macro makes it.
+  Lexemes reachedFrom(const std::string& function) const {
+    Lexemes reached{function, ""};
+    if (!byName_.contains(function)) {
+      for (const auto& entry : byName_) reached.push_back(entry.first);
+    }
+    std::set<std::string> taken;
+    for (size_t next = 0; next < reached.size(); ++next) {
+      const auto found = byName_.find(reached[next]);
+      if (found != byName_.end() && taken.insert(found->first).second)
+        reached.insert(reached.end(), found->second.begin(), found->second.end());
+    }
+    return reached;
+  }
+
+ private:
+  void add(const std::string& name, const Lexemes& body) {
+    Lexemes& known = byName_[name];
+    known.insert(known.end(), body.begin(), body.end());
+  }
+
+  // A macro that starts with a call may stand for its result, so its body gets an "=".
+  void addMacro(const Lexemes& line) {
+    Lexemes body(line.begin() + 3, line.end());
+    const auto closing = std::ranges::find(body, ")");
+    body.insert(closing != body.end() && body[0] == "(" ? closing + 1 : body.begin(), "=");
+    add(line[2], body);
+  }
+
+  void take(const std::string& lexeme) {
+    open_.push_back(lexeme);
+    depth_ = std::max(0, depth_ + static_cast<int>(lexeme == "{") - static_cast<int>(lexeme == "}"));
+    if (depth_ > 0 || (lexeme != ";" && lexeme != "}")) return;
+    // A function, or its prototype, goes under each name that its head puts before a parenthesis.
+    const auto head = std::ranges::find_if(
+        open_, [](const std::string& sign) { return sign == "{" || sign == ";" || sign == "="; });
+    const bool isFunction = head != open_.begin() && *head != "=" && head[-1] == ")" && open_[0] != "typedef";
+    int parentheses = 0;
+    for (auto at = open_.begin(); isFunction && at != head; ++at) {
+      parentheses += static_cast<int>(*at == "(") - static_cast<int>(*at == ")");
+      if (parentheses == 0 && at[1] == "(" && *at != "__attribute__") add(*at, open_);
+    }
+    if (!isFunction) add("", open_);
+    open_.clear();
+  }
+
+  std::map<std::string, Lexemes> byName_;
+  // Of the declaration that is being read.
+  Lexemes open_;
+  int depth_ = 0;
+};
+
+// As in "(int)atomic_inc(p)", where "if (a < b) atomic_inc(p)" drops the result.
+bool followsCast(const Lexemes& lexemes, size_t at) {
+  return at >= 4 && lexemes[at - 1] == ")" && lexemes[at - 3] == "(" && lexemes[at - 4] != "if";
 }
 
-void readText(SourceHints& hints, const std::string& text, const std::string& kernel) {
-  const std::string code = casefile::codeOf(text);
-  std::string before = ";";
-  for (const std::string_view lexeme : withoutOtherKernels(lexemesOf(code), kernel)) {
-    const auto is = [&, word = std::string(lexeme)](const char* pattern) {
-      return globMatches(pattern, word);
-    };
+void noteLexemes(SourceHints& hints, const Lexemes& lexemes) {
+  for (size_t at = 0; at < lexemes.size(); ++at) {
+    const auto is = [&](const char* pattern) { return globMatches(pattern, lexemes[at]); };
     const bool isStatement =
-        before == ";" || before == "{" || before == "}" || before == ")" || before == "else";
-    hints.usesDoubles |= lexeme.find("double") != std::string::npos;
-    hints.usesReals |= lexeme.find("float") != std::string::npos || lexeme.starts_with("half") ||
-                       lexeme.starts_with("read_imagef");
-    hints.allowsCoarseMath |= lexeme.starts_with("native_") || lexeme.starts_with("half_");
-    hints.usesResultOfAtomic |= lexeme.starts_with("atom") && !isStatement &&
-                                is("atom?(ic)_?(fetch_)@(inc|dec|add|sub|xchg|exchange)*");
-    before = lexeme;
+        at > 0 && globMatches("@([;{}]|else|\\))", lexemes[at - 1]) && !followsCast(lexemes, at);
+    hints.usesDoubles |= is("*double*");
+    hints.usesReals |= is("@(*float*|*half?([0-9]|16)|read_image[fh]|vloada_half*)");
+    hints.allowsCoarseMath |= is("@(native|half)_*");
+    hints.usesResultOfAtomic |=
+        !isStatement && is("@(atom|atomic|atomic_fetch)_@(inc|dec|add|sub|xchg|exchange)*");
   }
 }
 
-void readSpirv(SourceHints& hints, const Module& module) {
+void noteModule(SourceHints& hints, const Module& module) {
   for (const SpirvInstruction& it : instructionsOf(module)) {
     hints.usesReals |= it.opcode == spv::OpTypeFloat;
     hints.usesDoubles |= it.opcode == spv::OpTypeFloat && it.words[2] == 64;
@@ -80,19 +117,22 @@ void readSpirv(SourceHints& hints, const Module& module) {
   }
 }
 
-void readUnit(SourceHints& hints, const casefile::CaseProgram& unit, const std::string& kernel) {
-  if (unit.source) readText(hints, unit.options + ";\n" + *unit.source, kernel);
-  if (!unit.source) readSpirv(hints, unit.module->words);
-  hints.allowsCoarseMath |=
-      globMatches("*-cl-@(fast-relaxed-math|unsafe-math-optimizations)*", unit.options + unit.linkOptions);
-}
-
 }  // namespace
 
 SourceHints hintsOf(const casefile::CaseProgram& program, const std::string& kernel) {
   SourceHints hints;
-  readUnit(hints, program, kernel);
-  for (const casefile::CaseProgram& unit : program.linked) readUnit(hints, unit, kernel);
+  Definitions definitions;
+  std::vector units{program};
+  units.insert(units.end(), program.linked.begin(), program.linked.end());
+  for (const casefile::CaseProgram& unit : units) {
+    for (const std::string& macro : casefile::splitOptions(unit.options, "").definitions)
+      definitions.read("#define " + macro);
+    if (unit.source) definitions.read(*unit.source);
+    if (!unit.source) noteModule(hints, unit.module->words);
+    hints.allowsCoarseMath |= globMatches("@(*-cl-fast-relaxed-math*|*-cl-unsafe-math-optimizations*)",
+                                          unit.options + unit.linkOptions);
+  }
+  noteLexemes(hints, definitions.reachedFrom(kernel));
   hints.usesReals |= hints.usesDoubles;
   return hints;
 }

@@ -14,7 +14,8 @@ struct SourceHints {
   bool usesResultOfAtomic = false;
 };
 
-// The other kernels of the program are left out of account. Without a preprocessor a hint may be set in vain.
+// From the functions and macros that the kernel names, and those that they name. Without a preprocessor a
+// hint may be set in vain.
 SourceHints hintsOf(const casefile::CaseProgram& program, const std::string& kernel);
 
 }  // namespace clgate::capture

@@ -39,7 +39,7 @@ Channel newChannel(bool isTwoWay) {
 
 std::vector<pid_t> ownChildren() {
   std::vector<pid_t> children;
-  for (const fs::path& process : entriesOf("/proc", "+([0-9])")) {
+  for (const fs::path& process : entriesOf("/proc", "[0-9]*")) {
     const std::string line = startOf(process / "stat").value_or(")");
     char state = 0;
     pid_t parent = 0;

@@ -119,7 +119,7 @@ TEST_F(Fuzz, Sources) {
                      "\xef\xbb\xbf"};
   fuzz(1000, seeds, tokens, [&](const std::string& text) {
     try {
-      EXPECT_THAT(withHeaders({write("k.cl", text)}, {}), testing::HasSubstr("#line 1 \"k.cl\"\n"));
+      EXPECT_THAT(withHeaders({write("k.cl", text)}, {}).text, testing::HasSubstr("#line 1 \"k.cl\"\n"));
       return true;
     } catch (const std::runtime_error& error) {
       EXPECT_THAT(error.what(), testing::HasSubstr("k.cl"));

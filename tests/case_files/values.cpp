@@ -71,13 +71,14 @@ TEST_F(Headers, AreFoundBesideTheirIncluderAndKeepLineNumbers) {
   write("inc/a.h", "\xef\xbb\xbf#include \"b.h\"\r\nint a;");
   write("inc/b.h", "int b;\n");
   EXPECT_EQ(
-      withHeaders({write("k.cl", "/*\n#include \"no.h\"\n*/\n # include \"inc/a.h\" // why\nint k;\n")}, {}),
+      withHeaders({write("k.cl", "/*\n#include \"no.h\"\n*/\n # include \"inc/a.h\" // why\nint k;\n")}, {})
+          .text,
       "#line 1 \"k.cl\"\n/*\n#include \"no.h\"\n*/\n#line 1 \"a.h\"\n#line 1 \"b.h\"\nint b;\n\n"
       "#line 2 \"a.h\"\nint a;\n\n#line 5 \"k.cl\"\nint k;\n\n");
 }
 
 TEST_F(Headers, MayBeMissingOnlyUnderACondition) {
-  const auto inlined = [&](const char* text) { return withHeaders({write("k.cl", text)}, {}); };
+  const auto inlined = [&](const char* text) { return withHeaders({write("k.cl", text)}, {}).text; };
   EXPECT_THAT(inlined("#ifdef HOST\n#include \"no.h\"\n#endif\n"), HasSubstr("#include \"no.h\""));
   EXPECT_THAT(
       [&] { inlined("#ifndef K\n#define K\n#include \"no.h\"\n#endif\n"); },

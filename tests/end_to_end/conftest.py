@@ -18,8 +18,23 @@ BUILD = Path(os.environ.get("CLGATE_BUILD", PROJECT / "build"))
 REAL_DRIVER = os.environ.get("CLGATE_TEST_DRIVER", "libpocl.so.2")
 # Intel's runtime does not load beside Debian 12's libstdc++, and brings its own.
 OWN_CXX_RUNTIME = [str(file) for file in Path(REAL_DRIVER).parent.parent.glob("libstdc++.so.6")]
+# An OpenCL application, whose arguments name jobs (tests/application).
+SAMPLE = BUILD / "tests/sample"
 APPROVED, BLOCKED, NO_VERDICT = 0, 1, 2
 ONE_CASE = "kernel/index3d/fp32/source"
+
+
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list):
+        return "[" + ",\n".join(map(toml, value)) + "]"
+    return repr(value) if isinstance(value, float) else json.dumps(value)
+
+
+def write_case(file, **keys):
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("".join(f"{key.rstrip('_')} = {toml(value)}\n" for key, value in keys.items()))
 
 
 def need(present, what):
@@ -51,6 +66,10 @@ class Result:
 
     def ids(self, *outcomes):
         return {case_id for case_id, case in self.cases.items() if case["outcome"] in outcomes}
+
+    @property
+    def user_outcomes(self):
+        return {key[5:]: case["outcome"] for key, case in self.cases.items() if key.startswith("user/")}
 
     def findings(self, effect="blocked"):
         return [finding for finding in self.run["findings"] if finding["effect"] == effect]
@@ -115,6 +134,11 @@ class Machine:
 
     def device(self):
         return json.loads(self.clgate("devices", "--json").stdout)["devices"][0]
+
+    def use_khronos_loader(self):
+        folder = os.environ.get("CLGATE_TEST_KHRONOS_LOADER")
+        need(folder, "Khronos' loader in CLGATE_TEST_KHRONOS_LOADER")
+        self.variables["LD_LIBRARY_PATH"] = ":".join(filter(None, [self.variables.get("LD_LIBRARY_PATH"), folder]))
 
     def need_il(self):
         need(self.device()["capabilities"]["offers"]["il_versions"], "a driver with SPIR-V in CLGATE_TEST_DRIVER")

@@ -85,11 +85,6 @@ class Host(Machine):
         self.system("bin/nvidia-smi", text=f"#!/bin/sh\necho '00000000:3B:00.0, {mode}'\n")
         (self.root / "bin/nvidia-smi").chmod(0o755)
 
-    def use_khronos_loader(self):
-        folder = os.environ.get("CLGATE_TEST_KHRONOS_LOADER")
-        need(folder, "Khronos' loader in CLGATE_TEST_KHRONOS_LOADER")
-        self.variables["LD_LIBRARY_PATH"] += f":{folder}"
-
     def doctor(self, *arguments, **options):
         result = self.clgate("doctor", "--json", *arguments, **options)
         answer = json.loads(result.stdout)

@@ -10,6 +10,7 @@ HEAD = 'source = "k.cl"\nkernel = "k"\nglobal = [4]\n'
 OUT = '[[arg]]\nbuffer = "float"\nexpect = [1, 2, 3, 4]\n'
 IMAGE = '[[arg]]\nimage = "2d"\nformat = "CL_R/CL_FLOAT"\nexpect = "baseline"\n'
 MODULE = 'spirv = "window_level.spv"\nglobal = [4]\n'
+PART = '[[arg]]\nbuffer = "float"\ncount = 2\npart_of = "a"\n'
 
 # The text of a case, the line of its problem, and a part of the cause.
 MISTAKES = [
@@ -52,6 +53,17 @@ MISTAKES = [
     (HEAD + 'spirv = "cut.spv"\n' + OUT, 4, "invalid SPIR-V"),
     (MODULE + 'kernel = "window"\n' + OUT, 3, 'the nearest is "window_level"'),
     (MODULE + 'kernel = "window_level"\n' + OUT, 3, "takes 4 arguments, and is given 1"),
+    (HEAD + OUT + "null = true\n", 6, '"expect" does not go with a null buffer'),
+    (HEAD + OUT + 'name = "a"\n' + PART + "origin = 12\n", 11, 'end past the 16 of "a"'),
+    (HEAD + OUT + 'name = "b"\n' + PART, 11, 'the nearest valid one is "b"'),
+    (HEAD + OUT + '[[arg]]\nscalar = "int"\nvalues = [1, 2]\n', 9, "one for each of the 1 launches"),
+    (HEAD + OUT + "count = 6\nchecked = [3, 4]\n", 8, "ends past the last of 6"),
+    (HEAD + OUT + 'order = "any"\nrecord = 3\n', 8, "does not go evenly"),
+    (HEAD + 'paths = ["il"]\n' + OUT, 4, "the paths of this program are source, link, binary"),
+    (HEAD + 'expect_output = "ok"\n' + OUT, 4, '"expect_output" needs "command"'),
+    ('command = "ls -l"\n', 1, "no shell reads"),
+    ('command = ["ls"]\nexpect_output = "(a"\n', 2, "no regular expression"),
+    ('command = ["ls"]\nkernel = "k"\n', 2, '"kernel" does not go with "command"'),
     (HEAD + "[[arg]\n", 4, "expected ']'"),
 ]
 

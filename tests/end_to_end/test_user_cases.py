@@ -5,7 +5,7 @@ import shutil
 
 import numpy as np
 import pytest
-from conftest import APPROVED, BLOCKED, NO_VERDICT, PROJECT
+from conftest import APPROVED, BLOCKED, NO_VERDICT, PROJECT, write_case
 
 EXAMPLES = PROJECT / "examples"
 ADD_ONE = "kernel void add_one(global float* data, float more) { data[get_global_id(0)] += more; }\n"
@@ -25,24 +25,8 @@ value = 1
 """
 
 
-def toml(value):
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, list):
-        return "[" + ",\n".join(map(toml, value)) + "]"
-    return repr(value) if isinstance(value, float) else json.dumps(value)
-
-
-def write_case(file, **keys):
-    file.write_text("".join(f"{key.rstrip('_')} = {toml(value)}\n" for key, value in keys.items()))
-
-
 def users(result):
     return {key[5:]: case for key, case in result.cases.items() if key.startswith("user/")}
-
-
-def outcomes(result):
-    return {key: case["outcome"] for key, case in users(result).items()}
 
 
 @pytest.fixture
@@ -148,7 +132,7 @@ def test_every_kind_of_argument_reaches_the_kernel(machine, cases):
     write_case(cases / "all.toml", source="all.cl", options='-I "inc dir"', arg=arguments, launch=launches)
 
     result = machine.run("--cases", cases, only="user/*")
-    assert outcomes(result) == {"all/source": "pass", "all/link": "pass", "all/binary": "pass"}, result
+    assert result.user_outcomes == {"all/source": "pass", "all/link": "pass", "all/binary": "pass"}, result
 
 
 def test_mistakes_are_the_cases_and_wrong_values_block(machine, cases):
@@ -169,7 +153,7 @@ def test_mistakes_are_the_cases_and_wrong_values_block(machine, cases):
     result = machine.run("--cases", cases, only="user/*/source")
     assert result.status == BLOCKED and "1 of 2 values wrong; [1] is 2, expected 3" in result.stdout, result
     expected = {"wrong": "fail", "builds": "pass", "needs": "unsupported"} | dict.fromkeys(mistakes, "not_run")
-    assert outcomes(result) == {f"{name}/source": outcome for name, outcome in expected.items()}
+    assert result.user_outcomes == {f"{name}/source": outcome for name, outcome in expected.items()}
     for name, (_, cause) in mistakes.items():
         assert cause in users(result)[f"{name}/source"]["message"]
 
@@ -273,7 +257,7 @@ def test_one_new_recording_is_adopted_and_the_others_are_kept(machine, cases):
     assert "with --record" in machine.clgate("accept", differing.out, *adopt).last_line
     assert machine.clgate("accept", machine.run("--cases", cases, "--record", **run).out, *adopt).status == 0
     after = machine.run("--cases", cases, "--baseline", baseline, **run)
-    assert outcomes(after) == {"first/source": "pass", "second/source": "fail"}, after
+    assert after.user_outcomes == {"first/source": "pass", "second/source": "fail"}, after
 
 
 def test_a_recording_is_not_dropped_for_a_case_that_gave_no_output(machine, cases):

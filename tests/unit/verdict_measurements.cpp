@@ -42,6 +42,22 @@ TEST(Slowdowns, OfBuildsBlockFromTenTimesAsLong) {
   EXPECT_EQ(ruledOn(timed(kUsualTimes, "build"), timed({100, 100, 100}, "build")), "blocked slower");
 }
 
+TEST(Slowdowns, OfUsersKernelsBlockFromFiveTimesAsLongAndNeverWithholdTheVerdict) {
+  const auto own = [](double seconds, double share = 1) {
+    CaseRecord record = timed({seconds, seconds, seconds}, measured::kRun, share);
+    record.id = "user/a/source";
+    record.kept["user/a/source:inputs"] = "00";
+    return record;
+  };
+  EXPECT_EQ(ruledOn(own(1), own(4)), "approved slower");
+  EXPECT_EQ(ruledOn(own(1), own(5)), "blocked slower");
+  EXPECT_EQ(ruledOn(own(1), own(6, 0.5)), "approved noisy");
+  EXPECT_EQ(ruledOn(own(1e-5), own(9e-4)), "approved");
+  CaseRecord untimed = own(1);
+  untimed.measurements.clear();
+  EXPECT_EQ(ruledOn(untimed, own(5)), "approved");
+}
+
 TEST(Slowdowns, FollowThePolicy) {
   EXPECT_EQ(ruledOn(timed(kUsualTimes), timed(kDoubledTimes), {.blockingSlowdown = 3}), "approved slower");
   EXPECT_EQ(ruledOn(timed(kUsualTimes), timed({12, 12, 12}), {.blockingSlowdown = 1.1}), "blocked slower");

@@ -1,0 +1,46 @@
+// Jobs whose outputs may rightly change with the driver.
+#include <cmath>
+
+#include "tests/application/application.hpp"
+
+namespace application {
+namespace {
+
+// The second kernel takes its floats as bytes, as OpenCV's do.
+void computeReals(const Setting& it) {
+  const cl::Program program = it.build(R"(
+    kernel void blend(global float* out, global const float* in) {
+      float x = in[get_global_id(0)];
+      out[get_global_id(0)] = x / 3.0f + x * x;
+    }
+    kernel void hidden(global uchar* out, global const float* in) {
+      float x = in[get_global_id(0)];
+      ((global float*)out)[get_global_id(0)] = x / 3.0f + x * x;
+    })");
+  std::vector<float> values(1024);
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = std::sin(static_cast<float>(i)) * (i == 5 ? 1e4F : 1);
+  const cl::Buffer out = it.bufferOf(std::vector<float>(values.size()));
+  it.launch(program, "blend", values.size(), out, it.bufferOf(values));
+  it.launch(program, "hidden", values.size(), it.bufferOf(std::vector<float>(values.size())),
+            it.bufferOf(values));
+  it.queue.finish();
+}
+
+void appendAndLeak(const Setting& it) {
+  const cl::Program program = it.build(R"(
+    kernel void append(global int* list, global int* count) {
+      int value = get_global_id(0);
+      if (value % 3 == 0) list[atomic_inc(count)] = value;
+    }
+    kernel void address(global ulong* place, global int* steady) { place[0] = (ulong)steady; steady[0] = 42; })");
+  it.launch(program, "append", 12, it.counting(16), it.bufferOf<cl_int>({0}));
+  it.launch(program, "address", 1, it.counting(2), it.counting(1));
+  it.queue.finish();
+}
+
+}  // namespace
+
+Jobs outputJobs() { return {{"reals", computeReals}, {"unsteady", appendAndLeak}}; }
+
+}  // namespace application
