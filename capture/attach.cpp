@@ -73,9 +73,9 @@ void patchTableOf(cl_platform_id platform) {
   installHooks(*table, slot);
 }
 
-void patchDriver(const std::string& library, int flags) {
+void patchDriver(const std::string& library) {
   if (library.empty()) return;
-  void* opened = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL | flags);
+  void* opened = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (opened != nullptr) {
     std::ranges::for_each(platformsOfDriver(opened), patchTableOf);
   } else if (const char* why = dlerror()) {
@@ -83,18 +83,27 @@ void patchDriver(const std::string& library, int flags) {
   }
 }
 
-// A loader opens those that a variable lists before this library, if at all, and its vendor files' in any
-// order.
+// CUDA's loader cuts this variable short as it reads it, and the program's children would not be watched.
+void stayInListOfDrivers() {
+  Dl_info own{};
+  dladdr(&isAttached, &own);
+  const std::string listed = variable("OCL_ICD_FILENAMES").value_or("");
+  if (!listed.empty() && !listed.ends_with(own.dli_fname))
+    setenv("OCL_ICD_FILENAMES", (listed + ":" + own.dli_fname).c_str(), 1);
+}
+
+// The loader has opened those that OCL_ICD_FILENAMES lists. It may not have come to the vendor files yet.
 void patchDrivers() {
-  DriverSources sources = findDriverSources(LoaderRules::either, kUsualVendorFolder, variable);
-  for (const std::string& library : sources.listedLibraries) patchDriver(library, RTLD_NOLOAD);
-  for (const fs::path& folder : sources.folders) {
+  for (const LoadedPlatform& loaded : loadedPlatforms()) patchTableOf(loaded.platform);
+  for (const fs::path& folder :
+       findDriverSources(LoaderRules::either, kUsualVendorFolder, variable).folders) {
     for (const fs::path& file : entriesOf(folder, "*.icd")) {
       std::string library;
       std::getline(std::ifstream(file), library);
-      patchDriver(library, 0);
+      patchDriver(library);
     }
   }
+  stayInListOfDrivers();
 }
 
 // False where the program is not being watched, or the hooks are in place already.

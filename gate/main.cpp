@@ -111,6 +111,8 @@ void addCaptureOptions(CLI::App& command, CaptureOptions& options) {
   command
       .add_option("--case-timeout", options.caseTimeout, "Seconds for the replay of one case (default: 300)")
       ->check(CLI::Range(0.01, 10000.0));
+  command.add_flag("--own-cache", options.hasOwnCache,
+                   "Leave the program your XDG_CACHE_HOME, not an empty one");
   command.add_flag("--no-command", options.leavesCommandOut,
                    "Keep only kernels, and never run the program again");
 }

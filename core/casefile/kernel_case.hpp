@@ -154,7 +154,11 @@ struct CaseProgram {
 struct Command {
   std::vector<std::string> words;
   fs::path folder;
+  // What it would write in that folder. It then runs in one that has links to all the rest.
+  std::vector<std::string> written;
   std::map<std::string, std::string> environment;
+  // For the variables that are not set where it runs.
+  std::map<std::string, std::string> defaults;
   // A regular expression, or empty.
   std::string pattern;
   // A machine may lack the program.

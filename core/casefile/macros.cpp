@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "core/casefile/source_lines.hpp"
+
 namespace clgate::casefile {
 namespace {
 
@@ -19,8 +21,6 @@ struct Token {
 };
 
 using Tokens = std::deque<Token>;
-
-bool isWordLetter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
 
 size_t wordLength(std::string_view text) {
   return std::ranges::find_if_not(text, isWordLetter) - text.begin();

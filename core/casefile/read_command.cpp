@@ -12,12 +12,23 @@ void readWords(Command& made, const Keys& keys) {
     keys.reject("command", R"("command" is a list of the program and its arguments, which no shell reads)");
 }
 
-void readEnvironment(Command& made, const Keys& keys) {
-  for (const std::string& setting : keys.of("environment").texts("environment")) {
+std::map<std::string, std::string> variablesUnder(const char* key, const Keys& keys) {
+  std::map<std::string, std::string> variables;
+  for (const std::string& setting : keys.of(key).texts(key)) {
     const size_t equals = setting.find('=');
     if (equals == 0 || equals == std::string::npos)
-      keys.reject("environment", R"("environment" is a list of settings, such as ["MODE=fast"])");
-    made.environment[setting.substr(0, equals)] = setting.substr(equals + 1);
+      keys.reject(key, R"("{}" is a list of settings, such as ["MODE=fast"])", key);
+    variables[setting.substr(0, equals)] = setting.substr(equals + 1);
+  }
+  return variables;
+}
+
+void readWritten(Command& made, const Keys& keys) {
+  for (const fs::path written : keys.of("writes").texts("writes")) {
+    const fs::path inside = (written / "").lexically_normal().parent_path();
+    if (inside.empty() || inside.is_absolute() || *inside.begin() == "..")
+      keys.reject("writes", R"("writes" names files and folders inside the command's folder)");
+    made.written.push_back(inside);
   }
 }
 
@@ -28,7 +39,9 @@ Argument recordedText() { return {.name = "output", .type = {kTextType}, .isReco
 void readCommand(KernelCase& made, const Keys& keys, const fs::path& folder, Problems& problems) {
   Command& command = made.command.emplace();
   problems.attempt([&] { readWords(command, keys); });
-  problems.attempt([&] { readEnvironment(command, keys); });
+  problems.attempt([&] { command.environment = variablesUnder("environment", keys); });
+  problems.attempt([&] { command.defaults = variablesUnder("defaults", keys); });
+  problems.attempt([&] { readWritten(command, keys); });
   problems.attempt([&] { command.folder = fs::absolute(folder / keys.text("folder", ".")); });
   problems.attempt([&] { command.isOptional = keys.of("optional").flag("optional"); });
   problems.attempt([&] {

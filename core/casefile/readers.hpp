@@ -53,7 +53,8 @@ class ProgramReader {
 };
 
 // The keys that only a case with a command has.
-inline const Words kCommandKeys{"command", "expect_output", "folder", "environment", "optional"};
+inline const Words kCommandKeys{"command",     "expect_output", "folder",  "writes",
+                                "environment", "defaults",      "optional"};
 void readCommand(KernelCase& made, const Keys& keys, const fs::path& folder, Problems& problems);
 
 // Every key that some kind of argument has.

@@ -9,6 +9,8 @@ namespace clgate::casefile {
 
 inline constexpr size_t kMostSourceMegabytes = 16;
 
+inline bool isWordLetter(unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; }
+
 // A line as the preprocessor sees it: it goes on past a backslash, and past the line ends in a comment.
 struct SourceLine {
   std::string_view text;

@@ -94,10 +94,14 @@ class CaseWriter {
   void addCommand(const Command& command) {
     addTexts("command", command.words);
     addText("folder", command.folder.string());
-    std::vector<std::string> settings;
-    for (const auto& [variable, value] : command.environment)
-      settings.push_back(fmt::format("{}={}", variable, value));
-    if (!settings.empty()) addTexts("environment", settings);
+    if (!command.written.empty()) addTexts("writes", command.written);
+    for (const auto& [key, variables] :
+         {std::pair{"environment", command.environment}, {"defaults", command.defaults}}) {
+      std::vector<std::string> settings;
+      for (const auto& [variable, value] : variables)
+        settings.push_back(fmt::format("{}={}", variable, value));
+      if (!settings.empty()) addTexts(key, settings);
+    }
     if (command.isOptional) add("optional", true);
     if (!command.pattern.empty()) addText("expect_output", command.pattern);
     if (!subject_.arguments.empty()) addText("expect_output", "baseline");

@@ -47,17 +47,23 @@ std::vector<cl_platform_id> platformsOfDriver(void* library) {
   return list(count, platforms.data(), nullptr) == CL_SUCCESS ? platforms : std::vector<cl_platform_id>{};
 }
 
-std::string driverFileOf(cl_platform_id platform) {
-  for (const std::string& file : loadedFiles()) {
+std::vector<LoadedPlatform> loadedPlatforms() {
+  std::vector<LoadedPlatform> all;
+  for (const std::filesystem::path file : loadedFiles()) {
     // A loader passes the question on to a driver.
-    if (file.empty() || std::filesystem::path(file).filename().string().starts_with("libOpenCL")) continue;
+    if (file.empty() || file.filename().string().starts_with("libOpenCL")) continue;
     void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (library == nullptr) continue;
-    const bool offersIt = std::ranges::count(platformsOfDriver(library), platform) > 0;
+    for (cl_platform_id platform : platformsOfDriver(library)) all.push_back({absolute(file), platform});
     dlclose(library);
-    if (offersIt) return std::filesystem::absolute(file);
   }
-  return "";
+  return all;
+}
+
+std::string driverFileOf(cl_platform_id platform) {
+  const auto all = loadedPlatforms();
+  const auto found = std::ranges::find(all, platform, &LoadedPlatform::platform);
+  return found == all.end() ? "" : found->file;
 }
 
 }  // namespace clgate

@@ -1,6 +1,9 @@
 #include "core/system/inspect.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
+#include <cstring>
 #include <fstream>
 
 #include "core/system/text.hpp"
@@ -10,6 +13,12 @@ namespace clgate {
 std::optional<std::string> variable(const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
+}
+
+std::vector<std::string> variableNames() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) names.emplace_back(*entry, strcspn(*entry, "="));
+  return names;
 }
 
 std::optional<std::string> startOf(const fs::path& file, size_t mostBytes) {

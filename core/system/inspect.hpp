@@ -11,6 +11,7 @@ namespace clgate {
 
 // An environment variable.
 std::optional<std::string> variable(const std::string& name);
+std::vector<std::string> variableNames();
 
 // The start of a regular file, also of one in /proc or /sys, whose size says nothing.
 std::optional<std::string> startOf(const fs::path& file, size_t mostBytes = 4096);

@@ -71,6 +71,8 @@ ApplicationRun runWatched(ProcessSetup setup, const fs::path& folder, std::optio
   setup.changes.merge(environmentFor(folder));
   setup.isForeground = true;
   ApplicationRun run;
+  writeAtomically(folder / "started", "");
+  run.started = fs::last_write_time(folder / "started");
   const int inputBefore = unreadInputBytes();
   const SignalRelay relay;
   ChildProcess child(setup);

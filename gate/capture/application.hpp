@@ -8,6 +8,8 @@ namespace clgate::capture {
 struct ApplicationRun {
   // As waitpid gives it.
   int status = 0;
+  // By the clock of the file system that has the sightings.
+  fs::file_time_type started;
   Seconds time{0};
   // It was sent a signal, by the user or at the time limit.
   bool wasStopped = false;

@@ -8,6 +8,7 @@
 #include "core/records/user_cases.hpp"
 #include "core/system/inspect.hpp"
 #include "core/system/text.hpp"
+#include "gate/capture/written_files.hpp"
 
 namespace clgate::capture {
 namespace {
@@ -24,47 +25,84 @@ std::string placeOf(const std::string& program) {
   return program;
 }
 
-// Those that tell the application how to use OpenCL. The others may hold secrets, or belong to today's
-// driver.
-Environment applicationSettings() {
-  Environment settings;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(*entry, strcspn(*entry, "="));
-    if (globMatches("@(?*OPENCL_*|?*_OCL_*|PYTHONPATH)", name) && !globMatches("@(*CACHE*|*_CTX)", name))
-      settings[name] = variable(name).value_or("");
+// The variables that a gate will have too, or that belong to today's driver.
+constexpr const char* kMachinesVariables =
+    "@(PATH|HOME|USER|LOGNAME|LANG|LC_*|TMPDIR|PWD|OLDPWD|SHLVL|_|XDG_*|LD_*|OCL_*|OPENCL_*|CL_*|CUDA_*|"
+    "CLGATE_*|*CACHE*)";
+// Those that tell the application how to use OpenCL. PYOPENCL_CTX is a place in a list that a case does not
+// get.
+constexpr const char* kApplicationsVariables = "@(?*OPENCL_!(CTX)|?*_OCL_*|PYTHONPATH)";
+constexpr const char* kSecretVariables = "@(*TOKEN*|*SECRET*|*PASS*|*KEY*|*AUTH*|*CRED*|*_PROXY|*_proxy)";
+
+bool isUtf8(const std::string& text) { return parseJson(dump(text)) == text; }
+
+casefile::Command describeCommand(const CapturedCommand& captured, const CaseFolder& folder) {
+  const ApplicationRun& run = captured.run;
+  if (run.wasStopped || run.status != 0) throw std::runtime_error("it did not end by itself with status 0");
+  if (run.hasReadInput) throw std::runtime_error("it read its standard input, which a case does not get");
+  if (const std::string place = writtenArgument(captured.words, run.started, folder.scratch());
+      !place.empty())
+    throw std::runtime_error(
+        fmt::format("it writes to {}, as each run of the gate would; give it a path in its working folder",
+                    firstLine(place)));
+  casefile::Command made{captured.words, fs::current_path(),
+                         filesWrittenIn(fs::current_path(), run.started, folder.scratch())};
+  made.isOptional = true;
+  made.words[0] = placeOf(made.words[0]);
+  for (std::string& word : made.words) {
+    if (!made.written.empty() && word.starts_with("../") && isThere(word)) word = fs::absolute(word);
   }
-  return settings;
+  if (!std::ranges::all_of(made.words, isUtf8) || !std::ranges::all_of(made.written, isUtf8))
+    throw std::runtime_error("one of its arguments or files has a name that is not UTF-8");
+  for (const std::string& name : variableNames()) {
+    const std::string value = variable(name).value_or("");
+    if (globMatches(kMachinesVariables, name) || globMatches(kSecretVariables, name) ||
+        !isUtf8(name + value) || name.empty())
+      continue;
+    (globMatches(kApplicationsVariables, name) ? made.environment : made.defaults)[name] = value;
+  }
+  if (captured.hasOwnCache)
+    made.environment["XDG_CACHE_HOME"] =
+        variable("XDG_CACHE_HOME").value_or(variable("HOME").value_or("") + "/.cache");
+  return made;
+}
+
+// As a scheduler would run it: without the other variables of this shell.
+casefile::KernelCase withoutDefaults(casefile::KernelCase subject) {
+  std::vector<std::string> start{"env"};
+  for (const auto& setting : std::exchange(subject.command->defaults, {}))
+    start.push_back("--unset=" + setting.first);
+  subject.command->words.insert(subject.command->words.begin(), start.begin(), start.end());
+  return subject;
 }
 
 }  // namespace
 
-casefile::KernelCase commandCaseOf(const std::vector<std::string>& command, const ApplicationRun& run,
-                                   const CaseFolder& folder, Seconds limit) {
-  if (run.wasStopped || run.status != 0) throw std::runtime_error("it did not end by itself with status 0");
-  if (run.hasReadInput) throw std::runtime_error("it read its standard input, which a case does not get");
-  if (run.time > limit) throw std::runtime_error(fmt::format("it took longer than {:g} s", limit.count()));
-  if (std::ranges::any_of(command, [](const std::string& word) { return parseJson(dump(word)) != word; }))
-    throw std::runtime_error("one of its arguments is not UTF-8");
-  casefile::KernelCase made{.name = kCommandCaseName,
-                            .command = casefile::Command{.words = command,
-                                                         .folder = fs::current_path(),
-                                                         .environment = applicationSettings(),
-                                                         .isOptional = true},
-                            .isPrivate = true};
-  made.command->words[0] = placeOf(command[0]);
-  std::cerr << "clgate: running the command once more, as a case\n";
-  folder.removeCases();
-  std::vector<PlannedCase> plan;
-  addToPlan(plan, made, folder);
-  const Replayer replayer(folder, watch::only(watch::Seen::launch, run.sightings).at(0).device, limit);
-  const CaseRecord record = replayer.run(plan, "").at(plan[0].id);
+casefile::KernelCase commandCaseOf(const CapturedCommand& captured, const CaseFolder& folder, Seconds limit) {
+  if (captured.run.time > limit)
+    throw std::runtime_error(fmt::format("it took longer than {:g} s", limit.count()));
+  casefile::KernelCase made{
+      .name = kCommandCaseName, .command = describeCommand(captured, folder), .isPrivate = true};
+  std::cerr << "clgate: running the command again, as a case\n";
+  const Replayer replayer(folder, watch::only(watch::Seen::launch, captured.run.sightings).at(0).device,
+                          limit);
+  const auto replay = [&](const casefile::KernelCase& subject) {
+    folder.removeCases();
+    std::vector<PlannedCase> plan;
+    addToPlan(plan, subject, folder);
+    return replayer.run(plan, "").at(plan[0].id);
+  };
+  CaseRecord record = replay(withoutDefaults(made));
+  if (record.outcome == Outcome::pass) made.command->defaults.clear();
+  if (!made.command->defaults.empty() && record.outcome != Outcome::timeout) record = replay(made);
   if (record.outcome != Outcome::pass) throw std::runtime_error(whyNotPassed(record));
   made.seconds = timeLimitFor(record.seconds);
   return made;
 }
 
 std::string applicationName(const std::vector<std::string>& command) {
-  const auto named = std::ranges::find_if(command, [](const std::string& word) {
+  const auto named = std::ranges::find_if(command, [&](const std::string& word) {
+    if (&word != command.data() && globMatches("-[WX]", (&word)[-1])) return false;
     const std::string last = fs::path(word).filename();
     return !last.empty() && !globMatches("@(-*|*=*)", word) &&
            !globMatches("@(*[[:space:]]*|env|?(ba)sh|python*([0-9.]))", last);

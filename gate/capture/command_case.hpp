@@ -8,9 +8,15 @@ namespace clgate::capture {
 
 inline constexpr const char* kCommandCaseName = "application";
 
-// Runs the command once more, as a case. Throws std::runtime_error, with the reason, where it makes none.
-casefile::KernelCase commandCaseOf(const std::vector<std::string>& command, const ApplicationRun& run,
-                                   const CaseFolder& folder, Seconds limit);
+struct CapturedCommand {
+  std::vector<std::string> words;
+  ApplicationRun run;
+  // It needs what is in the user's XDG_CACHE_HOME.
+  bool hasOwnCache = false;
+};
+
+// Runs the command again, as a case. Throws std::runtime_error, with the reason, where it makes none.
+casefile::KernelCase commandCaseOf(const CapturedCommand& captured, const CaseFolder& folder, Seconds limit);
 
 // For the cases' folder: "ffmpeg", or "job" for `env A=1 python3 job.py`.
 std::string applicationName(const std::vector<std::string>& command);

@@ -29,6 +29,7 @@ struct Candidate {
   SourceHints hints;
   std::vector<CaseRecord> repeats;
   std::vector<CaseRecord> probes;
+  bool hasReorderedRepeat = false;
 };
 
 using Candidates = std::list<Candidate>;
@@ -131,6 +132,10 @@ class DeviceReplay {
                                return probe.outcome != Outcome::pass;
                              }) > 0;
       if (hasFailed && wasInterrupted()) throw std::runtime_error(whyNotPassed({}));
+      if (candidate.probes.empty() || candidate.probes[0].id.find(kReorderedProbe) == std::string::npos)
+        return;
+      candidate.repeats.push_back(candidate.probes[0]);
+      candidate.hasReorderedRepeat = true;
     });
   }
 
@@ -174,12 +179,12 @@ class DeviceReplay {
       casefile::Argument& argument = subject.arguments[index];
       if (!argument.ownsMemory()) continue;
       OutputSamples samples{load(argument.initial, argument.type), distinctOutputs(candidate.repeats, index),
-                            distinctOutputs(candidate.probes, index), typicalInput};
+                            distinctOutputs(candidate.probes, index), typicalInput,
+                            candidate.hasReorderedRepeat};
       std::ranges::replace(samples.repeats, Bytes(), samples.initial);
       std::ranges::replace(samples.rerounded, Bytes(), samples.initial);
-      const std::string whyNot = chooseExpectation(argument, samples, candidate.hints);
-      if (!whyNot.empty())
-        kept.remarks.push_back(fmt::format("{} is not checked: {}", argument.name, whyNot));
+      const std::string remark = chooseExpectation(argument, samples, candidate.hints);
+      if (!remark.empty()) kept.remarks.push_back(fmt::format("{} {}", argument.name, remark));
     }
     // Any of a program's cases may be the one that has to build it.
     subject.seconds =

@@ -13,10 +13,10 @@ using Lexemes = std::vector<std::string>;
 
 // Words, numbers and single signs.
 Lexemes lexemesOf(std::string_view code) {
-  const auto isInWord = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
   Lexemes found;
   while (!code.empty()) {
-    const size_t length = std::max<size_t>(std::ranges::find_if_not(code, isInWord) - code.begin(), 1);
+    const size_t length =
+        std::max<size_t>(std::ranges::find_if_not(code, casefile::isWordLetter) - code.begin(), 1);
     if (std::isspace(static_cast<unsigned char>(code[0])) == 0) found.emplace_back(code.substr(0, length));
     code.remove_prefix(length);
   }
@@ -98,11 +98,15 @@ bool followsCast(const Lexemes& lexemes, size_t at) {
 void noteLexemes(SourceHints& hints, const Lexemes& lexemes) {
   for (size_t at = 0; at < lexemes.size(); ++at) {
     const auto is = [&](const char* pattern) { return globMatches(pattern, lexemes[at]); };
-    const bool isStatement =
-        at > 0 && globMatches("@([;{}]|else|\\))", lexemes[at - 1]) && !followsCast(lexemes, at);
+    const bool isNew = hints.words.insert(lexemes[at]).second;
+    if (!isNew && !lexemes[at].starts_with("atom")) continue;
+    hints.mayDependOnSchedule |=
+        is("@(while|goto|*sub_group*|work_group_*|*_linear_id|get_enqueued_local_size)");
     hints.usesDoubles |= is("*double*");
     hints.usesReals |= is("@(*float*|*half?([0-9]|16)|read_image[fh]|vloada_half*)");
     hints.allowsCoarseMath |= is("@(native|half)_*");
+    const bool isStatement =
+        at > 0 && globMatches("@([;{}]|else|\\))", lexemes[at - 1]) && !followsCast(lexemes, at);
     hints.usesResultOfAtomic |=
         !isStatement && is("@(atom|atomic|atomic_fetch)_@(inc|dec|add|sub|xchg|exchange)*");
   }

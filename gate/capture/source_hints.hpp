@@ -12,6 +12,10 @@ struct SourceHints {
   bool allowsCoarseMath = false;
   // As where work-items append to a list, in whichever order they happen to run.
   bool usesResultOfAtomic = false;
+  // Its work-items may wait for each other, or count on their places in sub-groups.
+  bool mayDependOnSchedule = false;
+  // The names in its text.
+  std::set<std::string> words;
 };
 
 // From the functions and macros that the kernel names, and those that they name. Without a preprocessor a

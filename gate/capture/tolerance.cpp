@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "core/values/pixel_format.hpp"
 #include "gate/capture/typing.hpp"
@@ -32,15 +33,9 @@ double tidied(double value) {
 
 size_t valuesIn(const Bytes& data, const Type& type) { return data.size() / type.bytes() * type.width; }
 
-double medianOf(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
-}
-
 // Of the values that the kernel has changed: the others may be whatever the memory held.
 struct Written {
+  // Of the different magnitudes, so that a sentinel such as FLT_MAX counts once however often it is written.
   double median = 0;
   double rootMeanSquare = 0;
   double span = 0;
@@ -49,28 +44,41 @@ struct Written {
   bool hasSubnormals = false;
 };
 
+// With an empty `initial`, all values count.
 Written writtenValues(const Bytes& output, const Bytes& initial, const Type& type) {
+  constexpr size_t kMostMagnitudes = 1 << 16;
+  constexpr double kLeastSentinel = 1e30;
   Written written;
-  std::vector<double> magnitudes;
-  long double squares = 0;
-  long double least = INFINITY;
-  long double most = -INFINITY;
+  std::set<double> magnitudes;
+  double least = INFINITY;
+  double most = -INFINITY;
   for (size_t nth = 0; nth < valuesIn(output, type); ++nth) {
     const Bits bits = type.get(output, nth);
-    if (bits == type.get(initial, nth) || !type.scalar.isFinite(bits)) continue;
-    const long double value = type.scalar.valueOf(bits);
+    if ((!initial.empty() && bits == type.get(initial, nth)) || !type.scalar.isFinite(bits)) continue;
+    const double value =
+        type.scalar.isReal() ? type.scalar.real(bits) : static_cast<double>(type.scalar.integer(bits));
     written.hasSubnormals |= type.scalar.isSubnormal(bits);
-    if (value != 0) magnitudes.push_back(static_cast<double>(std::abs(value)));
-    squares += value * value;
+    // Past the limit, an even sample.
+    const bool isSampled =
+        magnitudes.size() < kMostMagnitudes || written.count % (output.size() / kMostMagnitudes | 1) == 0;
+    if (type.scalar.isReal() && isSampled && value != 0 && std::abs(value) < kLeastSentinel)
+      magnitudes.insert(std::abs(value));
     least = std::min(least, value);
     most = std::max(most, value);
     ++written.count;
   }
-  if (written.count == 0) return written;
-  written.median = medianOf(std::move(magnitudes));
-  written.rootMeanSquare = static_cast<double>(std::sqrt(squares / written.count));
-  written.span = static_cast<double>(most - least);
+  if (written.count > 0) written.span = most - least;
+  if (magnitudes.empty()) return written;
+  written.median = *std::next(magnitudes.begin(), (std::ssize(magnitudes) - 1) / 2);
+  const double squares = std::inner_product(magnitudes.begin(), magnitudes.end(), magnitudes.begin(), 0.0);
+  written.rootMeanSquare = std::sqrt(squares / static_cast<double>(magnitudes.size()));
   return written;
+}
+
+// A launch that finds its own results in a buffer writes them again, and seems to change nothing.
+const Bytes& contentsBefore(const OutputSamples& samples) {
+  static const Bytes kUnknown;
+  return samples.repeats[0] == samples.initial ? kUnknown : samples.initial;
 }
 
 bool isNormalized(const Type& type) {
@@ -83,7 +91,7 @@ class Tuner {
   Tuner(const Argument& output, const OutputSamples& samples, const SourceHints& hints)
       : comparison_{output.type},
         samples_(samples),
-        written_(writtenValues(samples.repeats[0], samples.initial, output.type)) {
+        written_(writtenValues(samples.repeats[0], contentsBefore(samples), output.type)) {
     const Scalar& scalar = output.type.scalar;
     Tolerance& within = comparison_.tolerance;
     if (scalar.isReal()) {
@@ -173,30 +181,28 @@ class Tuner {
 
 }  // namespace
 
-double typicalMagnitude(const Bytes& data, const Type& type) {
-  return writtenValues(data, Bytes(data.size(), '\0'), type).median;
-}
+double typicalMagnitude(const Bytes& data, const Type& type) { return writtenValues(data, {}, type).median; }
 
 std::string chooseExpectation(Argument& output, const OutputSamples& samples, const SourceHints& hints) {
   const auto isInitial = [&](const Bytes& contents) { return contents == samples.initial; };
   const bool isUntouched =
       std::ranges::all_of(samples.repeats, isInitial) && std::ranges::all_of(samples.rerounded, isInitial);
-  if (const auto guessed =
-          isUntouched ? std::nullopt : guessRealType(output, samples.repeats[0], samples.initial, hints))
+  if (const auto guessed = guessRealType(output, samples.repeats[0], contentsBefore(samples), hints))
     output.isCast = retype(output, *guessed);
   Tuner tuner(output, samples, hints);
-  if (hints.usesResultOfAtomic && !isUntouched) tuner.freeOrder();
+  const bool mayComeInAnyOrder = hints.usesResultOfAtomic && !samples.hasReorderedRepeat && !isUntouched;
+  if (mayComeInAnyOrder) tuner.freeOrder();
   if (!tuner.admit(samples.repeats)) {
     tuner.freeOrder();
-    if (!tuner.admit(samples.repeats)) return "it differs from replay to replay";
+    if (!tuner.admit(samples.repeats)) return "is not checked: it differs from replay to replay";
   }
   if (!tuner.admit(samples.rerounded) && !tuner.admitStepsOfOne(samples.rerounded) &&
       !tuner.admitAsOutliers(samples.rerounded))
-    return "it changes too much with the rounding";
+    return "is not checked: it changes too much with the rounding";
   output.tolerance = tuner.tolerance();
   output.staysUnchanged = isUntouched;
   output.isRecorded = !isUntouched;
-  return "";
+  return mayComeInAnyOrder ? "may come in any order, as the kernel uses what an atomic function returns" : "";
 }
 
 }  // namespace clgate::capture

@@ -13,14 +13,16 @@ struct OutputSamples {
   std::vector<casefile::Bytes> rerounded;
   // The usual magnitude of the launch's real inputs, or 0. An output near 0 has errors of that scale.
   double typicalInput = 0;
+  // One of the repeats ran its work-items in another order.
+  bool hasReorderedRepeat = false;
 };
 
-// Sets the argument's expectation and tolerance, and perhaps its type. Where it cannot be checked, it gets no
-// expectation, and the result says why.
+// Sets the argument's expectation and tolerance, and perhaps its type. Where the check is weak or missing,
+// the result says so, as the rest of a sentence about the argument.
 std::string chooseExpectation(casefile::Argument& output, const OutputSamples& samples,
                               const SourceHints& hints);
 
-// The median magnitude of the finite values that are not 0; 0 where there are none.
+// The median of the different magnitudes above 0; 0 where there are none.
 double typicalMagnitude(const casefile::Bytes& data, const casefile::Type& type);
 
 }  // namespace clgate::capture

@@ -25,7 +25,7 @@ ApplicationRun runApplication(const CaptureOptions& options, const CaseFolder& f
   Environment variables{{watch::kCasesVariable, folder.path()},
                         {watch::kLaunchesVariable, std::to_string(options.launches)},
                         {watch::kMegabytesVariable, std::to_string(options.megabytes)}};
-  if (!cache.path().empty()) variables["XDG_CACHE_HOME"] = cache.path();
+  if (!cache.path().empty() && !options.hasOwnCache) variables["XDG_CACHE_HOME"] = cache.path();
   return runWatched({.command = options.command, .changes = variables}, folder.scratch());
 }
 
@@ -83,6 +83,9 @@ int captureCommand(const CaptureOptions& options) {
   const ApplicationRun run = runApplication(options, folder);
   // Standard output is the application's.
   std::cerr << fmt::format("clgate: {}\n", endingSentence(options.command, run.status));
+  if (run.status != 0 && !run.wasStopped && !options.hasOwnCache)
+    std::cerr
+        << "clgate: it ran with an empty XDG_CACHE_HOME; if it needs files from there, give --own-cache\n";
   if (watch::only(watch::Seen::launch, run.sightings).empty())
     throw std::runtime_error(
         "the program launched no kernel, so there is no case; `clgate doctor -- COMMAND` says why");
@@ -96,7 +99,8 @@ int captureCommand(const CaptureOptions& options) {
       fmt::format("{} seen, {} kept\n{}", counted(kernels.size(), "kernel"), kept, kernelLines(kernels));
   std::optional<casefile::KernelCase> commandCase;
   try {
-    if (!options.leavesCommandOut) commandCase = commandCaseOf(options.command, run, folder, limit);
+    if (!options.leavesCommandOut)
+      commandCase = commandCaseOf({options.command, run, options.hasOwnCache}, folder, limit);
   } catch (const std::runtime_error& obstacle) {
     summary += fmt::format("  left out   the command itself: {}\n", obstacle.what());
   }

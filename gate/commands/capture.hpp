@@ -14,6 +14,7 @@ struct CaptureOptions {
   size_t megabytes = 1024;
   double caseTimeout = 300;
   bool leavesCommandOut = false;
+  bool hasOwnCache = false;
 };
 
 int captureCommand(const CaptureOptions& options);

@@ -78,7 +78,8 @@ ProgramExamination examineProgram(const std::vector<std::string>& command, std::
                   {{"the dynamic linker says: " + driver.error}}, driver.library));
     note(found, driver.clues);
   }
-  if (!hasDevice && (examination.findings.empty() || !examination.devices.empty()))
+  if (!hasDevice && (examination.findings.empty() || !examination.devices.empty() ||
+                     !only(Seen::no_such_type, run.sightings).empty()))
     examination.findings.push_back(whyNoDevice(examination, run.sightings));
   return examination;
 }

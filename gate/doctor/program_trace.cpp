@@ -59,9 +59,10 @@ class ProcessTraceReader {
         attempt_ = {.library = fileNamedIn(text)};
     }
     if (!attempt_) return;
-    // Only a library that is whole gets initialized.
-    if (text.starts_with("calling init: ")) attempt_->error.clear();
-    if (text.starts_with("calling init: ") || contains(text, "destroying link map")) return endAttempt();
+    // Only a library that is whole gets initialized. One that was loaded before is just opened.
+    const bool isWhole = text.starts_with("calling init: ") || text.starts_with("opening file=");
+    if (isWhole) attempt_->error.clear();
+    if (isWhole || contains(text, "destroying link map")) return endAttempt();
     if (text.ends_with(" (fatal)")) {
       attempt_->error = text.substr(0, text.rfind(' '));
       return endAttempt();

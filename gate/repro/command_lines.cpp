@@ -28,7 +28,7 @@ std::string Hints::commandFor(const Finding& finding) const {
   const auto device = std::ranges::find(run->devices, finding.device, &DeviceRecord::key);
   if (device == run->devices.end()) return "";
   const auto record = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
-  if (record == device->cases.end() || !isFailure(record->outcome)) return "";
+  if (record == device->cases.end() || !isFailure(record->outcome) || isCommandCase(record->id)) return "";
   return fmt::format("clgate repro {} {}{} --out repro", shellWord(folder.string()), shellWord(record->id),
                      run->devices.size() > 1 ? deviceOption(*run, *device) : "");
 }

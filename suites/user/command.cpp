@@ -33,8 +33,7 @@ Environment coldCaches(const fs::path& folder) {
   fs::create_directories(folder);
   Environment variables{{kCacheVariable, folder}};
   const auto shared = variable(kCacheVariable);
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string name(*entry, strcspn(*entry, "="));
+  for (const std::string& name : variableNames()) {
     if (variable(name) == shared && name.find("CACHE") != std::string::npos) variables[name] = folder;
   }
   return variables;
@@ -55,6 +54,23 @@ Environment bindingToDevice(const fs::path& folder) {
   return variables;
 }
 
+// Makes `mirror`, with links to all that `folder` holds but what the command would write over.
+void linkAllBut(const std::vector<std::string>& written, const fs::path& folder, const fs::path& mirror) {
+  std::set<fs::path> parents{""};
+  for (const fs::path file : written) {
+    for (fs::path parent = file.parent_path(); !parent.empty(); parent = parent.parent_path())
+      parents.insert(parent);
+  }
+  for (const fs::path& parent : parents) {
+    fs::create_directories(mirror / parent);
+    for (const fs::path& entry : entriesOf(folder / parent)) {
+      const fs::path inside = parent / entry.filename();
+      if (!parents.contains(inside) && std::ranges::count(written, inside.string()) == 0)
+        fs::create_symlink(entry, mirror / inside);
+    }
+  }
+}
+
 class CommandRun {
  public:
   explicit CommandRun(const KernelCase& subject)
@@ -62,9 +78,13 @@ class CommandRun {
     if (!hasFolder_ && !command_.isOptional) missProgram("the folder in which it runs is missing");
     const ScratchFolder scratch("command-", variable(kCacheVariable).value_or(fs::temp_directory_path()));
     Environment variables = bindingToDevice(scratch.path());
-    variables.merge(coldCaches(scratch.path() / "cache"));
     variables.insert(command_.environment.begin(), command_.environment.end());
-    const fs::path folder = hasFolder_ ? command_.folder : scratch.path() / "cache";
+    variables.merge(coldCaches(scratch.path() / "cache"));
+    for (const auto& [name, value] : command_.defaults)
+      variables.emplace(name, variable(name).value_or(value));
+    const bool isMirrored = !hasFolder_ || !command_.written.empty();
+    const fs::path folder = isMirrored ? scratch.path() / "folder" : command_.folder;
+    if (isMirrored) linkAllBut(command_.written, command_.folder, folder);
     variables["PWD"] = folder;
     notify(&Observer::activityStarts, "the command");
     result_ = runKept({.command = command_.words, .changes = variables, .folder = folder});
@@ -103,8 +123,11 @@ class CommandRun {
   std::string whyNoLaunch() const {
     const auto first = [&](Seen what) { return watch::only(what, sightings_).front().text; };
     if (saw(Seen::launch)) return ": it chooses another driver itself";
-    if (saw(Seen::broken_driver))
-      return ": the driver does not load in its process: " + first(Seen::broken_driver);
+    if (saw(Seen::broken_driver)) {
+      // It may name the application's own files.
+      std::cerr << first(Seen::broken_driver) << "\n";
+      return ": the driver does not load in its process";
+    }
     if (saw(Seen::no_context)) return ": it gets no context: " + first(Seen::no_context);
     if (saw(Seen::context)) return ", although it makes a context";
     if (saw(Seen::listed)) return ": it sees the device, and does not use it";

@@ -7,17 +7,17 @@
 
 namespace clgate::user {
 
+// The first run is never a sample, as some drivers compile at the first launch.
 void timeRuns(UserExecutor& executor, const UserExecutor::InitialData& initial, double firstSeconds) {
-  constexpr size_t kFewestRuns = 3;
-  constexpr size_t kMostRuns = 9;
-  constexpr double kEnoughTime = 0.1;
-  // Further runs could take such a case past its time limit.
-  constexpr double kLongestRepeatedRun = 5;
+  constexpr double kUsualTimeLimit = 60;
+  // A further run could take the case past its limit.
+  if (firstSeconds > executor.subject.seconds.value_or(kUsualTimeLimit) / 3)
+    return journal::warn(
+        "not timed, as it takes over a third of its time limit; give it a longer \"timeout\"");
   std::vector<double> times;
-  if (firstSeconds > kLongestRepeatedRun) times.push_back(firstSeconds);
   double spent = 0;
-  while (firstSeconds <= kLongestRepeatedRun &&
-         (times.size() < kFewestRuns || (times.size() < kMostRuns && spent < kEnoughTime))) {
+  const auto needsMore = [&] { return (times.size() < 3 && spent < 3) || (times.size() < 9 && spent < 0.1); };
+  while (needsMore()) {
     spent += secondsOf([&] {
       // A kernel that ran again on its own results could go out of bounds, or never end.
       executor.refill(initial);

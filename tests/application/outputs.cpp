@@ -29,18 +29,34 @@ void computeReals(const Setting& it) {
 
 void appendAndLeak(const Setting& it) {
   const cl::Program program = it.build(R"(
-    kernel void append(global int* list, global int* count) {
+    kernel void append(global int* list, global int* count, global int* placed) {
       int value = get_global_id(0);
+      placed[value] = -value;
       if (value % 3 == 0) list[atomic_inc(count)] = value;
     }
     kernel void address(global ulong* place, global int* steady) { place[0] = (ulong)steady; steady[0] = 42; })");
-  it.launch(program, "append", 12, it.counting(16), it.bufferOf<cl_int>({0}));
+  it.launch(program, "append", 12, it.counting(16), it.bufferOf<cl_int>({0}), it.counting(12));
   it.launch(program, "address", 1, it.counting(2), it.counting(1));
+  it.queue.finish();
+}
+
+// The second launch finds its own results, and a step of sin() is many of the noise.
+void drawTwice(const Setting& it) {
+  const cl::Program program = it.build(R"(
+    typedef struct { float x, y; } Point;
+    kernel void ring(global Point* out, global float* noise) {
+      int i = get_global_id(0);
+      out[i] = (Point){cos(i * 0.1f), sin(i * 0.1f)};
+      float grown = sin(i * 12.9898f) * 43758.5453f;
+      noise[i] = grown - floor(grown);
+    })");
+  const cl::Buffer points = it.bufferOf(std::vector<float>(512));
+  for (int round = 0; round < 2; ++round) it.launch(program, "ring", 256, points, it.counting(256));
   it.queue.finish();
 }
 
 }  // namespace
 
-Jobs outputJobs() { return {{"reals", computeReals}, {"unsteady", appendAndLeak}}; }
+Jobs outputJobs() { return {{"reals", computeReals}, {"ring", drawTwice}, {"unsteady", appendAndLeak}}; }
 
 }  // namespace application

@@ -139,6 +139,30 @@ def test_rounding_may_change_and_results_may_not(machine):
         assert result.status == status and len(result.ids("fail")) == 2 * status, result
 
 
+def test_built_in_functions_may_round_differently(machine):
+    result = capture(machine, SAMPLE, "ring")
+    assert "ring: noise is not checked: it changes too much with the rounding" in result.stderr, result
+    record(machine)
+    assert gate(machine, fault="source_misread=sin(=>1.0000003f * sin(").status == APPROVED
+    assert len(gate(machine, fault="source_misread=sin(=>1.001f * sin(").ids("fail")) == 2
+
+
+def test_the_command_is_run_again_without_harm_and_with_its_variables(machine):
+    (machine.folder / "logs").mkdir()
+    machine.write("logs/settings", "add")
+    script = f'[ "$MODEL" = m ] && echo x >> logs/ledger && {SAMPLE} $(cat logs/settings)'
+    machine.variables |= {"MODEL": "m", "MY_TOKEN": "t0p"}
+    assert "and the command" in capture(machine, "sh", "-c", script, options=()).stderr
+    assert "t0p" not in (machine.folder / "cases/app/application.toml").read_text()
+    del machine.variables["MODEL"]
+    assert machine.run("--cases", "cases", only="user/*/command").user_outcomes == {"app/application/command": "pass"}
+    assert (machine.folder / "logs/ledger").read_text() == "x\n"
+
+    shutil.rmtree(machine.folder / "cases")
+    result = capture(machine, "sh", "-c", f"{SAMPLE} add >> {machine.folder}/logs/ledger", options=())
+    assert "the command itself: it writes to" in result.stderr and set(cases_in(machine)) == {"add"}, result
+
+
 def test_outputs_that_do_not_repeat_never_block(machine):
     result = capture(machine, SAMPLE, "unsteady")
     assert "address: place is not checked: it differs from replay to replay" in result.stderr, result
@@ -146,7 +170,7 @@ def test_outputs_that_do_not_repeat_never_block(machine):
     assert (
         gate(machine, fault="source_misread=value = get_global_id(0)=>value = 11 - get_global_id(0)").status == APPROVED
     )
-    for fault in "] = value=>] = value + 1", "= 42=>= 43":
+    for fault in "] = value=>] = value + 1", "= 42=>= 43", "placed[value]=>placed[11 - value]":
         assert gate(machine, fault=f"source_misread={fault}").status == BLOCKED
 
 

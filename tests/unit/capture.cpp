@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <cfloat>
 #include <random>
 
 #include "gate/capture/command_case.hpp"
@@ -72,6 +73,15 @@ TEST(CapturedTolerances, WidenToWhatRoundingDoesAndNoFurther) {
   EXPECT_TRUE(accepts(sensitive, wave(5e-4), wave(0)));
   EXPECT_FALSE(accepts(sensitive, wave(1e-2), wave(0)));
   EXPECT_FALSE(tunedFor("float", wave(0), {wave(0.1)}).isChecked());
+}
+
+TEST(CapturedTolerances, AreNotWidenedBySentinels) {
+  for (const float miss : {FLT_MAX, 1e10F}) {
+    const auto distances = [&](float factor) {
+      return bytesFrom<float>([=](size_t i) { return i % 4 == 0 ? factor * std::sin(i) : miss; });
+    };
+    EXPECT_FALSE(accepts(tunedFor("float", distances(1)), distances(1.001), distances(1)));
+  }
 }
 
 TEST(CapturedTolerances, LetAFewValuesAtAThresholdFlip) {
