@@ -43,8 +43,7 @@ void Snapshot::readPiece(const Piece& piece, cl_command_queue queue, std::span<c
   char* target = &contents_.at(piece.argument).at(piece.offset);
   const cl_event* list = waits.empty() ? nullptr : waits.data();
   const Triple start{};
-  Triple region{1, 1, 1};
-  std::ranges::copy(source.shape.size, region.begin());
+  const Triple region = source.shape.region();
   // An extension may have made another object under a handle that we know.
   if (source.base == nullptr && !isImage &&
       query<size_t>(next_.clGetMemObjectInfo, source.handle, CL_MEM_SIZE) != bytes)

@@ -22,13 +22,14 @@ as_user cmake -S . -B build/release -DBUILD_TESTING=OFF -DCLGATE_GTEST_SOURCE=/u
   -DCMAKE_CXX_FLAGS="-isystem \"$headers\"" "$@"
 as_user cmake --build build/release --parallel "$(nproc)"
 
-newest=$(objdump -T build/release/bin/* | grep -o 'GLIBC_[0-9.]*' | cut -d _ -f 2 | sort -V | tail -n 1)
+programs=(build/release/bin/* build/release/lib/clgate/*)
+newest=$(objdump -T "${programs[@]}" | grep -o 'GLIBC_[0-9.]*' | cut -d _ -f 2 | sort -V | tail -n 1)
 if [[ $(printf '%s\n' "$newest" $oldest_glibc | sort -V | tail -n 1) != "$oldest_glibc" ]]; then
   echo "The programs need glibc $newest." >&2
   exit 1
 fi
 # A search path into the toolchain, or a shared C++ runtime, would get in the way of a driver's own.
-if objdump -p build/release/bin/* | grep -E 'RPATH|RUNPATH|NEEDED +lib(stdc\+\+|gcc)'; then
+if objdump -p "${programs[@]}" | grep -E 'RPATH|RUNPATH|NEEDED +lib(stdc\+\+|gcc)'; then
   echo "The programs must not have the entries above." >&2
   exit 1
 fi

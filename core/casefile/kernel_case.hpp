@@ -84,6 +84,12 @@ struct Argument {
   bool ownsMemory() const { return isMemory() && !isNull && !whole; }
   bool isChecked() const { return isRecorded || staysUnchanged || expected.isGiven(); }
   uint64_t checkedBytes() const { return checkedCount == 0 ? bytes() : checkedCount * type.bytes(); }
+  // Of an image: its size, with 1 on the axes that it lacks.
+  Triple region() const {
+    Triple all{1, 1, 1};
+    std::ranges::copy(size, all.begin());
+    return all;
+  }
   Comparison comparison() const { return {type, tolerance}; }
 };
 

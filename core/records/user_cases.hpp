@@ -46,6 +46,9 @@ inline std::string headersKey(const std::string& id) { return id + ":headers"; }
 inline std::string outputKey(const std::string& id) { return id + ":output:"; }
 inline std::string checkKey(const std::string& id) { return id + ":check:"; }
 
+// The seconds that a case has where nothing says otherwise.
+inline constexpr double kUsualTimeLimit = 60;
+
 // Starts the message of a case that does not fit its kernel.
 inline constexpr std::string_view kMistake = "the case's mistake: ";
 inline constexpr const char* kDiffersSignature = ": differs from the recording";

@@ -183,6 +183,7 @@ class DeviceReplay {
                             candidate.hasReorderedRepeat};
       std::ranges::replace(samples.repeats, Bytes(), samples.initial);
       std::ranges::replace(samples.rerounded, Bytes(), samples.initial);
+      undoNudges(argument, samples.repeats[0], samples.rerounded, candidate.hints);
       const std::string remark = chooseExpectation(argument, samples, candidate.hints);
       if (!remark.empty()) kept.remarks.push_back(fmt::format("{} {}", argument.name, remark));
     }
@@ -203,10 +204,11 @@ class DeviceReplay {
 }  // namespace
 
 std::optional<double> timeLimitFor(double seconds) {
-  constexpr double kUsualLimit = 60;
+  using user::kUsualTimeLimit;
   constexpr double kRoom = 8;
-  return kRoom * seconds > kUsualLimit ? std::optional(kUsualLimit * std::ceil(kRoom * seconds / kUsualLimit))
-                                       : std::nullopt;
+  return kRoom * seconds > kUsualTimeLimit
+             ? std::optional(kUsualTimeLimit * std::ceil(kRoom * seconds / kUsualTimeLimit))
+             : std::nullopt;
 }
 
 std::string whyNotPassed(const CaseRecord& record) {

@@ -123,6 +123,22 @@ std::vector<KernelCase> probesOf(const KernelCase& subject, const SourceHints& h
   return probes;
 }
 
+void undoNudges(const Argument& argument, const Bytes& reference, std::vector<Bytes>& outputs,
+                const SourceHints& hints) {
+  if (outputs.empty()) return;
+  const Bytes initial = load(argument.initial, argument.type);
+  Bytes nudged = initial;
+  const auto type = realTypeOf(argument, initial, hints);
+  if (!type || !nudge(nudged, *type)) return;
+  for (Bytes& output : outputs) {
+    for (size_t nth = 0; nth < initial.size() / type->bytes() * type->width; ++nth) {
+      if (type->get(reference, nth) == type->get(initial, nth) &&
+          type->get(output, nth) == type->get(nudged, nth))
+        type->set(output, nth, type->get(initial, nth));
+    }
+  }
+}
+
 double typicalInputOf(const KernelCase& subject, const std::set<size_t>& written, const SourceHints& hints) {
   double largest = 0;
   for (size_t index = 0; index < subject.arguments.size(); ++index) {

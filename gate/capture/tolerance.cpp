@@ -21,7 +21,7 @@ constexpr double kMostShareOfScale = 1e-2;
 constexpr double kMostSeenOutliers = 0.02;
 
 double usualRelative(const Scalar& scalar, const SourceHints& hints) {
-  if (scalar == kHalf) return 1e-2;
+  if (scalar == kHalf) return 2e-2;
   if (scalar == kFloat) return hints.allowsCoarseMath ? 1e-3 : 3e-5;
   return hints.allowsCoarseMath ? 1e-6 : 1e-12;
 }

@@ -33,7 +33,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr Seconds kCaseLimit{60};
+constexpr Seconds kCaseLimit{user::kUsualTimeLimit};
 constexpr Seconds kNightlyCaseLimit{300};
 
 std::string placeForRecord(const std::string& path) {

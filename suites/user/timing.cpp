@@ -1,6 +1,7 @@
 #include "suites/user/timing.hpp"
 
 #include "core/records/measurements.hpp"
+#include "core/records/user_cases.hpp"
 #include "core/system/deadline.hpp"
 #include "fixtures/device/host_reference.hpp"
 #include "fixtures/journal/journal.hpp"
@@ -9,7 +10,6 @@ namespace clgate::user {
 
 // The first run is never a sample, as some drivers compile at the first launch.
 void timeRuns(UserExecutor& executor, const UserExecutor::InitialData& initial, double firstSeconds) {
-  constexpr double kUsualTimeLimit = 60;
   // A further run could take the case past its limit.
   if (firstSeconds > executor.subject.seconds.value_or(kUsualTimeLimit) / 3)
     return journal::warn(

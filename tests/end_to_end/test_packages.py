@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from conftest import APPROVED, BUILD, need
+from conftest import APPROVED, BUILD, SAMPLE, need
 
 
 @pytest.fixture(scope="module")
@@ -21,6 +21,12 @@ def test_the_tarball_runs_with_its_own_modules(machine, tree):
     result = machine.run("--tier", "nightly", only="math/hypot/float/*")
     assert result.status == APPROVED, result
     assert result.cases["math/hypot/float/source"]["outcome"] == "pass"
+
+
+def test_the_tarball_captures(machine, tree):
+    machine.program = tree / "bin/clgate"
+    result = machine.clgate("capture", "--out", "cases", "--", SAMPLE, "add")
+    assert "1 kernel case and the command" in result.stderr, result
 
 
 def test_the_installed_tree_serves_ctest(machine, tree):
