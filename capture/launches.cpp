@@ -46,11 +46,14 @@ void writeEnded() {
 }
 
 // Where earlier ones are stuck, as behind a user event, this one would be too.
-void finish(const Table& next, cl_command_queue queue, std::unique_ptr<Snapshot> snapshot) {
+void awaitBriefly(const Table& next, cl_command_queue queue, const Snapshot& snapshot) {
   next.clFlush(queue);
   const auto end = std::chrono::steady_clock::now() + kLongestWait;
-  while (unfinishedCount == 0 && !snapshot->hasEnded() && std::chrono::steady_clock::now() < end)
+  while (unfinishedCount == 0 && !snapshot.hasEnded() && std::chrono::steady_clock::now() < end)
     std::this_thread::sleep_for(kPollInterval);
+}
+
+void addUnfinished(std::unique_ptr<Snapshot> snapshot) {
   unfinishedBytes += snapshot->bytes();
   const std::scoped_lock lock(unfinishedMutex);
   unfinished.push_back(std::move(snapshot));
@@ -114,13 +117,15 @@ cl_int watchLaunch(const Table& next, const Launch& launch,
       waits.assign(launch.waits, launch.waits + launch.count);
       snapshot->read(launch.queue, waits);
       waits.insert(waits.end(), snapshot->events().begin(), snapshot->events().end());
+      // Before the launch, which is the application's to flush.
+      awaitBriefly(next, launch.queue, *snapshot);
     });
   }
   const cl_int code =
       waits.empty() ? enqueue(launch.count, launch.waits) : enqueue(waits.size(), waits.data());
   quietly([&] {
     if (code != CL_SUCCESS && snapshot) snapshot->discard();
-    if (snapshot) finish(next, launch.queue, std::move(snapshot));
+    if (snapshot) addUnfinished(std::move(snapshot));
     const KernelOrigin unnamed;
     const KernelOrigin& origin = kernel ? *kernel->origin : unnamed;
     if (code == CL_SUCCESS && isFirstLaunch(launch.queue, origin.id))

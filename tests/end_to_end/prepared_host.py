@@ -11,7 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from conftest import BUILD, OWN_CXX_RUNTIME, Machine, need
+from conftest import BUILD, OWN_CXX_RUNTIME, Machine
 
 HEALTHY, BROKEN = 0, 1
 NVIDIA_NODES = ("dev/nvidiactl", "dev/nvidia0", "dev/nvidia-uvm")
