@@ -109,11 +109,9 @@ class CaseReader {
     const bool launchesHaveAll = !launches.empty() && std::ranges::all_of(launches, namesProgram<TomlTable>);
     if (!namesProgram(keys) && !launchesHaveAll)
       problems_.add(keys.where("") + R"(: a case needs "source" or "spirv", or a "command")");
-    if (problems_.attempt([&] {
-          made.program =
-              programs_.read(!namesProgram(keys) && launchesHaveAll ? keys.under(launches[0]) : keys);
-        }))
-      problems_.attempt([&] { readPaths(made, keys); });
+    const Keys programKeys = !namesProgram(keys) && launchesHaveAll ? keys.under(launches[0]) : keys;
+    const bool programIsSound = problems_.attempt([&] { made.program = programs_.read(programKeys); });
+    if (programIsSound) problems_.attempt([&] { readPaths(made, keys); });
     problems_.attempt([&] { made.onlyBuilds = keys.of("build_only").flag("build_only"); });
     if (made.onlyBuilds) return readBuildOnly(made, keys);
 

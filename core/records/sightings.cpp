@@ -48,7 +48,7 @@ std::vector<Sighting> only(Seen what, std::vector<Sighting> sightings) {
 }
 
 fs::path library() {
-  const fs::path file = fs::path(besideClgate("../lib/clgate/libclgate-capture.so")).lexically_normal();
+  fs::path file = fs::path(besideClgate("../lib/clgate/libclgate-capture.so")).lexically_normal();
   if (!isThere(file)) throw std::invalid_argument(file.string() + " is missing: install all of clgate");
   return file;
 }

@@ -54,7 +54,7 @@ struct SeenDevice {
   std::string name;
   std::string driverVersion;
 
-  auto operator<=>(const SeenDevice&) const = default;
+  auto operator<=>(const SeenDevice&) const = default;  // NOLINT(modernize-use-nullptr): a false report
 };
 
 struct Sighting {

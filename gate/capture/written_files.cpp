@@ -41,7 +41,7 @@ std::string writtenArgument(const std::vector<std::string>& command, fs::file_ti
     std::vector<std::string> words = splitAt(argument, ' ');
     words.push_back(argument);
     for (const std::string& word : words) {
-      const std::string named = word.substr(word.find_last_of("=>") + 1);
+      std::string named = word.substr(word.find_last_of("=>") + 1);
       if (!globMatches("@(/?*|../*)", named) || globMatches("@(/dev/*|/proc/*|/tmp?(/))", named)) continue;
       if (isWrittenFile(named, since) || !filesWrittenIn(fs::absolute(named), since, ours).empty())
         return named;

@@ -61,7 +61,7 @@ std::string kernelLines(const std::vector<SeenKernel>& kernels) {
   }
   std::vector lines = leftOut;
   lines.insert(lines.end(), inPart.begin(), inPart.end());
-  const std::string all = fmt::format("{}", fmt::join(lines, ""));
+  std::string all = fmt::format("{}", fmt::join(lines, ""));
   if (lines.size() <= kMostListedKernels) return all;
   logPrivately(all);
   return fmt::format("{}  and {} more, in {}\n",

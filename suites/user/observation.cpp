@@ -6,7 +6,9 @@
 #include "core/system/deadline.hpp"
 #include "core/system/inspect.hpp"
 #include "core/system/text.hpp"
+#include "fixtures/device/contexts.hpp"
 #include "fixtures/journal/journal.hpp"
+#include "fixtures/kernel/build.hpp"
 #include "suites/user/inspection.hpp"
 #include "suites/user/requirements.hpp"
 
@@ -18,6 +20,24 @@ void keepParameters(const KernelCase& subject) {
   const std::string& kernel = subject.steps.at(0).kernel;
   if (kernels != nullptr && kernels->contains(kernel))
     journal::keep(kObserveParameters, textOf(kernels->at(kernel)));
+}
+
+// A kernel may read local memory that it has not written, and gets what the last one left there.
+void litterLocalMemory(int run) {
+  constexpr std::array<cl_uint, 3> kPatterns{0, 0x7f7f7f7f, 0xc2c2c2c2};
+  constexpr size_t kGroupsPerUnit = 16;
+  const auto& limits = device().record.capabilities.limits;
+  const cl_uint words =
+      std::min<uint64_t>(limits.at("local_memory_bytes") - 1024, 256 << 10) / sizeof(cl_uint);
+  const Source source{R"(kernel void litter(volatile local uint* memory, uint words, uint pattern) {
+    for (uint i = 0; i < words; ++i) memory[i] = pattern;
+  })"};
+  cl::Kernel kernel(recentProgram("litter", [&] { return buildFromSource(context(), source); }), "litter");
+  kernel.setArg(0, cl::Local(words * sizeof(cl_uint)));
+  kernel.setArg(1, words);
+  kernel.setArg(2, kPatterns.at(run % kPatterns.size()));
+  queue().enqueueNDRangeKernel(kernel, cl::NullRange,
+                               kGroupsPerUnit * device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS), 1);
 }
 
 // An argument that is left as it was gets an empty line.
@@ -33,8 +53,11 @@ void keepOutputs(const KernelCase& subject, const std::string& id, BuildPath pat
     return load(subject.arguments[index].initial, subject.arguments[index].type);
   };
   std::map<size_t, std::set<std::string>> seen;
+  int runs = 0;
   const auto runOnce = [&] {
     executor.placeAll(initial);
+    if (path != BuildPath::binary && device().has("compiler")) litterLocalMemory(runs);
+    ++runs;
     executor.run();
     for (size_t i = 0; i < subject.arguments.size(); ++i) {
       if (!subject.arguments[i].ownsMemory()) continue;
@@ -46,8 +69,7 @@ void keepOutputs(const KernelCase& subject, const std::string& id, BuildPath pat
   // The first run may include a part of the build.
   runOnce();
   double spent = 0;
-  for (int runs = 1; runs < kFewestRuns || (runs < kMostRuns && spent < kEnoughTime); ++runs)
-    spent += secondsOf(runOnce);
+  while (runs < kFewestRuns || (runs < kMostRuns && spent < kEnoughTime)) spent += secondsOf(runOnce);
   for (const auto& [index, digests] : seen)
     journal::keep(kObservedOutput + std::to_string(index), fmt::format("{}\n", fmt::join(digests, "\n")));
 }

@@ -40,6 +40,14 @@ void appendAndLeak(const Setting& it) {
   it.queue.finish();
 }
 
+// As OpenCV's Canny does at a corner of its tile.
+void readUnwrittenLocalMemory(const Setting& it) {
+  const cl::Program program = it.build(
+      "kernel void stale(global int* out, volatile local int* tile) { out[get_global_id(0)] = tile[9]; }");
+  it.launch(program, "stale", 4, it.counting(4), cl::Local(64));
+  it.queue.finish();
+}
+
 // The second launch finds its own results, and a step of sin() is many of the noise.
 void drawTwice(const Setting& it) {
   const cl::Program program = it.build(R"(
@@ -57,6 +65,11 @@ void drawTwice(const Setting& it) {
 
 }  // namespace
 
-Jobs outputJobs() { return {{"reals", computeReals}, {"ring", drawTwice}, {"unsteady", appendAndLeak}}; }
+Jobs outputJobs() {
+  return {{"reals", computeReals},
+          {"ring", drawTwice},
+          {"stale", readUnwrittenLocalMemory},
+          {"unsteady", appendAndLeak}};
+}
 
 }  // namespace application

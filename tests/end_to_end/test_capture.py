@@ -174,6 +174,11 @@ def test_outputs_that_do_not_repeat_never_block(machine):
         assert gate(machine, fault=f"source_misread={fault}").status == BLOCKED
 
 
+def test_an_output_that_depends_on_what_local_memory_held_is_not_checked(machine):
+    machine.variables["CLGATE_REAL_DRIVER"] = "libpocl.so.2"
+    assert "stale: out is not checked" in capture(machine, SAMPLE, "stale").stderr
+
+
 def test_source_and_data_stay_with_their_owner(machine):
     assert capture(machine, SAMPLE, "add", options=(), umask=0o022).status == 0
     assert not [file for file in (machine.folder / "cases").glob("**/*") if file.stat().st_mode & 0o077]
