@@ -1,10 +1,8 @@
 // Reads one [[arg]] table.
 #include <fmt/ranges.h>
 
-#include <cmath>
-
+#include "core/casefile/read_data.hpp"
 #include "core/casefile/readers.hpp"
-#include "core/system/hex.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate::casefile {
@@ -20,8 +18,6 @@ Words joinedWords(const std::vector<Words>& groups) {
 
 const Words kKindKeys(kKindNames.begin(), kKindNames.end());
 const Words kOriginKeys{"values", "value", "file", "fill", "seed", "start"};
-const Words kExpectKeys{"expect", "expect_file"};
-const Words kToleranceKeys{"ulp", "absolute", "relative", "norm", "outliers", "order", "record", "checked"};
 const Words kPartKeys{"part_of", "origin"};
 const Words kMemoryKeys = joinedWords(
     {{"values", "file", "fill", "seed", "min", "max", "start", "step"}, kExpectKeys, kToleranceKeys});
@@ -32,14 +28,6 @@ const std::vector<Words> kKeysOfKind{
     {"count"},
     joinedWords({{"format", "size"}, kPartKeys, kMemoryKeys}),
     {"filter", "normalized"}};
-
-Bytes bytesOfHexText(std::string digits) {
-  std::erase_if(digits, [](unsigned char letter) { return std::isspace(letter) != 0; });
-  if (digits.empty() || digits.size() % 2 != 0 ||
-      digits.find_first_not_of("0123456789abcdefABCDEF") != std::string::npos)
-    throwInvalid("bytes in quotes are pairs of hexadecimal digits, such as \"0100 803f\"");
-  return bytesOfHex(digits);
-}
 
 class ArgumentReader {
  public:
@@ -61,7 +49,7 @@ class ArgumentReader {
       // Without its data, an image may lack its size too.
       if (isSound || !keys_.given({"size", "count"}).empty())
         isSound = problems_.attempt([&] { readSize(); }) && isSound;
-      problems_.attempt([&] { readTolerance(); });
+      problems_.attempt([&] { readTolerance(made_, keys_); });
       if (isSound) problems_.attempt([&] { settleCount(); });
     }
     return made_;
@@ -137,12 +125,6 @@ class ArgumentReader {
     }
   }
 
-  void checkLimit(std::string_view key, Wide count) const {
-    if (count * made_.type.bytes() <= Wide{kMostArgumentMegabytes} << 20) return;
-    keys_.reject(key, "{} elements of {} are more than the limit of {} MB for an argument", count,
-                 made_.type.name, kMostArgumentMegabytes);
-  }
-
   // Empty where no array has an axis for each of the image's.
   std::vector<size_t> sizeOfImageData() const {
     for (const Data* data : {&made_.initial, &made_.expected}) {
@@ -157,7 +139,7 @@ class ArgumentReader {
   void readSize() {
     if (made_.kind != Kind::image) {
       const int64_t count = keys_.of("count").whole("count", 0, 1, INT64_MAX);
-      checkLimit("count", count);
+      data_.checkLimit("count", count);
       made_.count = count;
       return;
     }
@@ -172,71 +154,8 @@ class ArgumentReader {
                    counted(made_.image.axes, "number"));
     Wide pixels = 1;
     for (const size_t side : made_.size) pixels *= side;
-    checkLimit("size", pixels);
+    data_.checkLimit("size", pixels);
     made_.count = static_cast<uint64_t>(pixels);
-  }
-
-  Number number(std::string_view key, const TomlItem& item, const Scalar& scalar) const {
-    try {
-      return numberOf(item, scalar);
-    } catch (const std::invalid_argument& error) {
-      keys_.of(key).reject(item, fmt::format("\"{}\": {}", key, error.what()));
-    }
-  }
-
-  Number single(const char* key, const Scalar& scalar, Number fallback) const {
-    if (!keys_.has(key)) return fallback;
-    const TomlItems list = keys_.of(key).items(key);
-    if (!list.shape.empty()) keys_.reject(key, "\"{}\" must be one number", key);
-    return number(key, list.items.front(), scalar);
-  }
-
-  Data listed(std::string_view key) const {
-    const Type& type = made_.type;
-    TomlItems list = keys_.of(key).items(key);
-    Data data{.origin = key == "fill" ? Origin::fill : Origin::listed};
-    const auto* text = list.shape.empty() ? std::get_if<std::string>(&list.items.front().value) : nullptr;
-    if (text != nullptr && type.isBytes()) {
-      data.bytes = keys_.at(key, [&] { return bytesOfHexText(*text); });
-      data.count = data.bytes.size();
-      return data;
-    }
-    if (key == "fill" && list.shape.empty())
-      list = {std::vector(type.width, list.items.front()), {type.width}};
-    data.shape = list.shape;
-    data.count = keys_.at(key, [&] { return elementsIn(list.shape, type); });
-    data.bytes.resize(data.count * type.bytes());
-    // One problem for each line that has any.
-    uint32_t badLine = 0;
-    for (size_t nth = 0; nth < list.items.size(); ++nth) {
-      const TomlItem& item = list.items[nth];
-      const auto store = [&] {
-        type.set(data.bytes, nth, bitsOf(number(key, item, type.scalar), type.scalar));
-      };
-      if (item.line != badLine && !problems_.attempt(store)) badLine = item.line;
-    }
-    return data;
-  }
-
-  Data inFile(std::string_view key) const {
-    const fs::path file = folder_ / keys_.text(key);
-    Data data = keys_.at(key, [&] { return describeFile(file, made_.type); });
-    checkLimit(key, data.count);
-    return data;
-  }
-
-  Data seededData() const {
-    const Scalar& scalar = made_.type.scalar;
-    Data data{
-        .origin = Origin::seeded,
-        .seed = static_cast<uint64_t>(single("seed", kUlong, {}).whole),
-        .first = single("min", scalar, scalar.isReal() ? Number{} : Number{scalar.lowest()}),
-        .second = single("max", scalar, scalar.isReal() ? Number{.real = 1} : Number{scalar.highest()})};
-    const double span = data.second.real - data.first.real;
-    if (data.first.whole > data.second.whole || span < 0 || !std::isfinite(span))
-      keys_.reject(keys_.has("min") ? "min" : "max",
-                   R"("min" must not be above "max", and the range must be finite)");
-    return data;
   }
 
   void readInitial() {
@@ -250,16 +169,16 @@ class ArgumentReader {
     if (made_.isSeries && made_.type.isBytes())
       keys_.reject(key, "only a number or a vector can change with each launch");
     if (key == "file") {
-      made_.initial = inFile(key);
+      made_.initial = data_.inFile(key);
       made_.initial.isPadded = keys_.of("padded").flag("padded");
     } else if (key == "seed") {
-      made_.initial = seededData();
+      made_.initial = data_.seededData();
     } else if (key == "start") {
       made_.initial = {.origin = Origin::ramp,
-                       .first = single("start", scalar, {}),
-                       .second = single("step", scalar.isReal() ? kDouble : kLong, {1, 1})};
+                       .first = data_.single("start", scalar, {}),
+                       .second = data_.single("step", scalar.isReal() ? kDouble : kLong, {1, 1})};
     } else if (!key.empty()) {
-      made_.initial = listed(key);
+      made_.initial = data_.listed(key);
     } else if (made_.kind == Kind::scalar) {
       keys_.reject("scalar", "a scalar needs a \"value\"");
     }
@@ -267,7 +186,7 @@ class ArgumentReader {
 
   void readExpected() {
     const auto key = oneOf(kExpectKeys);
-    if (key == "expect_file") made_.expected = inFile(key);
+    if (key == "expect_file") made_.expected = data_.inFile(key);
     if (key != "expect") return;
     const TomlItems list = keys_.of(key).items(key);
     const auto* text = list.shape.empty() ? std::get_if<std::string>(&list.items.front().value) : nullptr;
@@ -280,50 +199,7 @@ class ArgumentReader {
       keys_.reject(
           key,
           R"("expect" is a list of values, "baseline" or "unchanged"; a file is given as "expect_file")");
-    made_.expected = listed(key);
-  }
-
-  void readTolerance() {
-    if (!made_.isMemory()) return;
-    for (const auto key : keys_.given(kToleranceKeys)) {
-      if (keys_.given(kExpectKeys).empty()) keys_.reject(key, R"("{}" needs "expect" or "expect_file")", key);
-    }
-    const auto within = [&](const char* key, double most) { return keys_.of(key).number(key, 0, 0, most); };
-    made_.tolerance = {within("ulp", 1e15), within("absolute", 1e300), within("relative", 1),
-                       within("norm", 1), within("outliers", 0.5)};
-    readOrder();
-    readCheckedPart();
-    if (made_.tolerance.ulp > 0 && !made_.type.scalar.isReal())
-      keys_.reject("ulp", R"({} holds whole numbers, so give "absolute" in place of "ulp")", made_.type.name);
-  }
-
-  void readOrder() {
-    const std::string order = keys_.text("order", "fixed");
-    if (order != "fixed" && order != "any") keys_.reject("order", R"("order" is "fixed" or "any")");
-    if (order == "fixed" && keys_.has("record")) keys_.reject("record", R"("record" needs order = "any")");
-    if (order == "any") made_.tolerance.unorderedRecord = keys_.of("record").whole("record", 1, 1, INT32_MAX);
-  }
-
-  void readCheckedPart() {
-    const auto part = keys_.axes("checked", 0);
-    if (keys_.has("checked") && (part.size() != 2 || part[1] == 0))
-      keys_.reject("checked",
-                   R"("checked" is the first element that is compared and their count, as [0, 8])");
-    if (part.empty()) return;
-    made_.firstChecked = part[0];
-    made_.checkedCount = part[1];
-  }
-
-  void checkComparedElements() const {
-    const uint64_t compared = made_.checkedBytes() / made_.type.bytes();
-    if (made_.firstChecked + compared > made_.count)
-      keys_.reject("checked", "\"checked\" ends past the last of {}", counted(made_.count, "element"));
-    if (made_.checkedCount > 0 && made_.expected.isGiven() && made_.expected.count != compared) {
-      keys_.reject(oneOf(kExpectKeys), R"("{}" has {}, and "checked" has {})", oneOf(kExpectKeys),
-                   counted(made_.expected.count, "element"), compared);
-    }
-    if (const size_t record = made_.tolerance.unorderedRecord; record > 0 && compared % record != 0)
-      keys_.reject("record", "\"record\" does not go evenly into {}", counted(compared, "element"));
+    made_.expected = data_.listed(key);
   }
 
   // Rows and columns that are swapped have the right count.
@@ -371,28 +247,17 @@ class ArgumentReader {
     if (made_.count == 0) keys_.reject(kindKey(), "the argument's size is unknown: give a \"count\"");
     made_.initial.count = made_.count;
     checkGenerator();
-    checkComparedElements();
+    checkComparedElements(made_, keys_);
   }
 
   const Keys keys_;
   const fs::path folder_;
   Problems& problems_;
   Argument made_;
+  const DataReader data_{keys_, folder_, made_.type, problems_};
 };
 
 }  // namespace
-
-void checkRamp(const Argument& argument, const Keys& keys) {
-  const Data& data = argument.initial;
-  const Scalar& scalar = argument.type.scalar;
-  if (data.origin != Origin::ramp) return;
-  const uint64_t steps = data.count * argument.type.width - 1;
-  const Wide last = data.first.whole + steps * data.second.whole;
-  const double lastReal = data.first.real + static_cast<double>(steps) * data.second.real;
-  if (scalar.isReal() ? !std::isfinite(scalar.real(scalar.nearest(lastReal)))
-                      : last < scalar.lowest() || last > scalar.highest())
-    keys.reject("start", "the last of these {} values is out of range for {}", steps + 1, scalar.name);
-}
 
 Keys changedArgument(const Keys& original, const TomlTable& change) {
   const Keys changed(change);

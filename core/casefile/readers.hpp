@@ -21,6 +21,13 @@ Keys changedArgument(const Keys& original, const TomlTable& change);
 // Adds every problem that it finds, and then gives what it could read. Files are relative to `folder`.
 Argument readArgument(const Keys& keys, const fs::path& folder, Problems& problems);
 
+inline const Words kExpectKeys{"expect", "expect_file"};
+inline const Words kToleranceKeys{"ulp",      "absolute", "relative", "norm",
+                                  "outliers", "order",    "record",   "checked"};
+void readTolerance(Argument& made, const Keys& keys);
+// Once the argument's count is known.
+void checkComparedElements(const Argument& made, const Keys& keys);
+
 // Throws where evenly spaced values leave the range of their type.
 void checkRamp(const Argument& argument, const Keys& keys);
 
