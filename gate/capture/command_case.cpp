@@ -49,9 +49,6 @@ casefile::Command describeCommand(const CapturedCommand& captured, const CaseFol
                          filesWrittenIn(fs::current_path(), run.started, folder.scratch())};
   made.isOptional = true;
   made.words[0] = placeOf(made.words[0]);
-  for (std::string& word : made.words) {
-    if (!made.written.empty() && word.starts_with("../") && isThere(word)) word = fs::absolute(word);
-  }
   if (!std::ranges::all_of(made.words, isUtf8) || !std::ranges::all_of(made.written, isUtf8))
     throw std::runtime_error("one of its arguments or files has a name that is not UTF-8");
   for (const std::string& name : variableNames()) {
@@ -59,7 +56,7 @@ casefile::Command describeCommand(const CapturedCommand& captured, const CaseFol
     if (globMatches(kMachinesVariables, name) || globMatches(kSecretVariables, name) ||
         !isUtf8(name + value) || name.empty())
       continue;
-    (globMatches(kApplicationsVariables, name) ? made.environment : made.defaults)[name] = value;
+    made.defaults[name] = value;
   }
   if (captured.hasOwnCache)
     made.environment["XDG_CACHE_HOME"] =
@@ -67,11 +64,16 @@ casefile::Command describeCommand(const CapturedCommand& captured, const CaseFol
   return made;
 }
 
+bool isOfShell(const std::pair<std::string, std::string>& setting) {
+  return !globMatches(kApplicationsVariables, setting.first);
+}
+
 // As a scheduler would run it: without the other variables of this shell.
-casefile::KernelCase withoutDefaults(casefile::KernelCase subject) {
+casefile::KernelCase outsideThisShell(casefile::KernelCase subject) {
   std::vector<std::string> start{"env"};
-  for (const auto& setting : std::exchange(subject.command->defaults, {}))
-    start.push_back("--unset=" + setting.first);
+  for (const auto& setting : subject.command->defaults) {
+    if (isOfShell(setting)) start.push_back("--unset=" + setting.first);
+  }
   subject.command->words.insert(subject.command->words.begin(), start.begin(), start.end());
   return subject;
 }
@@ -92,9 +94,12 @@ casefile::KernelCase commandCaseOf(const CapturedCommand& captured, const CaseFo
     addToPlan(plan, subject, folder);
     return replayer.run(plan, "").at(plan[0].id);
   };
-  CaseRecord record = replay(withoutDefaults(made));
-  if (record.outcome == Outcome::pass) made.command->defaults.clear();
-  if (!made.command->defaults.empty() && record.outcome != Outcome::timeout) record = replay(made);
+  CaseRecord record = replay(outsideThisShell(made));
+  if (record.outcome == Outcome::pass) {
+    std::erase_if(made.command->defaults, isOfShell);
+  } else if (record.outcome != Outcome::timeout) {
+    record = replay(made);
+  }
   if (record.outcome != Outcome::pass) throw std::runtime_error(whyNotPassed(record));
   made.seconds = timeLimitFor(record.seconds);
   return made;

@@ -54,21 +54,24 @@ Environment bindingToDevice(const fs::path& folder) {
   return variables;
 }
 
-// Makes `mirror`, with links to all that `folder` holds but what the command would write over.
-void linkAllBut(const std::vector<std::string>& written, const fs::path& folder, const fs::path& mirror) {
-  std::set<fs::path> parents{""};
-  for (const fs::path file : written) {
-    for (fs::path parent = file.parent_path(); !parent.empty(); parent = parent.parent_path())
-      parents.insert(parent);
+// Gives a likeness of the command's folder below `root`, with links to all but what the command would write
+// over. The folders above it are there too, for paths that start with "..".
+fs::path mirrorOfFolder(const Command& command, const fs::path& root) {
+  const fs::path folder = fs::weakly_canonical(command.folder / "");
+  std::set<fs::path> written;
+  for (const std::string& file : command.written) written.insert(folder / file);
+  std::set<fs::path> parents;
+  for (fs::path above : written.empty() ? std::set{folder / "file"} : written) {
+    while (above.has_relative_path()) parents.insert(above = above.parent_path());
   }
   for (const fs::path& parent : parents) {
-    fs::create_directories(mirror / parent);
-    for (const fs::path& entry : entriesOf(folder / parent)) {
-      const fs::path inside = parent / entry.filename();
-      if (!parents.contains(inside) && std::ranges::count(written, inside.string()) == 0)
-        fs::create_symlink(entry, mirror / inside);
+    fs::create_directories(root / parent.relative_path());
+    for (const fs::path& entry : entriesOf(parent)) {
+      if (!parents.contains(entry) && !written.contains(entry))
+        fs::create_symlink(entry, root / entry.relative_path());
     }
   }
+  return root / folder.relative_path();
 }
 
 class CommandRun {
@@ -83,8 +86,7 @@ class CommandRun {
     for (const auto& [name, value] : command_.defaults)
       variables.emplace(name, variable(name).value_or(value));
     const bool isMirrored = !hasFolder_ || !command_.written.empty();
-    const fs::path folder = isMirrored ? scratch.path() / "folder" : command_.folder;
-    if (isMirrored) linkAllBut(command_.written, command_.folder, folder);
+    const fs::path folder = isMirrored ? mirrorOfFolder(command_, scratch.path() / "root") : command_.folder;
     variables["PWD"] = folder;
     notify(&Observer::activityStarts, "the command");
     result_ = runKept({.command = command_.words, .changes = variables, .folder = folder});
@@ -139,8 +141,9 @@ class CommandRun {
     const int status = *result_.status;
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
       notRun(label_ + " was killed from outside; the host may be out of memory");
-    // As a script does whose program or module is missing.
-    if (command_.isOptional && status != 0 && sightings_.empty())
+    // As a script does whose program or module is missing. A crash may be the driver's, as it is loaded.
+    const bool hasCrashed = WIFSIGNALED(status) || WEXITSTATUS(status) > kExitNotFound;
+    if (command_.isOptional && status != 0 && !hasCrashed && sightings_.empty())
       missProgram("it ends before it calls OpenCL");
     if (status != 0 && !hasFolder_) missProgram("it fails without the folder in which it ran");
     if (saw(Seen::no_such_type) && !saw(Seen::listed) && !saw(Seen::context))

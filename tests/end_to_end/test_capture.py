@@ -150,7 +150,7 @@ def test_built_in_functions_may_round_differently(machine):
 def test_the_command_is_run_again_without_harm_and_with_its_variables(machine):
     (machine.folder / "logs").mkdir()
     machine.write("logs/settings", "add")
-    script = f'[ "$MODEL" = m ] && echo x >> logs/ledger && {SAMPLE} $(cat logs/settings)'
+    script = f'[ "$MODEL" = m ] && echo x >> logs/ledger && {SAMPLE} $(cat ../{machine.folder.name}/logs/settings)'
     machine.variables |= {"MODEL": "m", "MY_TOKEN": "t0p"}
     assert "and the command" in capture(machine, "sh", "-c", script, options=()).stderr
     assert "t0p" not in (machine.folder / "cases/app/application.toml").read_text()
