@@ -5,6 +5,7 @@ CLGATE_SOUNDNESS_SEEDS sets how many seeds each is given.
 
 import os
 import re
+import struct
 import subprocess
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,14 @@ def write_cases(folder, count, fault=""):
     return {line.split("\t")[0]: set(line.split("\t")[1:]) for line in lines.splitlines()}
 
 
+def bytes_of(value, kind):
+    if kind == "bytes":
+        return bytes.fromhex(value) if isinstance(value, str) else bytes([value])
+    if kind in ("float", "double"):
+        return struct.pack(kind[0], value)
+    return (int(value) % 2**64).to_bytes(8, "little")[: SIZES[kind.removeprefix("u")]]
+
+
 def as_c(folder, name):
     """The kernel, and a function `check_<name>` that launches it and compares its outputs."""
     case = tomllib.loads((folder / f"{name}.toml").read_text())
@@ -45,6 +54,9 @@ def as_c(folder, name):
         size = argument.get("count", 1) * SIZES[kind.removeprefix("u")]
         if "scalar" in argument and kind == "bytes":
             size = f"sizeof({parameters[launch['args'].index(argument['name'])].split()[0]})"
+        if "value" in argument:
+            argument["file"] = f"{name}.{place}.bin"
+            (folder / argument["file"]).write_bytes(bytes_of(argument["value"], kind))
         file = f'"{argument["file"]}"' if "file" in argument else "NULL"
         before.append(f"argument[{place}] = load({file}, {size});")
         if "expect_file" in argument:
@@ -87,8 +99,8 @@ def on_oclgrind(machine, count, fault=""):
     features = write_cases(cases, count, fault)
     for file in list(cases.iterdir()):
         name = file.name.split(".")[0]
-        # A folder holds at most 2,000 cases.
-        folder = cases / f"{'vectors' if 'vectors' in features[name] else 'scalars'}{int(name.split('_')[1]) // 2000}"
+        # A folder holds at most 20,000 cases.
+        folder = cases / f"{'vectors' if 'vectors' in features[name] else 'scalars'}{int(name.split('_')[1]) // 20000}"
         folder.mkdir(exist_ok=True)
         file.rename(folder / file.name)
     policy = machine.write("policy.toml", '[[waiver]]\ncases = ["*"]\nreason = "Only its reports count here"\n')
