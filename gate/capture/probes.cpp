@@ -111,7 +111,8 @@ std::vector<KernelCase> probesOf(const KernelCase& subject, const SourceHints& h
     add(ending, [&](KernelCase& probe) { return rewrite(probe.program, ending, edit); });
   };
   // What it requires is groups of different sizes.
-  if (hints.usesResultOfAtomic && !hints.mayDependOnSchedule && subject.needs.empty())
+  if ((hints.usesResultOfAtomic || hints.usesLocalMemory) && !hints.mayDependOnSchedule &&
+      subject.needs.empty())
     addRewritten(kReorderedProbe, [](const std::string& source) { return wrapped(source, reversedIds()); });
   if (!hints.usesReals) return probes;
   add("-nudged", [&](KernelCase& probe) { return nudgeInputs(probe, hints); });

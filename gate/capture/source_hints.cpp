@@ -96,12 +96,16 @@ bool followsCast(const Lexemes& lexemes, size_t at) {
 }
 
 void noteLexemes(SourceHints& hints, const Lexemes& lexemes) {
+  bool hasOpenLoop = false;
+  bool mayPoll = false;
   for (size_t at = 0; at < lexemes.size(); ++at) {
     const auto is = [&](const char* pattern) { return globMatches(pattern, lexemes[at]); };
     const bool isNew = hints.words.insert(lexemes[at]).second;
     if (!isNew && !lexemes[at].starts_with("atom")) continue;
-    hints.mayDependOnSchedule |=
-        is("@(while|goto|*sub_group*|work_group_*|*_linear_id|get_enqueued_local_size)");
+    hints.mayDependOnSchedule |= is("@(*sub_group*|work_group_*|*_linear_id|get_enqueued_local_size)");
+    hints.usesLocalMemory |= is("@(local|__local)");
+    hasOpenLoop |= is("@(while|goto)");
+    mayPoll |= is("@(atom_*|atomic_*|volatile)");
     hints.usesDoubles |= is("*double*");
     hints.usesReals |= is("@(*float*|*half?([0-9]|16)|read_image[fh]|vloada_half*)");
     hints.allowsCoarseMath |= is("@(native|half)_*");
@@ -110,6 +114,7 @@ void noteLexemes(SourceHints& hints, const Lexemes& lexemes) {
     hints.usesResultOfAtomic |=
         !isStatement && is("@(atom|atomic|atomic_fetch)_@(inc|dec|add|sub|xchg|exchange)*");
   }
+  hints.mayDependOnSchedule |= hasOpenLoop && mayPoll;
 }
 
 void noteModule(SourceHints& hints, const Module& module) {

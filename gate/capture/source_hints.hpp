@@ -12,6 +12,8 @@ struct SourceHints {
   bool allowsCoarseMath = false;
   // As where work-items append to a list, in whichever order they happen to run.
   bool usesResultOfAtomic = false;
+  // A group may then read what the group before it left there.
+  bool usesLocalMemory = false;
   // Its work-items may wait for each other, or count on their places in sub-groups.
   bool mayDependOnSchedule = false;
   // The names in its text.

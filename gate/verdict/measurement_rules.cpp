@@ -136,7 +136,11 @@ std::optional<MeasuredRuling> ruleOnUserSpeed(const CaseRecord& now, const CaseR
   if (!now.kept.contains(inputs) || !before->kept.contains(inputs) ||
       now.kept.at(inputs) != before->kept.at(inputs))
     return std::nullopt;
-  if (median(timesOf(now)) < median(timesOf(*before)) + measured::kLeastLongRunSeconds) return std::nullopt;
+  // A kernel that is timed for a tenth of a second varies by half from run to run.
+  const double earlier = median(timesOf(*before));
+  if (median(timesOf(now)) <
+      std::max(earlier + measured::kLeastLongRunSeconds, earlier * basis.policy.blockingSlowdown))
+    return std::nullopt;
   auto found = ruleOnTimes(now, *before, basis);
   if (found && found->ruling.effect == Verdict::none) found->ruling.effect = Verdict::approved;
   return found;

@@ -40,11 +40,21 @@ void appendAndLeak(const Setting& it) {
   it.queue.finish();
 }
 
-// As OpenCV's Canny does at a corner of its tile.
-void readUnwrittenLocalMemory(const Setting& it) {
-  const cl::Program program = it.build(
-      "kernel void stale(global int* out, volatile local int* tile) { out[get_global_id(0)] = tile[9]; }");
+// Both repeat on a CPU, by luck. OpenCV's Canny reads such a word at the edge of its tile.
+void misuseLocalMemory(const Setting& it) {
+  const cl::Program program = it.build(R"(
+    kernel void stale(global int* out, volatile local int* tile) { out[get_global_id(0)] = tile[9]; }
+    kernel void race(global int* out, volatile local int* tile) {
+      tile[0] = get_local_id(0);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[get_global_id(0)] = tile[0];
+    })");
   it.launch(program, "stale", 4, it.counting(4), cl::Local(64));
+  cl::Kernel race(program, "race");
+  const cl::Buffer out = it.counting(4);
+  race.setArg(0, out);
+  race.setArg(1, cl::Local(64));
+  it.queue.enqueueNDRangeKernel(race, cl::NullRange, 4, 4);
   it.queue.finish();
 }
 
@@ -68,7 +78,7 @@ void drawTwice(const Setting& it) {
 Jobs outputJobs() {
   return {{"reals", computeReals},
           {"ring", drawTwice},
-          {"stale", readUnwrittenLocalMemory},
+          {"stale", misuseLocalMemory},
           {"unsteady", appendAndLeak}};
 }
 

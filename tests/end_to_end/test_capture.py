@@ -174,9 +174,10 @@ def test_outputs_that_do_not_repeat_never_block(machine):
         assert gate(machine, fault=f"source_misread={fault}").status == BLOCKED
 
 
-def test_an_output_that_depends_on_what_local_memory_held_is_not_checked(machine):
+def test_an_output_that_depends_on_luck_in_local_memory_is_not_checked(machine):
     machine.variables["CLGATE_REAL_DRIVER"] = "libpocl.so.2"
-    assert "stale: out is not checked" in capture(machine, SAMPLE, "stale").stderr
+    result = capture(machine, SAMPLE, "stale")
+    assert "stale: out is not checked" in result.stderr and "race: out is not checked" in result.stderr, result
 
 
 def test_source_and_data_stay_with_their_owner(machine):

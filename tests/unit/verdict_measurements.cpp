@@ -49,6 +49,7 @@ TEST(Slowdowns, OfUsersKernelsBlockFromFiveTimesAsLongAndNeverWithholdTheVerdict
     record.kept["user/a/source:inputs"] = "00";
     return record;
   };
+  EXPECT_EQ(ruledOn(own(1), own(1.5)), "approved");
   EXPECT_EQ(ruledOn(own(1), own(4)), "approved slower");
   EXPECT_EQ(ruledOn(own(1), own(5)), "blocked slower");
   EXPECT_EQ(ruledOn(own(1), own(6, 0.5)), "approved noisy");
