@@ -51,7 +51,7 @@ bool addIfRoom(std::set<std::string>& known, const std::string& entry) {
 
 // The 2nd, and then the 4th, 16th, 64th and so on: a simulation's first steps hold little.
 bool isMilestone(uint64_t launch) {
-  return launch == 2 || (std::has_single_bit(launch) && std::countr_zero(launch) % 2 == 0);
+  return launch == 2 || (launch > 1 && std::has_single_bit(launch) && std::countr_zero(launch) % 2 == 0);
 }
 
 }  // namespace
@@ -67,7 +67,7 @@ std::optional<int> rankOf(const KernelState& kernel, const NdRange& range) {
     return std::tuple(addIfRoom(history.sizes, signature.ofSizes),
                       addIfRoom(history.values, signature.ofValues), ++history.launches);
   });
-  const bool isLate = launch > 1 && isMilestone(launch);
+  const bool isLate = isMilestone(launch);
   if (!hasNewSizes && !hasNewValues && !isLate) return std::nullopt;
   // The rest of the room is for the first launches of other kernels.
   if (launch > 1 && storedBytes() > mostStoredBytes() / 4) return std::nullopt;

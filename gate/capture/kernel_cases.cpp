@@ -38,6 +38,7 @@ using Candidates = std::list<Candidate>;
 void addBestDrafts(Candidates& candidates, SeenKernel& kernel, const std::map<int, std::string>& drafts,
                    const CaseFolder& folder, size_t most) {
   std::set<std::string> texts;
+  std::optional<SourceHints> hints;
   for (const auto& [rank, draft] : drafts) {
     const fs::path file = folder.path() / (draft + ".toml");
     if (texts.size() == most || !texts.insert(readFile(file, casefile::kMostCaseFileMegabytes)).second)
@@ -45,10 +46,8 @@ void addBestDrafts(Candidates& candidates, SeenKernel& kernel, const std::map<in
     casefile::Problems problems;
     for (KernelCase& read : casefile::readCaseFile(file, draft, problems)) {
       read.isPrivate = true;
-      candidates.push_back({&kernel, read,
-                            !candidates.empty() && candidates.back().kernel == &kernel
-                                ? candidates.back().hints
-                                : hintsOf(read.program, kernel.name)});
+      if (!hints) hints = hintsOf(read.program, kernel.name);
+      candidates.push_back({&kernel, read, *hints});
     }
     for (const std::string& problem : problems.list())
       kernel.obstacles.insert(firstLine(problem.substr(

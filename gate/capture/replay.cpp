@@ -9,6 +9,7 @@
 #include "gate/report/privacy.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/private_caches.hpp"
+#include "gate/verdict/user_cases.hpp"
 
 namespace clgate::capture {
 
@@ -24,7 +25,7 @@ void addToPlan(std::vector<PlannedCase>& plan, const casefile::KernelCase& subje
 }
 
 std::string keptIn(const CaseRecord& record, const std::string& key) {
-  return record.kept.contains(key) ? bytesOfHex(record.kept.at(key)) : "";
+  return bytesOfHex(keptUnder(&record, key));
 }
 
 Replayer::Replayer(const CaseFolder& folder, const watch::SeenDevice& seen, Seconds limit)

@@ -133,10 +133,11 @@ std::optional<Type> guessRealType(const Argument& buffer, const Bytes& data, con
                                   const SourceHints& hints) {
   if (buffer.kind != Kind::buffer || buffer.type.scalar.bits != 8 || !hints.usesReals) return std::nullopt;
   // The lower halves of doubles are zeros or look like nothing, where every other float looks like one.
-  const bool lowerHalvesAreReal = sharesOf(data, earlier, kFloat, 0, 8).real > 0.8;
-  if (hints.usesDoubles && !lowerHalvesAreReal && sharesOf(data, earlier, kFloat, 0, 8).smallInteger < 0.5 &&
-      holdsReals(data, earlier, kDouble))
-    return parseType("double");
+  if (hints.usesDoubles) {
+    const WordShares lowerHalves = sharesOf(data, earlier, kFloat, 0, 8);
+    if (lowerHalves.real <= 0.8 && lowerHalves.smallInteger < 0.5 && holdsReals(data, earlier, kDouble))
+      return parseType("double");
+  }
   return holdsReals(data, earlier, kFloat) ? std::optional(parseType("float")) : std::nullopt;
 }
 

@@ -6,6 +6,7 @@
 #include "core/records/measurements.hpp"
 #include "core/records/user_cases.hpp"
 #include "gate/verdict/timing_noise.hpp"
+#include "gate/verdict/user_cases.hpp"
 
 namespace clgate {
 namespace {
@@ -132,10 +133,8 @@ std::optional<MeasuredRuling> ruleOnUserSpeed(const CaseRecord& now, const CaseR
                                               const JudgingBasis& basis) {
   if (before == nullptr || timesOf(*before).empty() || !basis.similarity.sameKindOfMachine)
     return std::nullopt;
-  const std::string inputs = user::inputsKey(now.id);
-  if (!now.kept.contains(inputs) || !before->kept.contains(inputs) ||
-      now.kept.at(inputs) != before->kept.at(inputs))
-    return std::nullopt;
+  const std::string inputs = keptUnder(&now, user::inputsKey(now.id));
+  if (inputs.empty() || inputs != keptUnder(before, user::inputsKey(now.id))) return std::nullopt;
   // A kernel that is timed for a tenth of a second varies by half from run to run.
   const double earlier = median(timesOf(*before));
   if (median(timesOf(now)) <

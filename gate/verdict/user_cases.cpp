@@ -11,10 +11,6 @@
 namespace clgate {
 namespace {
 
-std::string keptUnder(const CaseRecord* record, const std::string& key) {
-  return record != nullptr && record->kept.contains(key) ? record->kept.at(key) : "";
-}
-
 void markFailed(CaseRecord& record, const std::string& message, const std::string& signature) {
   record.outcome = Outcome::fail;
   record.message += (record.message.empty() ? "" : "\n") + message;
@@ -65,6 +61,10 @@ void reviseOutputs(CaseRecord& now, const CaseRecord* before, const OutputCompar
 }
 
 }  // namespace
+
+std::string keptUnder(const CaseRecord* record, const std::string& key) {
+  return record != nullptr && record->kept.contains(key) ? record->kept.at(key) : "";
+}
 
 void addUserCasesNotGiven(const RunRecord& baseline, RunRecord& run) {
   const DeviceMatch match = matchDevices(baseline, run);

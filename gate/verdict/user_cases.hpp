@@ -7,6 +7,9 @@
 
 namespace clgate {
 
+// In hexadecimal. Empty where the record is null, or kept nothing under that name.
+std::string keptUnder(const CaseRecord* record, const std::string& key);
+
 inline constexpr const char* kUserCaseNotGiven =
     "the baseline holds user's cases that this run was not given: see --cases";
 

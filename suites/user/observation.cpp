@@ -62,8 +62,8 @@ void keepOutputs(const KernelCase& subject, const std::string& id, BuildPath pat
     for (size_t i = 0; i < subject.arguments.size(); ++i) {
       if (!subject.arguments[i].ownsMemory()) continue;
       const Bytes output = executor.contentsOf(i);
-      if (seen[i].insert(output == initial(i) ? "" : digest(output)).second && output != initial(i))
-        recording.store(output);
+      const bool hasChanged = output != initial(i);
+      if (seen[i].insert(hasChanged ? digest(output) : "").second && hasChanged) recording.store(output);
     }
   };
   // The first run may include a part of the build.
