@@ -1,4 +1,4 @@
-// clgate-probe: the doctor's child, which meets the loader and the drivers (core/records/probe_protocol.hpp).
+// clgate-probe: the child that meets the loader, the drivers and the cards (core/records/probe_protocol.hpp).
 #include <dlfcn.h>
 #include <link.h>
 
@@ -6,6 +6,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/records/probe_protocol.hpp"
+#include "core/records/json.hpp"
+#include "core/records/protocol.hpp"
+#include "probe/cards/survey.hpp"
 #include "probe/walk.hpp"
 
 namespace clgate::probe {
@@ -56,10 +59,20 @@ void takeSteps(const std::vector<std::string>& words) {
   }
 }
 
+int tellCards() {
+  CardSurvey survey;
+  addNvmlCards(survey);
+  addSysfsCards(survey);
+  const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+  for (SurveyedCard& found : survey.cards) found.reading.figures[card::kSeconds] = now.count();
+  return dprintf(protocol::kChannelFd, "%s", dump(survey).c_str()) > 0 ? 0 : 1;
+}
+
 }  // namespace
 }  // namespace clgate::probe
 
 int main(int argc, char** argv) try {
+  if (argc == 2 && argv[1] == std::string_view(clgate::probe_protocol::kCards)) return clgate::probe::tellCards();
   clgate::probe::connectToDoctor();
   clgate::probe::takeSteps({argv + 1, argv + argc});
   clgate::probe::finish();

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/records/sweeps.hpp"
 #include "core/system/names.hpp"
 #include "core/values/failure_size.hpp"
 
@@ -69,6 +70,7 @@ struct CaseRecord {
   std::map<std::string, std::string> kept;
   // The repeats of each thing that the case measured.
   std::map<std::string, std::vector<double>> measurements;
+  std::optional<Accuracy> accuracy;
   // Empty where there was one try.
   std::vector<Outcome> tries;
   // The tries that failed did so in different ways, or to different sizes.

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/records/cards.hpp"
 #include "core/records/case_record.hpp"
 
 namespace clgate {
@@ -39,6 +40,7 @@ struct DeviceRecord {
   std::vector<CaseRecord> cases;
   // Advertised, and without an `extension/<name>/` case in any tier.
   std::set<std::string> extensions_without_cases;
+  std::optional<CardEvidence> card;
 };
 
 struct DeviceList {

@@ -98,6 +98,14 @@ void fields(auto io, Is<FailureSize> auto& size) {
   io.sparse("error", size.error);
 }
 
+void fields(auto io, Is<Accuracy> auto& accuracy) {
+  io.required("calls", accuracy.calls);
+  io.sparse("bound_ulp", accuracy.bound_ulp);
+  io.sparse("worst_ulp", accuracy.worst_ulp);
+  io.sparse("worst_call", accuracy.worst_call);
+  io.usual("digests", accuracy.digests);
+}
+
 void fields(auto io, Is<CaseRecord> auto& record) {
   io.required("id", record.id);
   io.required("outcome", record.outcome);
@@ -116,6 +124,7 @@ void fields(auto io, Is<CaseRecord> auto& record) {
   io.sparse("shows", record.shows);
   io.sparse("kept", record.kept);
   io.sparse("measurements", record.measurements);
+  io.sparse("accuracy", record.accuracy);
   io.sparse("tries", record.tries);
   io.sparse("unsteady", record.unsteady);
   io.sparse("known_issue", record.known_issue);
@@ -126,6 +135,32 @@ void fields(auto io, Is<Capabilities> auto& capabilities) {
   io.usual("offers", capabilities.offers);
   io.usual("limits", capabilities.limits);
   io.usual("memory", capabilities.memory);
+}
+
+void fields(auto io, Is<CardReading> auto& reading) {
+  io.sparse("moment", reading.moment);
+  io.usual("figures", reading.figures);
+  io.sparse("throttles", reading.throttles);
+  io.sparse("processes", reading.processes);
+}
+
+void fields(auto io, Is<SurveyedCard> auto& surveyed) {
+  io.required("source", surveyed.source);
+  io.usual("uuid", surveyed.uuid);
+  io.usual("pci_address", surveyed.pci_address);
+  io.required("reading", surveyed.reading);
+}
+
+void fields(auto io, Is<CardSurvey> auto& survey) {
+  io.required("cards", survey.cards);
+  io.sparse("problem", survey.problem);
+}
+
+void fields(auto io, Is<CardEvidence> auto& evidence) {
+  io.sparse("source", evidence.source);
+  io.usual("readings", evidence.readings);
+  io.usual("unseen", evidence.unseen);
+  io.sparse("problem", evidence.problem);
 }
 
 void fields(auto io, Is<DeviceRecord> auto& device) {
@@ -142,6 +177,7 @@ void fields(auto io, Is<DeviceRecord> auto& device) {
   io.sparse("pci_address", device.pci_address);
   io.usual("capabilities", device.capabilities);
   io.sparse("extensions_without_cases", device.extensions_without_cases);
+  io.sparse("card", device.card);
   io.required("cases", device.cases);
 }
 
@@ -178,6 +214,7 @@ void fields(auto io, Is<DriverChange> auto& change) {
   io.usual("gained", change.gained);
   io.usual("lost", change.lost);
   io.sparse("baseline_times", change.baseline_times);
+  io.sparse("baseline_errors", change.baseline_errors);
 }
 
 void fields(auto io, Is<Host> auto& host) {
@@ -206,6 +243,7 @@ void fields(auto io, Is<RunRecord> auto& run) {
   io.usual("device_pattern", run.selection.device);
   io.sparse("cases_folder", run.selection.cases);
   io.sparse("fuzzed", run.selection.fuzzed);
+  io.sparse("exhaustive", run.selection.exhaustive);
   io.sparse("baseline", run.baseline);
   io.usual("loader", run.loader);
   io.sparse("installation", run.installation);
@@ -230,6 +268,11 @@ void fields(auto io, Is<RunRecord> auto& run) {
 CLGATE_JSON_FORM(ErrorSize)
 CLGATE_JSON_FORM(FailureSize)
 CLGATE_JSON_FORM(KnownIssueMark)
+CLGATE_JSON_FORM(Accuracy)
+CLGATE_JSON_FORM(CardReading)
+CLGATE_JSON_FORM(SurveyedCard)
+CLGATE_JSON_FORM(CardSurvey)
+CLGATE_JSON_FORM(CardEvidence)
 CLGATE_JSON_FORM(Capabilities)
 CLGATE_JSON_FORM(DriverChange)
 CLGATE_JSON_FORM(Host)

@@ -15,6 +15,8 @@ void to_json(Json& json, const FailureSize& size);
 void from_json(const Json& json, FailureSize& size);
 void to_json(Json& json, const CaseRecord& record);
 void from_json(const Json& json, CaseRecord& record);
+void to_json(Json& json, const CardSurvey& survey);
+void from_json(const Json& json, CardSurvey& survey);
 void to_json(Json& json, const DeviceRecord& device);
 void from_json(const Json& json, DeviceRecord& device);
 void to_json(Json& json, const DeviceList& list);

@@ -26,8 +26,12 @@ inline constexpr const char* kHostHandoff = "host_handoff_seconds";
 // Growth in each of several windows of kCycles create, use and release cycles.
 inline constexpr const char* kCycles = "cycles_per_window";
 inline constexpr const char* kMemoryGrowth = "memory_bytes_grown";
+inline constexpr const char* kCardMemoryGrowth = "card_bytes_grown";
 inline constexpr const char* kDescriptorGrowth = "file_descriptors_grown";
 inline constexpr const char* kThreadGrowth = "threads_grown";
+
+// Of a test of the card's memory.
+inline constexpr const char* kBytesTested = "bytes_tested";
 
 // The repeat that stands `share` of the way from the least to the greatest. There must be one.
 inline double quantile(std::vector<double> repeats, double share) {

@@ -8,6 +8,8 @@
 //
 // {"link": Link} announces each link. The last message is {"done": true}, or {"failure": text, "code": N,
 // "log": text}.
+//
+// The one argument `cards` is no step: the probe then writes a CardSurvey, and loads no OpenCL driver.
 #pragma once
 
 namespace clgate::probe_protocol {
@@ -19,6 +21,7 @@ inline constexpr const char* kOpen = "open";
 inline constexpr const char* kOpenNow = "open-now";
 inline constexpr const char* kList = "list";
 inline constexpr const char* kWalk = "walk";
+inline constexpr const char* kCards = "cards";
 
 inline constexpr const char* kCxxRuntime = "libstdc++.so.6";
 

@@ -6,7 +6,8 @@
 //   --clgate-devices        -> {"devices": DeviceList}
 //   --clgate-worker KEY     -> {"ready": true}, or {"lost": why} where the device is not listed
 //      {"kept": {name: hex}}                                    from the baseline
-//      {"run": [id]}        -> for each case, in the plan's order: any {"offers": {kind: [name]}},
+//      {"run": [id]}        -> for each case, in the plan's order: any {"progress": true},
+//                              which starts its time limit anew, any {"offers": {kind: [name]}},
 //                              then {"case": CaseRecord}
 //      {"run": [id], "reduction": ReductionStep}                the same, for a smaller form of a random case
 //      end of input         -> {"exiting": CaseRecord}              for the release of all that it held

@@ -14,6 +14,7 @@ inline constexpr int kRunFormat = 1;
 enum class FindingKind {
   no_device,
   unexpected,
+  faulty_card,
   unhealthy,
   gone,
   regressed,
@@ -24,6 +25,7 @@ enum class FindingKind {
   slower,
   leaking,
   noisy,
+  drifted,
   not_run,
   ambiguous,
   incomparable,
@@ -36,9 +38,9 @@ enum class FindingKind {
 };
 
 constexpr auto namesOf(FindingKind) {
-  return std::array{"no_device", "unexpected",   "unhealthy",    "gone",   "regressed", "changed",
+  return std::array{"no_device", "unexpected", "faulty_card", "unhealthy",    "gone",   "regressed", "changed",
                     "failed",    "intermittent", "lost",         "slower", "leaking",   "noisy",
-                    "not_run",   "ambiguous",    "incomparable", "known",  "waived",    "unchanged",
+                    "drifted", "not_run",   "ambiguous",    "incomparable", "known",  "waived",    "unchanged",
                     "fixed",     "left_out",     "warning"};
 }
 
@@ -63,6 +65,8 @@ struct DriverChange {
   std::vector<std::string> lost;
   // By case id, the baseline's repeats of each time that both runs measured.
   std::map<std::string, std::vector<double>> baseline_times;
+  // By case id, the worst error of each of the baseline's sweeps, in ULPs.
+  std::map<std::string, double> baseline_errors;
 };
 
 struct Judgement {
@@ -90,6 +94,8 @@ struct Selection {
   std::string cases;
   // The run took as many random cases as its time allowed.
   bool fuzzed = false;
+  // Sweeps were whole, however long that took.
+  bool exhaustive = false;
 };
 
 struct RunRecord {

@@ -21,6 +21,10 @@ std::vector<std::string> variableNames() {
   return names;
 }
 
+fs::path systemPath(const std::string& absolute) {
+  return variable("CLGATE_SYSTEM_ROOT").value_or("") + absolute;
+}
+
 std::optional<std::string> startOf(const fs::path& file, size_t mostBytes) {
   std::error_code error;
   // Opening a named pipe would wait for a writer.

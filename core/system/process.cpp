@@ -108,9 +108,11 @@ int ChildProcess::finish() {
 }
 
 std::optional<int> ChildProcess::wait(Seconds limit, const std::function<bool()>& shouldStop) {
+  // A child that is soon done is soon seen to be.
+  std::chrono::milliseconds pause{1};
   for (Deadline deadline(pid_, limit); !shouldStop() && !deadline.hasPassed();) {
     if (hasExited()) return finish();
-    std::this_thread::sleep_for(Deadline::kTick);
+    std::this_thread::sleep_for(std::min(++pause, Deadline::kTick));
   }
   finish();
   return std::nullopt;

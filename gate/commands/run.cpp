@@ -20,6 +20,7 @@
 #include "gate/store/output_folder.hpp"
 #include "gate/store/recordings.hpp"
 #include "gate/store/run_file.hpp"
+#include "gate/supervise/card_watch.hpp"
 #include "gate/supervise/device_run.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
@@ -228,12 +229,17 @@ int runCommand(const RunOptions& options) {
   writeAtomically(folder.path() / kRunFile, runText(run));
   settings.environment = userCaseEnvironment(run, options.record ? folder.path() : fs::path());
   settings.environment[protocol::kTierVariable] = name(options.fuzz ? Tier::smoke : run.selection.tier);
+  settings.environment[sweep::kExhaustiveVariable] = run.selection.exhaustive ? "1" : "0";
+  settings.environment[card::kShareVariable] = std::to_string(settings.policy.cardMemory);
   writeAtomically(folder.path() / kMetricsFile, metricsText(run));
   openLog(folder.path() / kLogFile);
   placePrivateLog(folder.path() / kPrivateLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
+  CardWatch cards(settings.caseLimit);
   addDevices(run, discoverDevices(settings.caseLimit), settings.plan, catalog);
+  settings.readCards = [&](const std::string& moment) { cards.read(live, moment); };
+  settings.readCards("before");
   // After the listing, which may have loaded a kernel module.
   run.installation = fleet::currentInstallation();
   doctor::BackgroundCheck backgroundCheck(settings.caseLimit);

@@ -12,10 +12,6 @@ namespace clgate::doctor {
 
 std::string assignment(const std::string& name) { return name + "=" + inQuotes(variable(name).value_or("")); }
 
-fs::path systemPath(const std::string& absolute) {
-  return variable("CLGATE_SYSTEM_ROOT").value_or("") + absolute;
-}
-
 bool inContainer() {
   const auto marks = {"/.dockerenv", "/run/.containerenv", "/.singularity.d", "/run/secrets/kubernetes.io"};
   std::vector variables{"container", "KUBERNETES_SERVICE_HOST"};

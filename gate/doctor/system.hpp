@@ -10,10 +10,6 @@ namespace clgate::doctor {
 // `NAME="value"`.
 std::string assignment(const std::string& name);
 
-// The place of a path under /sys, /dev, /proc, /run or /etc. CLGATE_SYSTEM_ROOT moves them to a prepared
-// tree.
-fs::path systemPath(const std::string& absolute);
-
 bool inContainer();
 
 std::string trimmed(std::string_view text);

@@ -80,7 +80,7 @@ const Waiver* Policy::waiverForSetUp(const std::string& title) const {
 Policy loadPolicy(const fs::path& file) {
   const auto table = TomlTable::load(file);
   const std::vector<std::string_view> keys{"expect",         "waiver",        "memory_tolerance",
-                                           "block_slowdown", "show_slowdown", "leak_bytes"};
+                                           "block_slowdown", "show_slowdown", "leak_bytes", "same_bits", "card_memory"};
   table.allowOnly(keys);
   // A file that sets nothing is what a failed copy or template leaves.
   if (std::ranges::none_of(keys, [&](std::string_view key) { return table.has(key); }))
@@ -91,6 +91,8 @@ Policy loadPolicy(const fs::path& file) {
   policy.blockingSlowdown = table.number("block_slowdown", policy.blockingSlowdown, 1.05, 1000);
   policy.shownSlowdown = table.number("show_slowdown", policy.shownSlowdown, 1.05, 1000);
   policy.leakBytes = table.number("leak_bytes", policy.leakBytes, 0, 1e9);
+  policy.sameBits = table.texts("same_bits");
+  policy.cardMemory = table.number("card_memory", 0, 0.01, 0.95);
   for (const auto& entry : table.tables("expect")) policy.expectations.push_back(readExpectation(entry));
   for (const auto& entry : table.tables("waiver")) policy.waivers.push_back(readWaiver(entry));
   return policy;

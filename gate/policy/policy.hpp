@@ -50,6 +50,10 @@ struct Policy {
   double shownSlowdown = 1.3;
   // The steady growth in each cycle that counts as a leak.
   double leakBytes = 512;
+  // Globs for the sweeps whose results must be the baseline's, bit for bit.
+  std::vector<std::string> sameBits;
+  // The share of each card's memory that card/memory/drained tests.
+  double cardMemory = 0;
   bool strict = false;
   std::string today;
 

@@ -54,9 +54,9 @@ std::vector<std::string> linesOf(const Finding& finding, const DeviceRecord* dev
   for (char& letter : label) letter = letter == '_' ? ' ' : static_cast<char>(std::toupper(letter));
   std::vector lines{
       fmt::format("  {:<12} {}{}", label, firstLine(finding.cause, kCauseWidth), extent(finding, device))};
-  if (finding.effect == Verdict::approved || finding.cases.empty() || finding.detail == finding.cause)
-    return lines;
-  std::istringstream detail((finding.cases.size() == 1 ? "" : finding.cases.front() + ": ") + finding.detail);
+  const bool hasDetail = !finding.cases.empty() || finding.kind == faulty_card;
+  if (finding.effect == Verdict::approved || !hasDetail || finding.detail == finding.cause) return lines;
+  std::istringstream detail((finding.cases.size() <= 1 ? "" : finding.cases.front() + ": ") + finding.detail);
   for (std::string line; lines.size() < 3 && std::getline(detail, line);) {
     lines.push_back(fmt::format("  {:<12} {}", "", firstLine(line, kDetailWidth)));
   }

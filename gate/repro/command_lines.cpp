@@ -37,6 +37,7 @@ std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const
   std::string command =
       record.tier == Tier::nightly ? "clgate run --strict --tier nightly" : "clgate run --strict";
   command += " --filter " + shellWord(asGlob(record.id)) + deviceOption(run, device);
+  if (isSweepCase(record.id) && run.selection.exhaustive) command += " --exhaustive";
   if (isUserCase(record.id)) command += " --cases " + shellWord(run.selection.cases);
   if (!run.baseline.empty()) command += " --baseline " + shellWord(run.baseline);
   return command;

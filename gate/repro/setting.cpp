@@ -32,6 +32,8 @@ Setting settingOf(const RunRecord& run, const fs::path& place, const Choice& cho
     origin.baseline = place;
     setting.kept = choice.record->kept;
   }
+  // A sweep is replayed with just the arguments that it found to be wrong.
+  if (isSweepCase(choice.record->id)) setting.kept = choice.record->kept;
   setting.environment = userCaseEnvironment(origin);
   return setting;
 }

@@ -27,7 +27,7 @@ CaseLedger::CaseLedger(LiveRun& live, DeviceRecord& device, const RunRecord* bas
       earlier_(before),
       settings_(settings),
       caches_(caches),
-      basis_{device, settings.policy, similarityOf(baseline, before, live.run, device)} {
+      basis_{device, settings.policy, similarityOf(baseline, before, live.run, device), before} {
   for (const CaseRecord& record : device.cases) places_.emplace(record.id, places_.size());
 }
 

@@ -72,9 +72,7 @@ class DeviceRun {
       if (hadCompany_) alone.insert(alone.end(), longRuns.begin(), longRuns.end());
       runner_.runInParallel(std::exchange(team_, {}), alone);
       for (const auto& measured : {schedule_.exclusive, longRuns}) {
-        for (const Batch batch : measured) {
-          for (const PlannedCase& planned : batch) runner_.measureAgain(planned);
-        }
+        for (const Batch batch : measured) std::ranges::for_each(batch, std::bind_front(&DeviceRun::measureAgain, this));
       }
       runProcessExitCase(settings_, ledger_, workers_);
     });
@@ -89,6 +87,13 @@ class DeviceRun {
       team_.clear();
       noteLoss(loss.what());
     }
+  }
+
+  // What slowed the card may be gone by the end of the run.
+  void measureAgain(const PlannedCase& planned) {
+    if (!ledger_.needsMeasuringAgain(ledger_.recordOf(planned))) return;
+    if (!std::exchange(wasSlowed_, true)) settings_.readCards("slowed");
+    runner_.measureAgain(planned);
   }
 
   // Users' cases are timed beside others. Those whose time can matter are then timed again, alone.
@@ -159,6 +164,7 @@ class DeviceRun {
   bool shared_ = false;
   // Other workers ran beside each of the shared cases.
   bool hadCompany_ = false;
+  bool wasSlowed_ = false;
 };
 
 }  // namespace
@@ -179,7 +185,9 @@ bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& set
   for (auto& step : steps) step.get();
 
   settings.awaitQuiet();
+  if (std::ranges::any_of(settings.plan, &PlannedCase::exclusive)) settings.readCards("timing");
   for (DeviceRun& run : runs) run.runExclusive();
+  settings.readCards("after");
   return std::ranges::none_of(runs, &DeviceRun::isLost) && !stopRequested();
 }
 

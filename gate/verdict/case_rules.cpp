@@ -3,6 +3,7 @@
 #include "core/records/lack.hpp"
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
+#include "gate/verdict/card_rules.hpp"
 #include "gate/verdict/failure_change.hpp"
 
 namespace clgate {
@@ -64,7 +65,7 @@ Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Judg
   if (flakyNow && isExpectedToBeIntermittent(now, before, basis.similarity)) return excused;
   if (hasFailed(before)) return ruleOnFailureOfBoth(now, *before, excused, basis.similarity);
   if (!passed(before) && !now.known_issue.empty() && !now.known_issue.intermittent) return excused;
-  if (basis.similarity.sameDriver && !strict) {
+  if (basis.similarity.sameDriver && !strict && !pointsAtTheCard(now)) {
     const bool neverRan =
         before == nullptr || before->outcome == Outcome::not_run || isLackOfHost(before->cause);
     // It is not a regression. But one of the user's applications is broken, which an approval must not hide.
@@ -98,12 +99,9 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
 }
 
 Ruling ruleOnLoss(const CaseRecord& now, const BaselineSimilarity& similarity) {
-  if (!isLackOfHost(now.cause)) return blocks(lost, causeOf(now));
-  return {
-      not_run, similarity.sameDriver ? Verdict::approved : Verdict::none,
-      now.cause == kFreeHostMemory
-          ? "the host has too little free memory for a case that the baseline passed"
-          : "the host lacks an application that ran in the baseline; install it, or leave its command out"};
+  const HostLack* lack = hostLackOf(now.cause);
+  if (lack == nullptr) return blocks(lost, causeOf(now));
+  return {not_run, lack->withholdsApproval && !similarity.sameDriver ? Verdict::none : Verdict::approved, lack->loss};
 }
 
 }  // namespace

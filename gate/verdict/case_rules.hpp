@@ -24,6 +24,8 @@ struct JudgingBasis {
   const DeviceRecord& device;
   const Policy& policy;
   BaselineSimilarity similarity;
+  // Its match in the baseline; null where it has none.
+  const DeviceRecord* before = nullptr;
 };
 
 // Empty where there is nothing to say. `before` is null where the baseline lacks the case.

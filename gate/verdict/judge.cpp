@@ -10,7 +10,9 @@
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
 #include "gate/verdict/capability_changes.hpp"
+#include "gate/verdict/card_rules.hpp"
 #include "gate/verdict/case_rules.hpp"
+#include "gate/verdict/drift.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/expectations.hpp"
 #include "gate/verdict/measurement_rules.hpp"
@@ -101,7 +103,8 @@ class JudgementBuilder {
     if (std::ranges::none_of(device.cases, isHealthCase, &CaseRecord::id)) {
       add({not_run, Verdict::none, "the run holds no health case"}, device.key);
     }
-    const JudgingBasis basis{device, policy_, similarityOf(baseline_, before, now_, device)};
+    const JudgingBasis basis{device, policy_, similarityOf(baseline_, before, now_, device), before};
+    for (const Ruling& ruling : ruleOnCard(basis)) add(ruling, device.key);
     judgeCases(basis, before, isAmbiguous);
     requireATest(basis);
     if (before != nullptr) {
@@ -145,6 +148,9 @@ class JudgementBuilder {
         add(found->ruling, basis.device.key, record.id);
       if (was != nullptr && !timesOf(*was).empty())
         result_.changes.back().baseline_times[record.id] = timesOf(*was);
+      if (const auto drift = ruleOnDrift(record, was, basis)) add(*drift, basis.device.key, record.id);
+      if (was != nullptr && was->accuracy && was->accuracy->worst_ulp)
+        result_.changes.back().baseline_errors[record.id] = *was->accuracy->worst_ulp;
     }
   }
 

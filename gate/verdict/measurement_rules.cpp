@@ -5,6 +5,7 @@
 #include "core/records/lack.hpp"
 #include "core/records/measurements.hpp"
 #include "core/records/user_cases.hpp"
+#include "gate/verdict/card_rules.hpp"
 #include "gate/verdict/timing_noise.hpp"
 #include "gate/verdict/user_cases.hpp"
 
@@ -24,11 +25,13 @@ constexpr double kMostDoubtedSlowdown = 32;
 constexpr double kSpike = 5;
 // The kernel counts a process's memory in steps, so less than this in a window means nothing.
 constexpr double kLeastWindowBytes = 128 << 10;
+// A card gives out its memory in pages of up to this size.
+constexpr double kLeastCardBytes = 2 << 20;
 
 // "launch latency", of speed/launch_latency.
 std::string subjectOf(const CaseRecord& record) {
   if (isUserCase(record.id)) return record.id.substr(0, record.id.rfind('/'));
-  std::string subject = record.id.substr(record.id.find('/') + 1);
+  std::string subject = record.id.substr((isCardCase(record.id) ? record.id.rfind('/') : record.id.find('/')) + 1);
   std::ranges::replace_if(
       subject, [](char letter) { return letter == '_' || letter == '/'; }, ' ');
   return subject;
@@ -79,6 +82,8 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
   const auto unjudged = [&](const std::string& why, Verdict effect, bool repeats) {
     return MeasuredRuling{{noisy, effect, "speed is not judged: " + why, nullptr, figures}, repeats};
   };
+  const std::string hindrance = hindranceOf(basis, now.id);
+  if (ratio >= limit && !hindrance.empty()) return unjudged(hindrance, Verdict::none, true);
   if (later >= limit * noise.factor * earlier + noise.seconds)
     return MeasuredRuling{{slower, Verdict::blocked, subjectOf(now), nullptr, figures}, true};
   if (ratio >= limit) {
@@ -87,7 +92,10 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
   }
   if (const auto why = unseenSlowdown(now, before, limit); !why.empty() && basis.similarity.driverChanged())
     return unjudged(why, Verdict::none, true);
+  if (const auto why = baselineHindranceOf(basis); !why.empty() && basis.similarity.driverChanged())
+    return unjudged(why, Verdict::none, false);
   if (ratio < std::min(policy.shownSlowdown, limit)) return std::nullopt;
+  if (!hindrance.empty()) return unjudged(hindrance, Verdict::approved, false);
   if (!noise.why.empty()) return unjudged(noise.why, Verdict::approved, false);
   return MeasuredRuling{{slower, Verdict::approved, figures, nullptr, figures}};
 }
@@ -95,9 +103,10 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
 std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseRecord* before,
                                            const JudgingBasis& basis) {
   const double cycles = median(repeatsOf(&now, measured::kCycles));
-  const std::array<std::tuple<const char*, const char*, const char*, double>, 3> holdings{{
+  const std::array<std::tuple<const char*, const char*, const char*, double>, 4> holdings{{
       {measured::kMemoryGrowth, "memory", " bytes",
        std::max(kLeastWindowBytes, basis.policy.leakBytes * cycles)},
+      {measured::kCardMemoryGrowth, "memory on the card", " bytes", std::max(kLeastCardBytes, basis.policy.leakBytes * cycles)},
       {measured::kDescriptorGrowth, "file descriptors", "", 1},
       {measured::kThreadGrowth, "threads", "", 1},
   }};
@@ -141,7 +150,8 @@ std::optional<MeasuredRuling> ruleOnUserSpeed(const CaseRecord& now, const CaseR
       std::max(earlier + measured::kLeastLongRunSeconds, earlier * basis.policy.blockingSlowdown))
     return std::nullopt;
   auto found = ruleOnTimes(now, *before, basis);
-  if (found && found->ruling.effect == Verdict::none) found->ruling.effect = Verdict::approved;
+  const bool isHindered = !hindranceOf(basis, now.id).empty();
+  if (found && found->ruling.effect == Verdict::none && !isHindered) found->ruling.effect = Verdict::approved;
   return found;
 }
 

@@ -4,21 +4,6 @@
 namespace clgate::convert_cases {
 namespace {
 
-// Before 3.1, OpenCL C says only that it "should". SPIR-V's environment has always demanded it.
-bool mustSaturateNanToZero() { return device().version >= 310 || buildPath() == BuildPath::il; }
-
-LaneCheck conversionCheck(const Scalar& from, const Scalar& to, std::optional<integer::Rounding> mode,
-                          bool saturate) {
-  LaneCheck exact = realCheck(from, to, [=](const Tuple& in) {
-    return integer::converted(from, to, in[saturate ? 1 : 0], mode ? *mode : defaultRounding(to), saturate);
-  });
-  if (!saturate) return exact;
-  return [=](const Tuple& in, const Tuple& out) {
-    const auto wrong = exact(in, out);
-    return from.isNan(in[1]) && !mustSaturateNanToZero() ? std::nullopt : wrong;
-  };
-}
-
 // Saturating conversions read b, which takes any value. The others read a, which keeps to defined results.
 std::vector<Tuple> conversionOperands(const Scalar& from, const Scalar& to, const std::vector<Tuple>& given) {
   std::vector<Bits> values;

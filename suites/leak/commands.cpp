@@ -5,7 +5,7 @@
 #include "fixtures/objects/events.hpp"
 #include "fixtures/objects/launch_counter.hpp"
 #include "fixtures/objects/memory/svm.hpp"
-#include "suites/leak/growth.hpp"
+#include "fixtures/objects/growth.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::leak_cases {

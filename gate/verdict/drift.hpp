@@ -1,0 +1,11 @@
+// Results of a sweep that differ from the baseline's, though both runs may keep within the bound.
+#pragma once
+
+#include "gate/verdict/case_rules.hpp"
+
+namespace clgate {
+
+// `before` is null where the baseline lacks the case.
+std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis);
+
+}  // namespace clgate

@@ -1,0 +1,13 @@
+// Reads what the machine knows of its cards, and changes nothing.
+#pragma once
+
+#include "core/records/cards.hpp"
+
+namespace clgate::probe {
+
+// NVIDIA's, where its library loads.
+void addNvmlCards(CardSurvey& survey);
+// AMD's and Intel's, from the files of their kernel modules.
+void addSysfsCards(CardSurvey& survey);
+
+}  // namespace clgate::probe

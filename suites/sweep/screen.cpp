@@ -1,0 +1,119 @@
+#include "suites/sweep/screen.hpp"
+
+#include "core/system/deadline.hpp"
+#include "suites/suite.hpp"
+
+namespace clgate::sweep_cases {
+namespace {
+
+// Enough to fill the largest card, and few enough for a CPU or a sample.
+constexpr uint32_t kManyItems = 1 << 17;
+constexpr uint32_t kFewItems = 1 << 12;
+constexpr uint64_t kMostCallsOfFewItems = 1 << 20;
+
+// Far below any watchdog's limit, though a launch's time is foreseen from one that was shorter.
+constexpr double kLaunchSeconds = 0.02;
+constexpr double kMostGrowth = 32;
+// Shorter launches are mostly overhead, and tell little of a card's pace.
+constexpr double kSecondsToTellPace = 0.1;
+
+std::vector<uint32_t> startsOf(const Tallies& tallies) {
+  std::vector<uint32_t> starts;
+  for (uint32_t range = 0; range < tallies.tickets.ranges(); ++range) {
+    for (uint32_t item = 0; item < tallies.itemsOfARange; ++item) starts.push_back(tallies.tickets.at(range, item));
+  }
+  return starts;
+}
+
+}  // namespace
+
+std::vector<uint32_t> Tallies::ticketsBeside(uint32_t ticket) const {
+  std::vector<uint32_t> all;
+  for (uint32_t position = ticket % itemsOfARange; position < tickets.positions(); position += itemsOfARange)
+    all.push_back(tickets.at(tickets.rangeOf(ticket), position));
+  return all;
+}
+
+// The queue has a clock, since a launch may wait long for other workers' launches.
+Screen::Screen(const Subject& subject) : queue_(context(), cl::Device(device().id), CL_QUEUE_PROFILING_ENABLE) {
+  require("int64");
+  const std::string text = subject.screen + embeddedSource("sweep/loop.h").text;
+  kernel_ = cl::Kernel(recentProgram(text, [&] { return buildFromSource(context(), {text}); }), "sweep");
+}
+
+void Screen::prepare(const std::vector<uint32_t>& starts) {
+  items_ = starts.size();
+  tallies_ = cl::Buffer(context(), CL_MEM_READ_WRITE, items_ * sizeof(Tally));
+  starts_ = cl::Buffer(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, items_ * sizeof(uint32_t),
+                       const_cast<uint32_t*>(starts.data()));
+  kernel_.setArg(0, tallies_);
+  kernel_.setArg(1, starts_);
+}
+
+double Screen::launch(uint32_t firstStep, uint32_t steps, uint32_t stride) {
+  kernel_.setArg(2, firstStep);
+  kernel_.setArg(3, steps);
+  kernel_.setArg(4, stride);
+  cl::Event launched;
+  const double waited = secondsOf([&] {
+    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, cl::NullRange, nullptr, &launched);
+    launched.wait();
+  });
+  notify(&Observer::progressMade);
+  // A driver's clock is for other cases to judge.
+  const UncheckedCalls unchecked;
+  const auto timeOf = [&](cl_profiling_info moment) {
+    return query<cl_ulong>(clGetEventProfilingInfo, launched(), moment);
+  };
+  const double timed = 1e-9 * static_cast<double>(timeOf(CL_PROFILING_COMMAND_END) - timeOf(CL_PROFILING_COMMAND_START));
+  // A clock that runs slow must not make the launches long.
+  return timed > 0 && timed < waited ? std::max(timed, waited - 0.25) : waited;
+}
+
+std::vector<Tally> Screen::read(const std::vector<uint32_t>& starts, uint32_t steps, uint32_t stride) {
+  std::vector<Tally> tallies(items_);
+  queue_.enqueueReadBuffer(tallies_, CL_TRUE, 0, items_ * sizeof(Tally), tallies.data());
+  const auto ofSteps = static_cast<uint32_t>(uint64_t{steps} * (steps - 1) / 2) * stride;
+  FailureSize size{"a sweep's work-items left calls out", 0, items_};
+  for (size_t item = 0; item < items_; ++item) {
+    const Tally& tally = tallies[item];
+    const bool isWhole = tally.ticketSum == starts[item] * steps + ofSteps && tally.doubts <= steps &&
+                         tally.worst.ticket - starts[item] <= (steps - 1) * stride;
+    if (isWhole) continue;
+    if (size.wrong++ == 0) trace::rejectBytes(std::as_bytes(std::span(&tally.ticketSum, 1)), size.signature);
+  }
+  if (size.wrong == 0) return tallies;
+  journal::noteSize(size);
+  abandon({.message = fmt::format("{}: {} of {}", size.signature, size.wrong, size.total), .signature = size.signature});
+}
+
+std::optional<Tallies> Screen::sweep(const Tickets& tickets, double mostSeconds) {
+  const bool takesFew = device().record.type == "cpu" || tickets.count() <= kMostCallsOfFewItems;
+  Tallies tallies{tickets, (takesFew ? kFewItems : kManyItems) / tickets.ranges()};
+  const uint32_t stride = tallies.itemsOfARange;
+  const uint32_t allSteps = tickets.positions() / stride;
+  const std::vector<uint32_t> starts = startsOf(tallies);
+  prepare(starts);
+  projectedSeconds_ = std::numeric_limits<double>::infinity();
+  double spent = 0;
+  for (uint32_t done = 0, steps = 1; done < allSteps;) {
+    if (spent >= kSecondsToTellPace && projectedSeconds_ > mostSeconds) return std::nullopt;
+    const double seconds = launch(done, steps, stride);
+    // Some drivers finish a build in the first launch.
+    if (done > 0) spent += seconds;
+    done += steps;
+    projectedSeconds_ = std::min(projectedSeconds_, seconds / steps * allSteps);
+    const double next = steps * std::min(kLaunchSeconds / seconds, kMostGrowth);
+    steps = static_cast<uint32_t>(std::min<double>(std::max(next, 1.0), allSteps - done));
+  }
+  tallies.items = read(starts, allSteps, stride);
+  return tallies;
+}
+
+std::vector<Tally> Screen::tryTickets(const std::vector<uint32_t>& tickets) {
+  prepare(tickets);
+  launch(0, 1, 0);
+  return read(tickets, 1, 0);
+}
+
+}  // namespace clgate::sweep_cases

@@ -1,0 +1,72 @@
+// What a sweep is about: one function or conversion, for one type.
+#pragma once
+
+#include <map>
+
+#include "fixtures/tables/elementwise.hpp"
+
+namespace clgate::sweep_cases {
+
+// A ticket names one call: its high bits are a range of the first operand, and its low bits a position.
+struct Tickets {
+  int rangeBits;
+  int positionBits;
+  // A sweep takes the first 2^takenBits positions of each range.
+  int takenBits;
+
+  uint32_t ranges() const { return 1U << rangeBits; }
+  uint32_t positions() const { return 1U << takenBits; }
+  uint64_t count() const { return uint64_t{ranges()} * positions(); }
+  uint32_t at(uint32_t range, uint32_t position) const { return range << positionBits | position; }
+  uint32_t rangeOf(uint32_t ticket) const { return ticket >> positionBits; }
+};
+
+// All values of a type of 16 or 32 bits, or all pairs of halves. A range is a sign and an exponent.
+inline Tickets allTickets(const Scalar& type, size_t operands) {
+  if (type != kHalf) return {9, 23, 23};
+  return operands == 1 ? Tickets{6, 10, 10} : Tickets{6, 26, 26};
+}
+
+// Of a function whose results need not be the same on every driver.
+struct Tolerance {
+  // Empty where the specification gives none.
+  std::optional<double> ulps;
+  // By MPFR; empty where the implementation defines the results.
+  std::function<std::optional<double>(const Tuple& in, const Tuple& out)> errorOf;
+};
+
+// On the running case's device.
+struct Subject {
+  // With scalar forms alone.
+  Elementwise calls;
+  std::vector<std::string> needs;
+  // OpenCL C that defines try_ticket().
+  std::string screen;
+  // A call whose score is above it is doubtful.
+  float limit = 0;
+  std::optional<Tolerance> tolerance;
+};
+
+// Every worker lists them all as it starts, so the subject waits in a function.
+struct Sweep {
+  // Such as "sin/float".
+  std::string name;
+  Tickets tickets;
+  std::function<Subject()> subject;
+};
+
+std::vector<Sweep> functionSweeps();
+std::vector<Sweep> conversionSweeps();
+
+using Macros = std::map<std::string, std::string>;
+
+// The pragmas and macros, those of the type and the tickets too, and then these files of kernels/sweep/.
+std::string screenText(const Subject& subject, const Tickets& tickets, Macros macros,
+                       const std::vector<std::string>& files);
+
+// The constants and tables of our own routines, as pairs of `real`.
+const std::string& constantsText(const Scalar& real);
+
+inline std::string flag(bool isSet) { return isSet ? "1" : "0"; }
+
+}  // namespace clgate::sweep_cases
