@@ -6,6 +6,11 @@ add_library(stub_driver MODULE)
 clgate_sources(stub_driver tests/stub_driver)
 target_link_libraries(stub_driver PRIVATE clgate_opencl_headers ${CMAKE_DL_LIBS})
 
+add_library(stand_in_nvml MODULE stand_in_nvml/nvml.cpp)
+clgate_expose(stand_in_nvml probe/cards)
+set_target_properties(stand_in_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1
+                      LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/nvml")
+
 add_executable(application application/main.cpp)
 clgate_sources(application tests/application)
 target_include_directories(application PRIVATE "${PROJECT_BINARY_DIR}/generated")

@@ -22,6 +22,7 @@ constexpr size_t kWorkersPerErrorWorker = 4;
 // over math, and most of all in double.
 double guessedSeconds(const std::string& id) {
   if (id.starts_with("math/program/")) return id.find("double") == std::string::npos ? 6 : 12;
+  if (id.starts_with("sweep/program/")) return 5;
   if (id.find("/program/") != std::string::npos) return 2;
   const std::array paths{"/source", "/link", "/binary", "/il"};
   return std::ranges::any_of(paths, [&](const char* path) { return id.ends_with(path); }) ? 0.1 : 0.01;

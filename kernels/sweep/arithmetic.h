@@ -1,6 +1,6 @@
 // Our own arithmetic, rounding and remainders. Here and in the other own_* functions, each operand is finite
 // and not zero.
-HELPER Exact own_add(real x, real y) {
+SHARED Exact own_add(real x, real y) {
   const int exponent = max(exponent_of(x), exponent_of(y));
   return scaled(plus(wide(shifted(x, -exponent)), wide(shifted(y, -exponent))), exponent);
 }
@@ -73,7 +73,7 @@ HELPER Exact own_ldexp(real x, real n) { return scaled(wide(x), (int)limited(n, 
 HELPER ulong digits_of(real x) { return (AS(RealBits, significand_of(x)) & (REAL_HIDDEN_BIT - 1)) | REAL_HIDDEN_BIT; }
 
 // By long division. `whole_part` takes the low bits of the quotient, which is rounded or else cut.
-HELPER Exact divided(real x, real y, bool rounds, uint* whole_part) {
+SHARED Exact divided(real x, real y, bool rounds, uint* whole_part) {
   int gap = exponent_of(x) - exponent_of(y);
   *whole_part = 0;
   if (gap < -1 || (gap < 0 && !rounds)) return just(x);

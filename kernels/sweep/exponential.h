@@ -4,7 +4,7 @@
 #define LARGE_POWER 4000
 
 // e^x is (1 + value) * 2^exponent.
-HELPER Exact reduced_power(Wide x) {
+SHARED Exact reduced_power(Wide x) {
   const real twos = nearest_whole(x.high * 1.442695f);
   const Wide rest = minus(x, times(wide(twos), LN_2));
   return scaled(times(rest, series(rest, inverse_factorials, 1, 1, TERMS(15), 3)), (int)twos);
@@ -33,7 +33,7 @@ HELPER Exact own_expm1(real x) {
 }
 
 // Of x, which is 1 + `excess`. Near 1, only the excess has all the digits.
-HELPER Wide logarithm_of(Wide x, Wide excess) {
+SHARED Wide logarithm_of(Wide x, Wide excess) {
   int twos = exponent_of(x.high);
   twos += shifted(x.high, -twos) > 1.4142f ? 1 : 0;
   if (twos != 0) excess = minus(doubled(x, -twos), wide(1));
@@ -54,7 +54,7 @@ HELPER Exact own_log1p(real x) {
   return precisely(logarithm_of_one_plus(wide(x)));
 }
 
-HELPER Exact own_pow(real x, real y) {
+SHARED Exact own_pow(real x, real y) {
   if (x < 0 && truncated(y) != y) return just(NAN);
   return with_sign_of(e_to_product(logarithm(wide(magnitude(x))), y), x < 0 && is_odd(y) ? -1 : 1);
 }
@@ -79,9 +79,8 @@ HELPER Exact own_cosh(real x) {
 }
 
 HELPER Exact own_sinh(real x) {
-  const Exact up = own_expm1(magnitude(x));
-  if (magnitude(x) > ONE_SIDED) return with_sign_of(scaled(up.value, up.exponent - 1), x);
-  const Wide m = unscaled(up);
+  if (magnitude(x) > ONE_SIDED) return with_sign_of(product(own_exp(magnitude(x)), wide(0.5f)), x);
+  const Wide m = unscaled(own_expm1(magnitude(x)));
   return with_sign_of(scaled(plus(m, over(m, plus(m, wide(1)))), -1), x);
 }
 

@@ -1,4 +1,4 @@
-// Makes one call of a math function, and scores it against our own routine.
+// Scores one call of a math function against our own routine.
 HELPER real real_of(Bits value) {
 #if DIGITS == 11
   return (float)AS(T, value);
@@ -8,16 +8,15 @@ HELPER real real_of(Bits value) {
 }
 
 // Zeros, infinities and NaNs have rules of their own, as have subnormals where they may be flushed.
-HELPER bool is_ordinary(Bits value) {
-  return magnitude_bits(value) >= (FLUSHES ? LEAST_NORMAL : 1) && magnitude_bits(value) < INFINITE;
+HELPER bool is_ordinary(Bits value, Rules rules) {
+  return magnitude_bits(value) >= (rules.flushes ? LEAST_NORMAL : 1) && magnitude_bits(value) < INFINITE;
 }
 
 // Any larger error ranks higher, so that a zero of the wrong sign hides none.
-#define BARELY_WRONG (LIMIT * 1.0001f)
+#define BARELY_WRONG (rules.limit * 1.0001f)
 
 // "Relative Error as ULPs", as fixtures/reference/math/accuracy.cpp has it.
-HELPER float score_of(T result, Exact exact) {
-  const Bits bits = AS(Bits, result);
+SHARED float score_of(Bits bits, Exact exact, Rules rules) {
   const real is = real_of(bits);
   const real high = exact.value.high;
   if (!(magnitude(high) < INFINITY)) {
@@ -34,7 +33,7 @@ HELPER float score_of(T result, Exact exact) {
   if (!OVERFLOWS && exponent >= MOST_EXPONENT) return UNSCREENED;
   const bool is_infinite = magnitude_bits(bits) == INFINITE;
   if (is_infinite && has_its_sign && exponent > MOST_EXPONENT) return 0;
-  if (FLUSHES && is == 0 && exponent <= LEAST_EXPONENT) return UNSCREENED;
+  if (rules.flushes && is == 0 && exponent <= LEAST_EXPONENT) return UNSCREENED;
 
   const int unit = clamp(exponent, LEAST_EXPONENT, MOST_EXPONENT) - FRACTION_BITS;
   const Wide wanted = doubled(exact.value, exact.exponent - unit);
@@ -42,7 +41,7 @@ HELPER float score_of(T result, Exact exact) {
   real error = magnitude(got - wanted.high);
   if (PAIRED && error < 1e9f) error = magnitude((got - wanted.high) - wanted.low);
   const float score = error < 1e29f ? (float)error : 1e29f;
-  if (!IS_ROUNDED) return score;
+  if (!rules.is_rounded) return score;
   const bool is_wrong = error > 0.5f || (error == 0.5f && (bits & 1) != 0) || !has_its_sign;
   return is_wrong && score < BARELY_WRONG ? BARELY_WRONG : score;
 }
@@ -62,36 +61,27 @@ HELPER uint hashed(uint hash, ulong result) {
   return mixed(hash ^ (uint)result);
 }
 
-HELPER Trial try_ticket(uint ticket) {
-  const Bits a_bits = first_operand(ticket);
-  const T a = AS(T, a_bits);
-  const real x = real_of(a_bits);
-  Trial trial = {a_bits, 0, 0, 0, UNSCREENED, ticket, 0, 0};
-  bool is_screened = is_ordinary(a_bits);
-#if TAKES_WHOLE_NUMBER
-  const int b = whole_operand(ticket);
-  const real y = b;
-  trial.b = as_uint(b);
-  is_screened = is_screened && b != 0;
-#elif OPERANDS == 2
-  const Bits b_bits = second_operand(ticket, a_bits);
-  const T b = AS(T, b_bits);
-  const real y = real_of(b_bits);
-  trial.b = b_bits;
-  is_screened = is_screened && is_ordinary(b_bits);
-#endif
-  Returned r;
-  // This shows a function that stores nothing.
-  Stored s = 77;
-  STATEMENT
-  trial.r = AS(ReturnedBits, r);
-  trial.hash = hashed(ticket * 0x2545f491U, without_payload(trial.r, RETURNS_REAL));
-#if RESULTS == 2
-  trial.s = AS(StoredBits, s);
-  trial.hash = hashed(trial.hash, without_payload(trial.s, STORES_REAL));
-#endif
-  if (is_screened) trial.score = SCORE;
-  if (KEEPS_NAN && is_nan(a_bits))
-    trial.score = wrong_unless(is_nan(trial.r) && (RESULTS == 1 || !STORES_REAL || is_nan(trial.s)));
+// Defines the function that scores one subject's calls.
+#define SCORING(name, expression)                                                                  \
+  HELPER float name(Trial trial, Rules rules) {                                                    \
+    const real x = real_of(trial.a);                                                               \
+    const real y = rules.second == WHOLE_SECOND ? (real)as_int((uint)trial.b) : real_of(trial.b);  \
+    return expression;                                                                             \
+  }
+#define RETURNS(exact) score_of(trial.r, exact, rules)
+#define STORES(exact) score_of(trial.s, exact, rules)
+#define RETURNED_INT as_int((uint)trial.r)
+#define STORED_INT as_int((uint)trial.s)
+
+HELPER Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
+  const bool stores = rules.results > 1;
+  Trial trial = {operands.x, operands.y, results[0], stores ? results[1] : 0, UNSCREENED, ticket, 0, 0};
+  trial.hash = hashed(ticket * 0x2545f491U, without_payload(trial.r, rules.returns_real));
+  if (stores) trial.hash = hashed(trial.hash, without_payload(trial.s, rules.stores_real));
+  const bool is_second_ordinary = rules.second == WHOLE_SECOND ? trial.b != 0 : is_ordinary(trial.b, rules);
+  if (is_ordinary(trial.a, rules) && (rules.second == NO_SECOND || is_second_ordinary))
+    trial.score = AWAITS_SCORE;
+  if (rules.keeps_nan && is_nan(trial.a))
+    trial.score = wrong_unless(is_nan(trial.r) && (!rules.stores_real || is_nan(trial.s)));
   return trial;
 }

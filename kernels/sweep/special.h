@@ -1,13 +1,13 @@
 // Our own error and gamma functions.
 
 // For |x| below 1.
-HELPER Exact erf_by_series(real x) {
+SHARED Exact erf_by_series(real x) {
   const Wide square = negated(times(wide(x), wide(x)));
   return product(just(x), times(series(square, erf_terms, 0, 1, TERMS(20), 4), over(wide(2), root(PI))));
 }
 
 // For x from 1 on: the trapezoidal rule, in steps of 7/16, on the integral of e^(-t^2) / (t^2 + x^2).
-HELPER Exact erfc_by_trapezoids(real x) {
+SHARED Exact erfc_by_trapezoids(real x) {
   x = limited(x, 30);
   const Wide square = times(wide(x), wide(x));
   Wide above = wide(0.5f);
@@ -45,7 +45,7 @@ typedef struct {
 HELPER bool is_pole(real x) { return x < 0 && truncated(x) == x; }
 
 // Stirling's series for 1 + |x|, once that is raised to 12; then a step down, or the reflection.
-HELPER Gamma gamma_of(real x, real most) {
+SHARED Gamma gamma_of(real x, real most) {
   Wide z = plus(wide(1), wide(limited(magnitude(x), most)));
   Wide steps = wide(1);
   for (int step = 0; step < 11 && z.high < 12; ++step) {

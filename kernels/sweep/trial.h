@@ -8,14 +8,24 @@
 #define HELPER
 #endif
 
+// SHARED is for a long routine, of which a staged program (stages.h) needs only one copy.
+#if STAGED
+#define SHARED HELPER __attribute__((noinline))
+#define SCREENING __attribute__((vec_type_hint(int4)))
+#else
+#define SHARED HELPER
+#define SCREENING
+#endif
+
 #define PASTED(left, right) left##right
 #define AS(type, value) PASTED(as_, type)(value)
 
-// A score is an error in ULPs, or one of these. A call whose score is above LIMIT is doubtful.
+// A score is an error in ULPs, or one of these. A call whose score is above its subject's limit is doubtful.
 #define UNSCREENED (-1.0f)
+#define AWAITS_SCORE (-0.5f)
 #define PLAINLY_WRONG 1e31f
 
-// One call. Its operands and results are bits.
+// One call, which a ticket names. Its operands and results are bits.
 typedef struct {
   ulong a;
   ulong b;
@@ -27,6 +37,15 @@ typedef struct {
   uint hash;
 } Trial;
 
+// What one work-item has found.
+typedef struct {
+  Trial worst;
+  uint doubts;
+  uint digest;
+  uint ticket_sum;
+  uint unused;
+} Tally;
+
 HELPER uint mixed(uint value) {
   value *= 0x9e3779b1U;
   value ^= value >> 15;
@@ -35,9 +54,9 @@ HELPER uint mixed(uint value) {
 
 // A ticket's high bits are its range, and its low bits a position. An odd factor takes the positions to all
 // of the range's values, and any first few of them to values that are evenly spread.
-HELPER uint spread(uint ticket) {
-  const uint positions = (1U << POSITION_BITS) - 1;
-  return (ticket & ~positions) | (ticket * (0x9e3779b9U >> (32 - POSITION_BITS) | 1) & positions);
+HELPER uint spread(uint ticket, uint position_bits) {
+  const uint positions = (1U << position_bits) - 1;
+  return (ticket & ~positions) | (ticket * (0x9e3779b9U >> (32 - position_bits) | 1) & positions);
 }
 
 #if IS_REAL

@@ -13,7 +13,7 @@ HELPER ulong window_of_two_over_pi(int offset) {
 }
 
 // Payne and Hanek's reduction: only those bits of 2 / pi count that give neither whole turns nor nothing.
-HELPER Angle in_quarters(real x) {
+SHARED Angle in_quarters(real x) {
   Angle angle = {wide(x), 0};
   if (x < 0.785f) return angle;
   const ulong digits = digits_of(x);
@@ -44,7 +44,7 @@ HELPER Angle half_turns_in_quarters(real x) {
   return angle;
 }
 
-HELPER Wide sine(Angle angle, uint more_quarters) {
+SHARED Wide sine(Angle angle, uint more_quarters) {
   const uint quarters = angle.quarters + more_quarters;
   const Wide square = negated(times(angle.rest, angle.rest));
   const Wide value = (quarters & 1) != 0 ? series(square, inverse_factorials, 0, 2, TERMS(11), 3)
@@ -87,7 +87,7 @@ HELPER Exact own_tanpi(real x) {
 }
 
 // Of the point (x, y), where y is not negative.
-HELPER Wide angle_of(Wide y, Wide x) {
+SHARED Wide angle_of(Wide y, Wide x) {
   const Wide across = signed_like(x, x.high);
   const bool is_steep = y.high > across.high;
   const Wide small = is_steep ? across : y;

@@ -108,7 +108,7 @@ HELPER Wide minus(Wide x, Wide y) { return plus(x, negated(y)); }
 #define TERMS(count) (DIGITS == 53 ? (count) : (3 * (count) + 4) / 5)
 
 // The sum of x^k times the table's entry first + k * step. Only its first `wide_terms` need all digits.
-HELPER Wide series(Wide x, constant real* table, int first, int step, int terms, int wide_terms) {
+SHARED Wide series(Wide x, constant real* table, int first, int step, int terms, int wide_terms) {
   if (!PAIRED) wide_terms = 0;
   real tail = 0;
   for (int k = terms - 1; k >= wide_terms; --k) tail = fma(tail, x.high, table[2 * (first + k * step)]);
@@ -135,7 +135,7 @@ HELPER Exact with_sign_of(Exact x, real like) { return scaled(signed_like(x.valu
 HELPER Wide unscaled(Exact x) { return doubled(x.value, x.exponent); }
 
 // So that a tiny value keeps its digits in a product.
-HELPER Exact normalized(Exact x) {
+SHARED Exact normalized(Exact x) {
   if (!PAIRED || x.value.high == 0) return x;
   const int exponent = exponent_of(x.value.high);
   return scaled(doubled(x.value, -exponent), x.exponent + exponent);

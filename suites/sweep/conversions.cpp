@@ -21,10 +21,8 @@ std::vector<Form> conversionForms(const Scalar& from, const Scalar& to) {
       // Between integer types, a rounding mode changes nothing.
       if ((saturates && to.isReal()) || (suffix.mode && !from.isReal() && !to.isReal())) continue;
       const auto name = fmt::format("convert_{}{}{}", to.name, saturates ? "_sat" : "", suffix.text);
-      const auto check = [exact = conversionCheck(from, to, suffix.mode, saturates)](const Tuple& in, const Tuple& out) {
-        return exact({in[0], in[0]}, out);
-      };
-      forms.push_back({{name, "r = " + name + "(a);", check, {1}}, suffix.mode.value_or(defaultRounding(to)), saturates});
+      const CallForm call{name, fmt::format("r = {}({});", name, saturates ? 'b' : 'a'), conversionCheck(from, to, suffix.mode, saturates), {1}};
+      forms.push_back({call, suffix.mode.value_or(defaultRounding(to)), saturates});
     }
   }
   return forms;
@@ -43,43 +41,28 @@ std::vector<Form> halfStoreForms() {
   return forms;
 }
 
-Macros destinationMacros(const Scalar& to) {
-  Macros macros{{"ToBits", unsignedOf(to).name}, {"TO_REAL", flag(to.isReal())}};
-  if (to.isReal()) {
-    macros["TO_DIGITS"] = std::to_string(to.precision);
-    macros["TO_LEAST_EXPONENT"] = fmt::format("({})", to.minExponent());
-  } else {
-    macros["TO_MOST"] = fmt::format("{}UL", static_cast<Bits>(to.highest()));
-    macros["TO_MOST_BELOW_ZERO"] = fmt::format("{}UL", static_cast<Bits>(-to.lowest()));
-    macros["NAN_SATURATES_TO_ZERO"] = flag(mustSaturateNanToZero());
-  }
-  return macros;
-}
-
 // `returned` holds the bits of `to`.
-Subject conversionSubject(const Scalar& from, const Scalar& to, const Scalar& returned,
-                          const std::function<std::vector<Form>()>& describeForms) {
-  Subject subject{.calls = {{from}, {returned}}, .needs = {from.needs, returned.needs}};
+Subject conversionSubject(const Scalar& from, const Scalar& to, const Scalar& returned, const std::vector<Form>& forms) {
   bool flushes = !device().has("full_profile");
   bool overflows = true;
   for (const Scalar& type : {from, returned}) {
-    if (*type.needs != '\0') require(type.needs);
     if (!type.isReal()) continue;
     flushes = flushes || math::deviceArithmetic(type).flushes;
     overflows = overflows && math::deviceArithmetic(type).hasInfNan;
   }
-  Macros macros = destinationMacros(to);
-  for (const Form& form : describeForms()) {
-    macros["FORMS"] += fmt::format(" \\\n  TRY({}, {}, {}, {})", subject.calls.forms.size(), form.call.statement,
-                                   static_cast<int>(form.mode), form.saturates);
+  Subject subject{.calls = {{from, from}, {returned}}};
+  unsigned modes = 0;
+  for (const Form& form : forms) {
+    modes |= static_cast<unsigned>(form.mode) << 2 * subject.calls.forms.size();
     subject.calls.forms.push_back(form.call);
   }
-  macros.insert({{"FORM_COUNT", std::to_string(subject.calls.forms.size())},
-                 {"Returned", returned.name},
-                 {"FLUSHES", flag(flushes)},
-                 {"OVERFLOWS", flag(overflows)}});
-  subject.screen = screenText(subject, allTickets(from, 1), macros, {"trial.h", "conversion_screen.h"});
+  subject.rules = fmt::format("{}, {}, {}, {}, {}, {}, {}", modes, std::ranges::count(forms, false, &Form::saturates),
+                              to.bits, to.precision, to.isSigned(), flushes, overflows);
   return subject;
+}
+
+std::string conversionScreen() {
+  return macro("NAN_SATURATES_TO_ZERO", mustSaturateNanToZero()) + filesText({"conversion_screen"});
 }
 
 }  // namespace
@@ -87,15 +70,17 @@ Subject conversionSubject(const Scalar& from, const Scalar& to, const Scalar& re
 std::vector<Sweep> conversionSweeps() {
   std::vector<Sweep> sweeps;
   for (const Scalar& from : {kHalf, kFloat, kInt, kUint}) {
+    const Family family{fmt::format("conversions_{}", from.name), from, conversionScreen};
+    const Tickets tickets = allTickets(from, 1);
     for (const Scalar& to : kScalarTypes) {
       if (to == from) continue;
-      sweeps.push_back({rowName(fmt::format("convert_{}", to.name), from), allTickets(from, 1), [=] {
-                          return conversionSubject(from, to, to, [&] { return conversionForms(from, to); });
-                        }});
+      sweeps.push_back({rowName(fmt::format("convert_{}", to.name), from), family, tickets, {from.needs, to.needs},
+                        [=] { return conversionSubject(from, to, to, conversionForms(from, to)); }});
     }
+    if (from != kFloat) continue;
+    sweeps.push_back({"vstore_half/float", family, tickets, {},
+                      [] { return conversionSubject(kFloat, kHalf, kUshort, halfStoreForms()); }});
   }
-  sweeps.push_back({"vstore_half/float", allTickets(kFloat, 1),
-                    [] { return conversionSubject(kFloat, kHalf, kUshort, halfStoreForms); }});
   return sweeps;
 }
 

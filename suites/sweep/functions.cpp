@@ -16,23 +16,23 @@ constexpr int kTakenBitsOfRemainders = 19;
 bool isNative(const Function& function) { return function.name.starts_with("native_"); }
 bool isRemainder(const Function& function) { return function.easeForGate != nullptr; }
 
-// Over the results r and s, and the operands x and y.
+// For SCORING, in kernels/sweep/function_screen.h.
 std::string scoreOf(const Function& function) {
   const std::map<std::string, std::string> particular{
-      {"fract", "worse(score_of(r, own_fract(x)), score_of(s, own_floor(x)))"},
-      {"frexp", "worse(score_of(r, own_frexp(x)), wrong_unless(s == exponent_of(x) + 1))"},
-      {"ilogb", "wrong_unless(r == exponent_of(x))"},
-      {"lgamma_r", "worse(score_of(r, own_lgamma(x)), wrong_unless(s == sign_of_gamma(x)))"},
-      {"modf", "worse(score_of(r, own_modf(x)), score_of(s, own_trunc(x)))"},
-      {"nextafter", "score_of(r, own_nextafter(a_bits, x, y))"},
-      {"remquo", "worse(score_of(r, own_remainder(x, y)), wrong_unless(is_quotient(s, x, y)))"},
-      {"sincos", "worse(score_of(r, own_sin(x)), score_of(s, own_cos(x)))"},
-      {"half_recip", "score_of(r, own_reciprocal(x))"},
+      {"fract", "worse(RETURNS(own_fract(x)), STORES(own_floor(x)))"},
+      {"frexp", "worse(RETURNS(own_frexp(x)), wrong_unless(STORED_INT == exponent_of(x) + 1))"},
+      {"ilogb", "wrong_unless(RETURNED_INT == exponent_of(x))"},
+      {"lgamma_r", "worse(RETURNS(own_lgamma(x)), wrong_unless(STORED_INT == sign_of_gamma(x)))"},
+      {"modf", "worse(RETURNS(own_modf(x)), STORES(own_trunc(x)))"},
+      {"nextafter", "RETURNS(own_nextafter(trial.a, x, y))"},
+      {"remquo", "worse(RETURNS(own_remainder(x, y)), wrong_unless(is_quotient(STORED_INT, x, y)))"},
+      {"sincos", "worse(RETURNS(own_sin(x)), STORES(own_cos(x)))"},
+      {"half_recip", "RETURNS(own_reciprocal(x))"},
   };
   if (isNative(function)) return "UNSCREENED";
   if (particular.contains(function.name)) return particular.at(function.name);
   const std::string score =
-      fmt::format("score_of(r, own_{}({}))", withSlots(function.name, {{"half_", ""}}),
+      fmt::format("RETURNS(own_{}({}))", withSlots(function.name, {{"half_", ""}}),
                   function.shape.inputs.size() == 1 ? "x" : "x, y");
   // The angles of half_sin and its kin are limited.
   return function.defined ? "(magnitude(x) > 0x1p16f ? UNSCREENED : " + score + ")" : score;
@@ -59,53 +59,40 @@ Tolerance toleranceOf(const Function& function, const math::Arithmetic& arithmet
   return {ulps == math::kUnbounded ? std::nullopt : std::optional(ulps), errorOf};
 }
 
-Macros shapeMacros(const Elementwise& calls) {
-  const Scalar& returned = calls.outputs.front();
-  const Scalar& stored = calls.outputs.back();
-  return {{"OPERANDS", std::to_string(calls.inputs.size())},
-          {"TAKES_WHOLE_NUMBER", flag(!calls.inputs.back().isReal())},
-          {"RESULTS", std::to_string(calls.outputs.size())},
-          {"Returned", returned.name},
-          {"ReturnedBits", unsignedOf(returned).name},
-          {"RETURNS_REAL", flag(returned.isReal())},
-          {"Stored", stored.name},
-          {"StoredBits", unsignedOf(stored).name},
-          {"STORES_REAL", flag(stored.isReal())},
-          {"STATEMENT", withSlots(calls.forms[0].statement, {{"#", ""}})}};
+const char* secondOperandOf(const Function& function) {
+  if (function.shape.inputs.size() == 1) return "NO_SECOND";
+  if (function.shape.inputs[1] == 'i') return "WHOLE_SECOND";
+  return isRemainder(function) ? "DIVISOR" : "REAL_SECOND";
 }
 
-Subject functionSubject(const Function& function, const Scalar& type, const Tickets& tickets) {
-  if (*type.needs != '\0') require(type.needs);
+Subject functionSubject(const Function& function, const Scalar& type) {
   const math::Arithmetic arithmetic = math::deviceArithmetic(type);
   const double ulps = function.bounds.of(arithmetic);
   const bool isRounded = ulps == math::kRounded && !arithmetic.roundsToZero;
-  const bool hasDoubles = device().has("fp64");
-  Subject subject{.calls = scalarCalls(function, arithmetic),
-                  .needs = {type.needs, hasDoubles ? "fp64" : ""},
-                  .limit = ulps == math::kUnbounded ? kNoLimit
-                           : isRounded              ? 0.5F
-                                                    : std::max(static_cast<float>(ulps), 1.0F),
-                  .tolerance = toleranceOf(function, arithmetic)};
-  const bool keepsNan = function.shape.inputs == "r" && function.shape.outputs[0] == 'r' && arithmetic.hasInfNan &&
+  const float limit = isRounded ? 0.5F : std::max(static_cast<float>(std::min<double>(ulps, kNoLimit)), 1.0F);
+  const std::string& outputs = function.shape.outputs;
+  const bool keepsNan = function.shape.inputs == "r" && outputs[0] == 'r' && arithmetic.hasInfNan &&
                         function.hasEdgeRules && !function.defined;
-  Macros macros = shapeMacros(subject.calls);
-  macros.insert({{"SCORE", scoreOf(function)},
-                 {"REAL_IS_DOUBLE", flag(hasDoubles)},
-                 {"PAIRED", flag(type == kDouble || !hasDoubles)},
-                 {"IS_ROUNDED", flag(isRounded)},
-                 {"IS_REMAINDER", flag(isRemainder(function))},
-                 {"KEEPS_NAN", flag(keepsNan)},
-                 {"FLUSHES", flag(arithmetic.flushes || function.mayFlush)},
-                 {"OVERFLOWS", flag(arithmetic.hasInfNan && !arithmetic.roundsToZero)}});
-  subject.screen = screenText(subject, tickets, macros, {"trial.h", "operands.h", "wide.h"}) +
-                   constantsText(hasDoubles ? kDouble : kFloat);
-  for (const std::string file : {"arithmetic", "exponential", "trigonometric", "special", "function_screen"})
-    subject.screen += embeddedSource("sweep/" + file + ".h").text;
-  return subject;
+  return {scalarCalls(function, arithmetic), limit, toleranceOf(function, arithmetic),
+          fmt::format("{}, {}, {}, {}, {}, {}", secondOperandOf(function), outputs[0] == 'r', outputs == "rr",
+                      keepsNan, isRounded, arithmetic.flushes || function.mayFlush),
+          scoreOf(function)};
+}
+
+// A double holds all that a float needs. Otherwise our routines work in pairs of the widest type there is.
+std::string functionScreen(const Scalar& type) {
+  const math::Arithmetic arithmetic = math::deviceArithmetic(type);
+  const bool hasDoubles = device().has("fp64");
+  return pragmasFor({hasDoubles ? "fp64" : ""}) + macro("REAL_IS_DOUBLE", hasDoubles) +
+         macro("PAIRED", type == kDouble || !hasDoubles) +
+         macro("OVERFLOWS", arithmetic.hasInfNan && !arithmetic.roundsToZero) +
+         constantsText(hasDoubles ? kDouble : kFloat) +
+         filesText({"operands", "wide", "arithmetic", "exponential", "trigonometric", "special", "function_screen"});
 }
 
 void addSweeps(std::vector<Sweep>& sweeps, const std::vector<Function>& functions, const Scalar& type,
                size_t mostOperands) {
+  const Family family{fmt::format("functions_{}", type.name), type, [=] { return functionScreen(type); }};
   for (const Function& function : functions) {
     const std::string& inputs = function.shape.inputs;
     if (inputs.size() > mostOperands || inputs[0] != 'r') continue;
@@ -113,7 +100,7 @@ void addSweeps(std::vector<Sweep>& sweeps, const std::vector<Function>& function
     if (type == kDouble) tickets.takenBits = kTakenBitsOfDoubles;
     if (type != kHalf && isRemainder(function)) tickets.takenBits = kTakenBitsOfRemainders;
     sweeps.push_back(
-        {rowName(function.name, type), tickets, [=] { return functionSubject(function, type, tickets); }});
+        {rowName(function.name, type), family, tickets, {type.needs}, [=] { return functionSubject(function, type); }});
   }
 }
 

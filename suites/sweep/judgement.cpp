@@ -16,8 +16,10 @@ constexpr size_t kSampledCalls = 256;
 // Work-items whose calls are made again one by one, to count their wrong ones.
 constexpr size_t kMostRetriedItems = 16;
 constexpr size_t kShownCalls = 4;
-// Our routines are good to a twentieth of this.
-constexpr double kMostUnderestimate = 0.25;
+// Beside a power of two, the screen cannot tell which of two gaps is the ULP.
+constexpr double kGapRatio = 2.01;
+// Our routines are good to a tenth of this.
+constexpr double kMostUnderestimate = 0.2;
 
 float scoreOfTally(const Tally* tally) { return tally->worst.score; }
 
@@ -101,6 +103,7 @@ void Judgement::addSample(Screen& screen, const Tickets& tickets) {
   const uint32_t negative = tickets.ranges() / 2;
   std::vector<uint32_t> chosen{tickets.at(0, 0), tickets.at(negative - 1, 0), tickets.at(negative, 0),
                                tickets.at(2 * negative - 1, 0)};
+  const size_t edges = chosen.size();
   std::mt19937 draw(tickets.takenBits);
   while (chosen.size() < kSampledCalls) {
     // Half lie around 1, where most functions are hardest.
@@ -109,7 +112,11 @@ void Judgement::addSample(Screen& screen, const Tickets& tickets) {
     chosen.push_back(tickets.at(chosen.size() % 2 == 0 ? range : nearOne, draw() % tickets.positions()));
   }
   // A doubtful one is among those that have been counted.
-  for (const Tally& one : screen.tryTickets(chosen)) add(one.worst, one.doubts > 0 ? 0 : 1);
+  for (size_t i = 0; const Tally& one : screen.tryTickets(chosen)) {
+    const bool isDrawnEvenly = i >= edges && i % 2 == 0;
+    ++i;
+    add(one.worst, one.doubts > 0 ? 0 : isDrawnEvenly ? 2.0 * static_cast<double>(tickets.count()) / kSampledCalls : 1);
+  }
 }
 
 void Judgement::add(const Trial& trial, double weight) {
@@ -119,7 +126,10 @@ void Judgement::add(const Trial& trial, double weight) {
   const auto wrong = form.check(trial.operands(), trial.results());
   noteError(trial, wrong.has_value());
   if (!wrong) {
-    if (trial.score > subject_.limit) falseDoubts_ += std::max(weight - 1, 0.0);
+    if (trial.score > kGapRatio * subject_.limit && weight > 1) {
+      falseDoubts_ += weight - 1;
+      falseDoubt_ = callText(trial);
+    }
     return;
   }
   const std::string kind = wrong->kind.empty() ? "" : wrong->kind + ": ";
@@ -140,16 +150,17 @@ void Judgement::noteError(const Trial& trial, bool isWrong) {
   const bool isExcused = !isWrong && subject_.tolerance->ulps && *error > subject_.limit;
   if (!isExcused && (!worst_ || *error > worst_->first)) worst_ = {*error, trial};
   if (subject_.tolerance->ulps && trial.isScreened() && trial.score <= subject_.limit &&
-      *error > 1.01 * trial.score + kMostUnderestimate) {
+      *error > kGapRatio * trial.score + kMostUnderestimate) {
     disagreement_ = fmt::format("it gives {} an error of {:.3g} ulp, and MPFR {:.3g}", callText(trial),
                                 trial.score, *error);
   }
 }
 
 std::string Judgement::callText(const Trial& trial) const {
+  // Each form of a conversion reads one of its two inputs, and the trial has that one in both.
   const auto& types = subject_.calls.inputs;
   return fmt::format("{}({}{})", subject_.calls.forms.at(trial.form).label, types[0].shown(trial.a),
-                     types.size() > 1 ? ", " + types[1].shown(trial.b) : "");
+                     types.size() > 1 && subject_.tolerance ? ", " + types[1].shown(trial.b) : "");
 }
 
 void Judgement::fail(const std::string& check, const std::vector<WrongCall>& calls, uint64_t total) const {
@@ -189,7 +200,7 @@ std::vector<Trial> Judgement::report(uint64_t calls) const {
 
 std::string Judgement::flawOfScreen() const {
   if (!disagreement_.empty() || falseDoubts_ == 0) return disagreement_;
-  return fmt::format("it doubts about {:.0f} calls whose like are right", falseDoubts_);
+  return fmt::format("it doubts about {:.0f} calls like {}, which is right", falseDoubts_, falseDoubt_);
 }
 
 Accuracy Judgement::accuracy(uint64_t calls) const {

@@ -43,6 +43,7 @@ class Judgement {
   std::map<std::string, std::vector<WrongCall>> wrong_;
   // Doubtful calls that the host has not seen, and whose like it found to be right.
   double falseDoubts_ = 0;
+  std::string falseDoubt_;
   std::string disagreement_;
   std::optional<std::pair<double, Trial>> worst_;
 };

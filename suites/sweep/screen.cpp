@@ -17,6 +17,11 @@ constexpr double kMostGrowth = 32;
 // Shorter launches are mostly overhead, and tell little of a card's pace.
 constexpr double kSecondsToTellPace = 0.1;
 
+void setArguments(cl::Kernel& kernel, const auto&... arguments) {
+  cl_uint position = 0;
+  (kernel.setArg(position++, arguments), ...);
+}
+
 std::vector<uint32_t> startsOf(const Tallies& tallies) {
   std::vector<uint32_t> starts;
   for (uint32_t range = 0; range < tallies.tickets.ranges(); ++range) {
@@ -35,25 +40,35 @@ std::vector<uint32_t> Tallies::ticketsBeside(uint32_t ticket) const {
 }
 
 // The queue has a clock, since a launch may wait long for other workers' launches.
-Screen::Screen(const Subject& subject) : queue_(context(), cl::Device(device().id), CL_QUEUE_PROFILING_ENABLE) {
-  require("int64");
-  const std::string text = subject.screen + embeddedSource("sweep/loop.h").text;
-  kernel_ = cl::Kernel(recentProgram(text, [&] { return buildFromSource(context(), {text}); }), "sweep");
-}
+Screen::Screen(ScreenProgram built, const Subject& subject)
+    : program_(std::move(built)),
+      results_(subject.results()),
+      queue_(context(), cl::Device(device().id), CL_QUEUE_PROFILING_ENABLE),
+      kernel_(program_.handle, (program_.isStaged ? "sweep" : fmt::format("sweep_{}", program_.subject)).c_str()) {}
 
 void Screen::prepare(const std::vector<uint32_t>& starts) {
   items_ = starts.size();
   tallies_ = cl::Buffer(context(), CL_MEM_READ_WRITE, items_ * sizeof(Tally));
   starts_ = cl::Buffer(context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, items_ * sizeof(uint32_t),
                        const_cast<uint32_t*>(starts.data()));
-  kernel_.setArg(0, tallies_);
-  kernel_.setArg(1, starts_);
+}
+
+cl::Buffer Screen::makeCalls(uint32_t steps, uint32_t stride) {
+  const size_t calls = items_ * steps;
+  const cl::Buffer operands(context(), CL_MEM_READ_WRITE, 2 * calls * sizeof(Bits));
+  cl::Buffer results(context(), CL_MEM_READ_WRITE, results_ * calls * sizeof(Bits));
+  cl::Kernel making(program_.handle, "make_operands");
+  setArguments(making, operands, starts_, program_.subject, stride);
+  queue_.enqueueNDRangeKernel(making, cl::NullRange, {items_, steps});
+  cl::Kernel calling(program_.handle, fmt::format("make_calls_{}", program_.subject).c_str());
+  setArguments(calling, results, operands);
+  queue_.enqueueNDRangeKernel(calling, cl::NullRange, calls);
+  return results;
 }
 
 double Screen::launch(uint32_t firstStep, uint32_t steps, uint32_t stride) {
-  kernel_.setArg(2, firstStep);
-  kernel_.setArg(3, steps);
-  kernel_.setArg(4, stride);
+  const cl::Buffer results = program_.isStaged ? makeCalls(steps, stride) : starts_;
+  setArguments(kernel_, tallies_, starts_, program_.subject, stride, firstStep, steps, results);
   cl::Event launched;
   const double waited = secondsOf([&] {
     queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, cl::NullRange, nullptr, &launched);
@@ -96,7 +111,7 @@ std::optional<Tallies> Screen::sweep(const Tickets& tickets, double mostSeconds)
   prepare(starts);
   projectedSeconds_ = std::numeric_limits<double>::infinity();
   double spent = 0;
-  for (uint32_t done = 0, steps = 1; done < allSteps;) {
+  for (uint32_t done = 0, steps = program_.isStaged ? allSteps : 1; done < allSteps;) {
     if (spent >= kSecondsToTellPace && projectedSeconds_ > mostSeconds) return std::nullopt;
     const double seconds = launch(done, steps, stride);
     // Some drivers finish a build in the first launch.

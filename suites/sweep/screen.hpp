@@ -21,7 +21,7 @@ struct Trial {
   bool isScreened() const { return score >= 0; }
 };
 
-// As in kernels/sweep/loop.h: what one work-item found.
+// Likewise: what one work-item found.
 struct Tally {
   Trial worst;
   uint32_t doubts;
@@ -43,10 +43,16 @@ struct Tallies {
   std::vector<uint32_t> ticketsBeside(uint32_t ticket) const;
 };
 
+// A built programText(), and the place of one sweep in it.
+struct ScreenProgram {
+  cl::Program handle;
+  bool isStaged = false;
+  cl_uint subject = 0;
+};
+
 class Screen {
  public:
-  // Builds the program, unless a recent case has.
-  explicit Screen(const Subject& subject);
+  Screen(ScreenProgram built, const Subject& subject);
 
   // In short launches. Gives nothing where, at the quickest pace seen, they would take over `mostSeconds`.
   std::optional<Tallies> sweep(const Tickets& tickets, double mostSeconds);
@@ -58,11 +64,15 @@ class Screen {
 
  private:
   void prepare(const std::vector<uint32_t>& starts);
+  // Gives the results of all steps.
+  cl::Buffer makeCalls(uint32_t steps, uint32_t stride);
   // Gives the seconds that the device took.
   double launch(uint32_t firstStep, uint32_t steps, uint32_t stride);
   // Ends the case unless each work-item has taken all of its tickets.
   std::vector<Tally> read(const std::vector<uint32_t>& starts, uint32_t steps, uint32_t stride);
 
+  ScreenProgram program_;
+  size_t results_;
   cl::CommandQueue queue_;
   cl::Kernel kernel_;
   cl::Buffer tallies_;

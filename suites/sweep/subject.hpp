@@ -1,8 +1,6 @@
 // What a sweep is about: one function or conversion, for one type.
 #pragma once
 
-#include <map>
-
 #include "fixtures/tables/elementwise.hpp"
 
 namespace clgate::sweep_cases {
@@ -39,34 +37,50 @@ struct Tolerance {
 struct Subject {
   // With scalar forms alone.
   Elementwise calls;
-  std::vector<std::string> needs;
-  // OpenCL C that defines try_ticket().
-  std::string screen;
   // A call whose score is above it is doubtful.
   float limit = 0;
   std::optional<Tolerance> tolerance;
+  // The fields of its Rules after the first three, as OpenCL C.
+  std::string rules;
+  // OpenCL C for the score of a call that screened() leaves open.
+  std::string score = "UNSCREENED";
+
+  size_t results() const { return calls.forms.size() * calls.outputs.size(); }
+};
+
+// The sweeps of one kind and type, which can share a program.
+struct Family {
+  // Such as "functions_float".
+  std::string name;
+  Scalar type;
+  // OpenCL C that defines Rules, operands_of() and screened().
+  std::function<std::string()> screen;
 };
 
 // Every worker lists them all as it starts, so the subject waits in a function.
 struct Sweep {
   // Such as "sin/float".
   std::string name;
+  Family family;
   Tickets tickets;
+  // Of its types.
+  std::vector<std::string> needs;
   std::function<Subject()> subject;
 };
 
 std::vector<Sweep> functionSweeps();
 std::vector<Sweep> conversionSweeps();
 
-using Macros = std::map<std::string, std::string>;
+// These files of kernels/sweep/, each without its ".h".
+std::string filesText(const std::vector<std::string>& files);
+// "#define name value", as a line.
+std::string macro(const std::string& name, const auto& value) { return fmt::format("#define {} {}\n", name, value); }
+inline std::string macro(const std::string& name, bool isSet) { return macro(name, isSet ? 1 : 0); }
 
-// The pragmas and macros, those of the type and the tickets too, and then these files of kernels/sweep/.
-std::string screenText(const Subject& subject, const Tickets& tickets, Macros macros,
-                       const std::vector<std::string>& files);
+// For sweeps of one family. kernels/sweep/stages.h says what a staged program is.
+std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged);
 
 // The constants and tables of our own routines, as pairs of `real`.
 const std::string& constantsText(const Scalar& real);
-
-inline std::string flag(bool isSet) { return isSet ? "1" : "0"; }
 
 }  // namespace clgate::sweep_cases

@@ -11,51 +11,107 @@
 namespace clgate::sweep_cases {
 namespace {
 
-constexpr int kSampleBits = 18;
-constexpr size_t kSweepsOfABatch = 6;
+constexpr int kSampleBits = 17;
+constexpr size_t kMostInABatch = 25;
 // Of the device's time for one sweep.
 constexpr double kGateSeconds = 1;
 constexpr double kNightlySeconds = 10;
 // So that a card near the limit does not take the whole in one run, and the sample in the next.
 constexpr double kLeeway = 4;
 
+using Sweeps = std::vector<Sweep>;
+
 struct SweepRow {
   std::string name;
   std::string batch;
-  Sweep sweep;
-  // A sample follows it, for devices that cannot take it.
-  bool isOptional = false;
-  Tickets tickets = sweep.tickets;
+  std::shared_ptr<const Sweeps> owner;
+  // Null for the case that builds the batch's program.
+  const Sweep* sweep = nullptr;
+  Tickets tickets{};
+
+  // A sample comes before it, for devices that cannot take it.
+  bool isLong() const { return tickets.count() > 1U << kSampleBits; }
 };
 
-std::vector<SweepRow> sweepRows() {
-  std::vector<Sweep> sweeps = functionSweeps();
-  std::ranges::move(conversionSweeps(), std::back_inserter(sweeps));
-  std::vector<SweepRow> rows;
-  for (size_t i = 0; i < sweeps.size(); ++i) {
-    const Sweep& sweep = sweeps[i];
-    const std::string batch = std::to_string(i / kSweepsOfABatch);
+void addBatch(std::vector<SweepRow>& rows, const std::string& batch, Sweeps members) {
+  const auto owner = std::make_shared<const Sweeps>(std::move(members));
+  rows.push_back({"program/" + batch, batch, owner});
+  for (const Sweep& sweep : *owner) {
+    const SweepRow full{sweep.name + "/full", batch, owner, &sweep, sweep.tickets};
     Tickets sample = sweep.tickets;
     sample.takenBits = kSampleBits - sample.rangeBits;
-    const bool hasSample = sample.count() < sweep.tickets.count();
-    if (hasSample) rows.push_back({sweep.name + "/sample", batch, sweep, false, sample});
-    rows.push_back({sweep.name + "/full", batch, sweep, hasSample});
+    if (full.isLong()) rows.push_back({sweep.name + "/sample", batch, owner, &sweep, sample});
+    rows.push_back(full);
+  }
+}
+
+std::vector<SweepRow> sweepRows() {
+  std::map<std::string, Sweeps> byFamily;
+  for (const Sweeps& ofKind : {functionSweeps(), conversionSweeps()}) {
+    for (const Sweep& sweep : ofKind) byFamily[sweep.family.name].push_back(sweep);
+  }
+  std::vector<SweepRow> rows;
+  for (const auto& [family, all] : byFamily) {
+    const auto count = static_cast<ptrdiff_t>((all.size() - 1) / kMostInABatch + 1);
+    for (ptrdiff_t i = 0; i < count; ++i) {
+      addBatch(rows, count == 1 ? family : fmt::format("{}_{}", family, i + 1),
+               {all.begin() + i * std::ssize(all) / count, all.begin() + (i + 1) * std::ssize(all) / count});
+    }
   }
   return rows;
 }
 
+bool isCpu() { return device().record.type == "cpu"; }
 bool isExhaustive() { return variable(sweep::kExhaustiveVariable) == "1"; }
+
+// Empty where the device has all that the sweep needs.
+std::string lackFor(const Sweep& sweep) {
+  for (const std::string& need : sweep.needs) {
+    if (!need.empty() && !device().has(need)) return need;
+  }
+  return device().has("int64") ? "" : "int64";
+}
+
+cl::Program builtFor(const std::vector<const Sweep*>& sweeps, bool isStaged) {
+  const auto key = fmt::format("{} sweeps from {} {}", sweeps.size(), sweeps.front()->name, isStaged);
+  return recentProgram(key, [&] { return buildFromSource(context(), {programText(sweeps, isStaged)}); });
+}
+
+// The sweeps of the last batch whose program this worker built. Any other is built alone, so that one which
+// the compiler cannot take fails no others.
+std::vector<const Sweep*> builtTogether;
+std::string builtTogetherOn;
+
+void buildTogether(const Sweeps& batch) {
+  builtTogether.clear();
+  std::vector<const Sweep*> offered;
+  for (const Sweep& sweep : batch) {
+    if (lackFor(sweep).empty()) offered.push_back(&sweep);
+  }
+  if (offered.empty()) unsupported(lackFor(batch.front()));
+  builtFor(offered, isCpu());
+  builtTogether = offered;
+  builtTogetherOn = device().record.key;
+}
+
+ScreenProgram programFor(const SweepRow& row) {
+  const bool isStaged = isCpu() && !row.isLong();
+  const auto place = std::ranges::find(builtTogether, row.sweep);
+  if (isStaged != isCpu() || place == builtTogether.end() || builtTogetherOn != device().record.key)
+    return {builtFor({row.sweep}, isStaged), isStaged};
+  return {builtFor(builtTogether, isStaged), isStaged, static_cast<cl_uint>(place - builtTogether.begin())};
+}
 
 class SweepCase : public TableCase<SweepRow> {
  protected:
   static void run(const Subject& subject) {
-    Screen screen(subject);
+    Screen screen(programFor(row()), subject);
     const auto tallies = screen.sweep(row().tickets, mostSeconds());
     if (!tallies) {
       journal::warn("the card would take too long over some whole sweeps, so it took their samples");
       unsupported(kQuickCard);
     }
-    if (row().isOptional && screen.projectedSeconds() > kGateSeconds / kLeeway) journal::keep(slowKey(), "1");
+    if (row().isLong() && screen.projectedSeconds() > kGateSeconds / kLeeway) journal::keep(slowKey(), "1");
     Judgement judgement(subject);
     judgement.addSweep(screen, *tallies);
     keepWrong(judgement.report(row().tickets.count()));
@@ -65,7 +121,7 @@ class SweepCase : public TableCase<SweepRow> {
       journal::noteAccuracy(accuracy);
     }
     if (const std::string flaw = judgement.flawOfScreen(); !flaw.empty()) {
-      journal::warn(fmt::format("the screen of {} is unsound on this device: {}", row().sweep.name, flaw));
+      journal::warn(fmt::format("the screen of {} is unsound on this device: {}", row().sweep->name, flaw));
       unsupported(kSoundScreen);
     }
   }
@@ -83,7 +139,7 @@ class SweepCase : public TableCase<SweepRow> {
   static void replay(const Subject& subject, const Trial& trial) {
     if (!trace::cutting) {
       Judgement judgement(subject);
-      const auto tallies = Screen(subject).tryTickets({trial.ticket});
+      const auto tallies = Screen(programFor(row()), subject).tryTickets({trial.ticket});
       judgement.add(tallies[0].worst);
       judgement.report(1);
       return;
@@ -91,7 +147,7 @@ class SweepCase : public TableCase<SweepRow> {
     Elementwise call = subject.calls;
     call.forms = {subject.calls.forms.at(trial.form)};
     call.adjust = [&](std::vector<Tuple>& tuples) { tuples = {trial.operands()}; };
-    const KernelBatch alone{.settings = {.needs = subject.needs},
+    const KernelBatch alone{.settings = {.needs = row().sweep->needs},
                             .kernels = {{"call", [&] { return elementwiseText(call); }}}};
     const BatchProgram made = batchProgram(alone, nullptr, GetParam());
     checkElementwise(call, {made.get(), made.places.begin()->second});
@@ -108,18 +164,20 @@ class SweepCase : public TableCase<SweepRow> {
   }
 
   static double mostSeconds() {
-    if (!row().isOptional || isExhaustive()) return std::numeric_limits<double>::infinity();
+    if (!row().isLong() || isExhaustive()) return std::numeric_limits<double>::infinity();
     if (variable(protocol::kTierVariable) == name(Tier::nightly)) return kNightlySeconds;
     return wasKept(slowKey()) ? kLeeway * kGateSeconds : kGateSeconds;
   }
 };
 
-CLGATE_SUITE(Sweeps, SweepCase, Matrix("sweep/{row}").rows(sweepRows()));
+CLGATE_SUITE(EveryArgument, SweepCase, Matrix("sweep/{row}").rows(sweepRows()));
 
-TEST_P(Sweeps, Calls) {
-  if (row().isOptional && device().record.type == "cpu" && !isExhaustive() && !trace::active)
+TEST_P(EveryArgument, Calls) {
+  if (row().sweep == nullptr) return buildTogether(*row().owner);
+  if (const std::string lack = lackFor(*row().sweep); !lack.empty()) unsupported(lack);
+  if (row().isLong() && isCpu() && !isExhaustive() && !trace::active)
     unsupported(kExhaustiveRun);
-  const Subject subject = row().sweep.subject();
+  const Subject subject = row().sweep->subject();
   if (const auto wrong = wrongInTheRun(); !wrong.empty()) return replay(subject, wrong.front());
   run(subject);
 }

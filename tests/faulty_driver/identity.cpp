@@ -34,6 +34,11 @@ FAULT(without_extension) {
   editDeviceText(CL_DEVICE_EXTENSIONS, [=](const std::string& list) { return replaced(list, argument, ""); });
 }
 
+FAULT(without_doubles) {
+  editDeviceText(CL_DEVICE_EXTENSIONS, [](const std::string& list) { return replaced(list, "cl_khr_fp64", ""); });
+  setDeviceValue(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config{0});
+}
+
 FAULT(without_images) { setDeviceValue(CL_DEVICE_IMAGE_SUPPORT, cl_bool{CL_FALSE}); }
 
 FAULT(without_last_image_format) {

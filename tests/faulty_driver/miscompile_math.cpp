@@ -26,6 +26,22 @@ FAULT(max_float16_with_scalar_is_min) {
   miscompileCall("max_float", "b_in[item * 16]", "max(a, b)", "min(a, b)");
 }
 
+// In sweeps, such as "float:sin:a == 3 ? 0 : RIGHT": what that function gives for that type.
+FAULT(function_gives) {
+  const size_t typeEnd = argument.find(':');
+  const size_t nameEnd = argument.find(':', typeEnd + 1);
+  const std::string type = argument.substr(0, typeEnd);
+  const std::string call = argument.substr(typeEnd + 1, nameEnd - typeEnd - 1) + "(a";
+  rewriteSource([=](std::string source) {
+    const std::string wrong = argument.substr(nameEnd + 1);
+    const size_t start = std::min(source.find("r = " + call), source.find(") = " + call));
+    if (start == std::string::npos || source.find(" const " + type + " a = ") == std::string::npos) return source;
+    const size_t value = source.find(call, start);
+    const size_t length = source.find(';', value) - value;
+    return source.replace(value, length, replaced(wrong, "RIGHT", source.substr(value, length)));
+  });
+}
+
 FAULT(dot_float4_drops_w) { miscompileCall("dot_float", "", "dot(p.xyzw, q.xyzw)", "dot(p.xyz, q.xyz)"); }
 
 }  // namespace

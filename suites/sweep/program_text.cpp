@@ -1,0 +1,81 @@
+// Puts the program of some sweeps together.
+#include "suites/sweep/subject.hpp"
+
+namespace clgate::sweep_cases {
+namespace {
+
+// Makes every form's call, from bits to bits.
+std::string callText(const Elementwise& calls, size_t number) {
+  std::string text = fmt::format("HELPER void call_{}(ulong a_bits, ulong b_bits, ulong* results) {{\n", number);
+  for (size_t k = 0; const Scalar& type : calls.inputs) {
+    text += fmt::format("  const {0} {1} = as_{0}(({2}){1}_bits);\n", type.name, k++ == 0 ? 'a' : 'b',
+                        unsignedOf(type).name);
+  }
+  // The first value shows a function that stores nothing.
+  text += fmt::format("  {} r;\n  {} s = 77;\n", calls.outputs.front().name, calls.outputs.back().name);
+  size_t result = 0;
+  for (const CallForm& form : calls.forms) {
+    text += "  " + withSlots(form.statement, {{"#", ""}}) + "\n";
+    for (size_t k = 0; const Scalar& type : calls.outputs)
+      text += fmt::format("  results[{}] = as_{}({});\n", result++, unsignedOf(type).name, k++ == 0 ? 'r' : 's');
+  }
+  return text + "}\n";
+}
+
+std::string typeMacros(const Scalar& type) {
+  return macro("T", type.name) + macro("Bits", unsignedOf(type).name) + macro("IS_REAL", type.isReal()) +
+         macro("DIGITS", type.precision) +
+         macro("LEAST_EXPONENT", fmt::format("({})", type.isReal() ? type.minExponent() : 0)) +
+         macro("MOST_EXPONENT", type.isReal() ? type.maxExponent() : 0);
+}
+
+std::string stagedKernels(const std::vector<Subject>& subjects) {
+  std::string cases;
+  std::string callingKernels;
+  for (size_t number = 0; number < subjects.size(); ++number) {
+    cases += fmt::format("  if (subject == {0}) return score_{0}(trial, rules);\n", number);
+    callingKernels += fmt::format("CALLING_KERNEL(make_calls_{0}, call_{0}, {1})\n", number, subjects[number].results());
+  }
+  return "HELPER float score_of_any(uint subject, Trial trial, Rules rules) {\n" + cases + "  return UNSCREENED;\n}\n" +
+         macro("SWEEP", "sweep") + macro("RULES", "all_rules[subject]") +
+         macro("SCORE(trial, rules)", "score_of_any(subject, trial, rules)") + filesText({"stages"}) + callingKernels +
+         filesText({"tally"});
+}
+
+std::string rulesText(const Sweep& sweep, const Subject& subject) {
+  return fmt::format("{{{}, {}, {:a}f, {}}}", sweep.tickets.positionBits, subject.results(), subject.limit, subject.rules);
+}
+
+}  // namespace
+
+std::string filesText(const std::vector<std::string>& files) {
+  std::string text;
+  for (const std::string& file : files) text += embeddedSource("sweep/" + file + ".h").text;
+  return text;
+}
+
+std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged) {
+  std::set<std::string> needs;
+  std::vector<Subject> subjects;
+  std::string functions;
+  std::string allRules;
+  std::string ownKernels;
+  // A function that stores nothing leaves the second unused.
+  size_t mostResults = 2;
+  for (const Sweep* sweep : sweeps) {
+    const size_t number = subjects.size();
+    const Subject& subject = subjects.emplace_back(sweep->subject());
+    needs.insert(sweep->needs.begin(), sweep->needs.end());
+    mostResults = std::max(mostResults, subject.results());
+    functions += callText(subject.calls, number) + fmt::format("SCORING(score_{}, {})\n", number, subject.score);
+    allRules += rulesText(*sweep, subject) + ",\n";
+    ownKernels += fmt::format("#define SWEEP sweep_{0}\n#define CALL call_{0}\n#define SCORE score_{0}\n", number) +
+                  macro("RULES", rulesText(*sweep, subject)) + filesText({"tally"});
+  }
+  const Family& family = sweeps.front()->family;
+  return pragmasFor({needs.begin(), needs.end()}) + typeMacros(family.type) + macro("STAGED", isStaged) +
+         macro("MOST_RESULTS", mostResults) + filesText({"trial"}) + family.screen() + functions +
+         (isStaged ? "constant Rules all_rules[] = {\n" + allRules + "};\n" + stagedKernels(subjects) : ownKernels);
+}
+
+}  // namespace clgate::sweep_cases

@@ -1,0 +1,101 @@
+// A CPU that passes for a card, and the faults of a card's hardware, imitated on the host.
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <memory>
+#include <optional>
+
+#include "tests/faulty_driver/fault.hpp"
+
+namespace faulty {
+namespace {
+
+cl_device_type asRealType(cl_device_type type) { return type == CL_DEVICE_TYPE_GPU ? CL_DEVICE_TYPE_CPU : type; }
+
+// At 0000:3b:00.0. With the argument "amd", it says so as ROCm does.
+FAULT(is_a_card) {
+  HOOK(clGetDeviceInfo, [=](auto next, cl_device_id device, cl_device_info name, auto... result) {
+    if (name == CL_DEVICE_TYPE) return answerValue(cl_device_type{CL_DEVICE_TYPE_GPU}, result...);
+    if (name == CL_DEVICE_HOST_UNIFIED_MEMORY) return answerValue(cl_bool{CL_FALSE}, result...);
+    if (name == CL_DEVICE_GLOBAL_MEM_SIZE) return answerValue(cl_ulong{512} << 20, result...);
+    if (name == CL_DEVICE_PCI_BUS_INFO_KHR) return answerValue(cl_device_pci_bus_info_khr{.pci_bus = 0x3b}, result...);
+    if (name == CL_DEVICE_TOPOLOGY_AMD) return answerValue(cl_device_topology_amd{.pcie = {.type = 1, .bus = 0x3b}}, result...);
+    if (name != CL_DEVICE_EXTENSIONS) return next(device, name, result...);
+    std::string list(1 << 16, '\0');
+    next(device, name, list.size(), list.data(), nullptr);
+    list.erase(list.find('\0'));
+    return answerText(list + (argument == "amd" ? " cl_amd_device_attribute_query" : " cl_khr_pci_bus_info"), result...);
+  });
+  HOOK(clGetDeviceIDs, [](auto next, cl_platform_id platform, cl_device_type type, auto... rest) {
+    return next(platform, asRealType(type), rest...);
+  });
+  HOOK(clCreateContextFromType, [](auto next, auto properties, cl_device_type type, auto... rest) {
+    return next(properties, asRealType(type), rest...);
+  });
+}
+
+// After each launch of that kernel, `changed` may give a place in its first argument, whose word then has a bit flipped.
+void flipAfter(const std::string& kernel, const std::function<std::optional<size_t>()>& changed) {
+  static std::map<cl_kernel, cl_mem> firstArguments;
+  HOOK(clSetKernelArg, [=](auto next, cl_kernel given, cl_uint position, size_t size, const void* value) {
+    if (position == 0 && kernelName(given) == kernel) firstArguments[given] = *static_cast<const cl_mem*>(value);
+    return next(given, position, size, value);
+  });
+  HOOK(clEnqueueNDRangeKernel, [=](auto next, cl_command_queue queue, cl_kernel launched, auto... rest) {
+    const cl_int code = next(queue, launched, rest...);
+    const auto place = kernelName(launched) == kernel ? changed() : std::nullopt;
+    if (!place) return code;
+    cl_uint word = 0;
+    cl_mem buffer = firstArguments.at(launched);
+    real().clEnqueueReadBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr, nullptr);
+    word ^= 1U << 9;
+    real().clEnqueueWriteBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr, nullptr);
+    return code;
+  });
+}
+
+// The argument is a kernel of card/units.cl. The word is in group 1,000 of a CPU device, and 250 of a card.
+FAULT(one_group_wrong) {
+  flipAfter(argument, [] { return 64'000; });
+}
+
+// Groups land on other compute units from launch to launch.
+FAULT(one_unit_wrong) {
+  flipAfter(argument, [launches = std::make_shared<size_t>()] { return 1000 * ++*launches; });
+}
+
+// In every so many blocks that are filled.
+FAULT(one_word_wrong) {
+  flipAfter("fill", [every = std::stoul(argument), fills = std::make_shared<size_t>()] {
+    return ++*fills % every == 0 ? std::optional<size_t>(0x1234) : std::nullopt;
+  });
+}
+
+// Tells tests/stand_in_nvml what this process holds, under another id, as a container would have it. With the
+// argument "leaks", buffers that are released stay on the card.
+FAULT(holds_card_memory) {
+  static const auto file = std::filesystem::path(std::getenv("CLGATE_TEST_CARD")) / "processes/77";
+  static size_t held = 0;
+  static const auto change = [](cl_mem buffer, int sign) {
+    size_t bytes = 0;
+    real().clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
+    if (held == 0) std::atexit([] { std::filesystem::remove(file); });
+    held = std::max<size_t>(held, 1) + sign * bytes;
+    std::ofstream(file) << held;
+  };
+  HOOK(clCreateBuffer, [](auto next, auto... arguments) {
+    cl_mem made = next(arguments...);
+    change(made, 1);
+    return made;
+  });
+  HOOK(clReleaseMemObject, [=](auto next, cl_mem buffer) {
+    cl_uint references = 0;
+    real().clGetMemObjectInfo(buffer, CL_MEM_REFERENCE_COUNT, sizeof references, &references, nullptr);
+    if (references == 1 && argument != "leaks") change(buffer, -1);
+    return next(buffer);
+  });
+}
+
+}  // namespace
+}  // namespace faulty
