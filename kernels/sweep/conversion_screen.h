@@ -96,7 +96,7 @@ HELPER bool is_right_integer(ulong is, Bits operand, int mode, bool saturates, R
 
 // Forms that saturate take the second, which may be any value. Without saturation, only an integer that
 // becomes unsigned may be out of range.
-HELPER ulong2 operands_of(uint ticket, Rules rules) {
+SHARED ulong2 operands_of(uint ticket, Rules rules) {
   const Bits value = quieted(spread(ticket, rules.position_bits));
   const Dyadic x = decomposed(value);
   const bool is_defined = rules.digits > 0 || (!IS_REAL && !rules.is_signed) ||
@@ -109,7 +109,7 @@ HELPER ulong2 operands_of(uint ticket, Rules rules) {
   HELPER float name(Trial trial, Rules rules) { return expression; }
 
 // The first form that is wrong stands for the ticket. Where none is, the forms take turns.
-HELPER Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
+SHARED Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
   const bool may_be_flushed = IS_REAL && rules.flushes && top_exponent(decomposed(operands.y)) < LEAST_EXPONENT;
   const uint turn = ticket % rules.results;
   Trial trial = {0, 0, 0, 0, 0, ticket, 0, 0};

@@ -73,7 +73,7 @@ HELPER uint hashed(uint hash, ulong result) {
 #define RETURNED_INT as_int((uint)trial.r)
 #define STORED_INT as_int((uint)trial.s)
 
-HELPER Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
+SHARED Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
   const bool stores = rules.results > 1;
   Trial trial = {operands.x, operands.y, results[0], stores ? results[1] : 0, UNSCREENED, ticket, 0, 0};
   trial.hash = hashed(ticket * 0x2545f491U, without_payload(trial.r, rules.returns_real));

@@ -1,5 +1,17 @@
-// The kernel of a sweep. A program has one for each subject, or one for all where it is staged.
-kernel SCREENING void SWEEP(global Tally* tallies, global const uint* starts, uint subject, uint stride,
+// The kernels of the subject NUMBER. A program has this file once for each of its subjects.
+//
+// A CPU's compiler takes long to vectorize the screen. So a program for a CPU's samples is staged: the calls
+// are made in a small kernel of their own, which may be vectorized as an application's would be.
+#if STAGED
+kernel void NUMBERED(make_calls_)(global ulong* results, global const ulong* operands) {
+  const size_t i = get_global_id(0);
+  ulong own[RESULTS];
+  NUMBERED(call_)(operands[2 * i], operands[2 * i + 1], own);
+  for (int k = 0; k < RESULTS; ++k) results[i * RESULTS + k] = own[k];
+}
+#endif
+
+kernel SCREENING void NUMBERED(sweep_)(global Tally* tallies, global const uint* starts, uint stride,
                             uint first_step, uint steps, global const ulong* staged_results) {
   const size_t item = get_global_id(0);
   const Rules rules = RULES;
@@ -10,21 +22,17 @@ kernel SCREENING void SWEEP(global Tally* tallies, global const uint* starts, ui
     const ulong2 operands = operands_of(ticket, rules);
     ulong results[MOST_RESULTS];
 #if STAGED
-    for (uint k = 0; k < rules.results; ++k) results[k] = staged_results[(item * steps + step) * rules.results + k];
+    for (uint k = 0; k < RESULTS; ++k) results[k] = staged_results[(item * steps + step) * RESULTS + k];
 #else
-    CALL(operands.x, operands.y, results);
+    NUMBERED(call_)(operands.x, operands.y, results);
 #endif
     Trial trial = screened(ticket, operands, results, rules);
-    if (trial.score == AWAITS_SCORE) trial.score = SCORE(trial, rules);
-    tally.ticket_sum += ticket;
-    tally.digest += trial.hash;
-    tally.doubts += trial.score > rules.limit ? 1 : 0;
-    if (trial.score > tally.worst.score) tally.worst = trial;
+    if (trial.score == AWAITS_SCORE) trial.score = NUMBERED(score_)(trial, rules);
+    count_in(&tally, &trial, rules.limit);
   }
   tallies[item] = tally;
 }
 
-#undef SWEEP
+#undef NUMBER
 #undef RULES
-#undef CALL
-#undef SCORE
+#undef RESULTS

@@ -8,7 +8,7 @@
 #define HELPER
 #endif
 
-// SHARED is for a long routine, of which a staged program (stages.h) needs only one copy.
+// SHARED is for a long routine, of which a staged program (tally.h) needs only one copy.
 #if STAGED
 #define SHARED HELPER __attribute__((noinline))
 #define SCREENING __attribute__((vec_type_hint(int4)))
@@ -18,6 +18,8 @@
 #endif
 
 #define PASTED(left, right) left##right
+#define JOINED(left, right) PASTED(left, right)
+#define NUMBERED(name) JOINED(name, NUMBER)
 #define AS(type, value) PASTED(as_, type)(value)
 
 // A score is an error in ULPs, or one of these. A call whose score is above its subject's limit is doubtful.
@@ -45,6 +47,13 @@ typedef struct {
   uint ticket_sum;
   uint unused;
 } Tally;
+
+SHARED void count_in(Tally* tally, const Trial* trial, float limit) {
+  tally->ticket_sum += trial->ticket;
+  tally->digest += trial->hash;
+  tally->doubts += trial->score > limit ? 1 : 0;
+  if (trial->score > tally->worst.score) tally->worst = *trial;
+}
 
 HELPER uint mixed(uint value) {
   value *= 0x9e3779b1U;

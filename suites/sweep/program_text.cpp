@@ -29,19 +29,6 @@ std::string typeMacros(const Scalar& type) {
          macro("MOST_EXPONENT", type.isReal() ? type.maxExponent() : 0);
 }
 
-std::string stagedKernels(const std::vector<Subject>& subjects) {
-  std::string cases;
-  std::string callingKernels;
-  for (size_t number = 0; number < subjects.size(); ++number) {
-    cases += fmt::format("  if (subject == {0}) return score_{0}(trial, rules);\n", number);
-    callingKernels += fmt::format("CALLING_KERNEL(make_calls_{0}, call_{0}, {1})\n", number, subjects[number].results());
-  }
-  return "HELPER float score_of_any(uint subject, Trial trial, Rules rules) {\n" + cases + "  return UNSCREENED;\n}\n" +
-         macro("SWEEP", "sweep") + macro("RULES", "all_rules[subject]") +
-         macro("SCORE(trial, rules)", "score_of_any(subject, trial, rules)") + filesText({"stages"}) + callingKernels +
-         filesText({"tally"});
-}
-
 std::string rulesText(const Sweep& sweep, const Subject& subject) {
   return fmt::format("{{{}, {}, {:a}f, {}}}", sweep.tickets.positionBits, subject.results(), subject.limit, subject.rules);
 }
@@ -56,26 +43,23 @@ std::string filesText(const std::vector<std::string>& files) {
 
 std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged) {
   std::set<std::string> needs;
-  std::vector<Subject> subjects;
-  std::string functions;
   std::string allRules;
-  std::string ownKernels;
+  std::string kernels;
   // A function that stores nothing leaves the second unused.
   size_t mostResults = 2;
-  for (const Sweep* sweep : sweeps) {
-    const size_t number = subjects.size();
-    const Subject& subject = subjects.emplace_back(sweep->subject());
-    needs.insert(sweep->needs.begin(), sweep->needs.end());
+  for (size_t number = 0; number < sweeps.size(); ++number) {
+    const Subject subject = sweeps[number]->subject();
+    const std::string rules = rulesText(*sweeps[number], subject);
+    needs.insert(sweeps[number]->needs.begin(), sweeps[number]->needs.end());
     mostResults = std::max(mostResults, subject.results());
-    functions += callText(subject.calls, number) + fmt::format("SCORING(score_{}, {})\n", number, subject.score);
-    allRules += rulesText(*sweep, subject) + ",\n";
-    ownKernels += fmt::format("#define SWEEP sweep_{0}\n#define CALL call_{0}\n#define SCORE score_{0}\n", number) +
-                  macro("RULES", rulesText(*sweep, subject)) + filesText({"tally"});
+    allRules += rules + ",\n";
+    kernels += callText(subject.calls, number) + fmt::format("SCORING(score_{}, {})\n", number, subject.score) +
+               macro("NUMBER", number) + macro("RULES", rules) + macro("RESULTS", subject.results()) + filesText({"tally"});
   }
   const Family& family = sweeps.front()->family;
   return pragmasFor({needs.begin(), needs.end()}) + typeMacros(family.type) + macro("STAGED", isStaged) +
-         macro("MOST_RESULTS", mostResults) + filesText({"trial"}) + family.screen() + functions +
-         (isStaged ? "constant Rules all_rules[] = {\n" + allRules + "};\n" + stagedKernels(subjects) : ownKernels);
+         macro("MOST_RESULTS", mostResults) + filesText({"trial"}) + family.screen() + kernels +
+         (isStaged ? "constant Rules all_rules[] = {\n" + allRules + "};\n" + filesText({"staged_operands"}) : "");
 }
 
 }  // namespace clgate::sweep_cases

@@ -44,7 +44,7 @@ Screen::Screen(ScreenProgram built, const Subject& subject)
     : program_(std::move(built)),
       results_(subject.results()),
       queue_(context(), cl::Device(device().id), CL_QUEUE_PROFILING_ENABLE),
-      kernel_(program_.handle, (program_.isStaged ? "sweep" : fmt::format("sweep_{}", program_.subject)).c_str()) {}
+      kernel_(program_.handle, fmt::format("sweep_{}", program_.subject).c_str()) {}
 
 void Screen::prepare(const std::vector<uint32_t>& starts) {
   items_ = starts.size();
@@ -58,7 +58,7 @@ cl::Buffer Screen::makeCalls(uint32_t steps, uint32_t stride) {
   const cl::Buffer operands(context(), CL_MEM_READ_WRITE, 2 * calls * sizeof(Bits));
   cl::Buffer results(context(), CL_MEM_READ_WRITE, results_ * calls * sizeof(Bits));
   cl::Kernel making(program_.handle, "make_operands");
-  setArguments(making, operands, starts_, program_.subject, stride);
+  setArguments(making, operands, starts_, stride, program_.subject);
   queue_.enqueueNDRangeKernel(making, cl::NullRange, {items_, steps});
   cl::Kernel calling(program_.handle, fmt::format("make_calls_{}", program_.subject).c_str());
   setArguments(calling, results, operands);
@@ -68,7 +68,7 @@ cl::Buffer Screen::makeCalls(uint32_t steps, uint32_t stride) {
 
 double Screen::launch(uint32_t firstStep, uint32_t steps, uint32_t stride) {
   const cl::Buffer results = program_.isStaged ? makeCalls(steps, stride) : starts_;
-  setArguments(kernel_, tallies_, starts_, program_.subject, stride, firstStep, steps, results);
+  setArguments(kernel_, tallies_, starts_, stride, firstStep, steps, results);
   cl::Event launched;
   const double waited = secondsOf([&] {
     queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, cl::NullRange, nullptr, &launched);

@@ -77,7 +77,7 @@ std::string filesText(const std::vector<std::string>& files);
 std::string macro(const std::string& name, const auto& value) { return fmt::format("#define {} {}\n", name, value); }
 inline std::string macro(const std::string& name, bool isSet) { return macro(name, isSet ? 1 : 0); }
 
-// For sweeps of one family. kernels/sweep/stages.h says what a staged program is.
+// For sweeps of one family. kernels/sweep/tally.h says what a staged program is.
 std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged);
 
 // The constants and tables of our own routines, as pairs of `real`.
