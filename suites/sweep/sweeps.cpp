@@ -139,7 +139,8 @@ class SweepCase : public TableCase<SweepRow> {
   static void replay(const Subject& subject, const Trial& trial) {
     if (!trace::cutting) {
       Judgement judgement(subject);
-      const auto tallies = Screen(programFor(row()), subject).tryTickets({trial.ticket});
+      // So many that a CPU runs the vectorized form of the kernel.
+      const auto tallies = Screen(programFor(row()), subject).tryTickets(std::vector(256, trial.ticket));
       judgement.add(tallies[0].worst);
       judgement.report(1);
       return;
