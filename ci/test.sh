@@ -32,12 +32,14 @@ if [[ $(uname -m) == x86_64 ]] && command -v micromamba >/dev/null; then
   if grep -qw avx2 /proc/cpuinfo; then export CL_CONFIG_CPU_TARGET_ARCH=core-avx2; fi
   # CUDA's build of Khronos' loader, for the doctor's tests.
   khronos=$(conda_tool cuda-opencl-13.2.51 cuda-opencl=13.2.51)/targets/x86_64-linux/lib
+  nvml=$(conda_tool cuda-nvml-13 --no-deps cuda-nvml-dev=13.2.51)/targets/x86_64-linux/include/nvml.h
 else
   echo "Without micromamba on x86-64 there is no driver with SPIR-V, so the tests of the IL path are skipped."
 fi
 
 promtool=$(unpacked_promtool)
 as_user env PATH="$PATH:${promtool%/*}" CLGATE_TEST_DRIVER="${drivers[-1]}" CLGATE_TEST_KHRONOS_LOADER="${khronos:-}" \
+  CLGATE_TEST_NVML_HEADER="${nvml:-}" \
   ctest --test-dir build -L self --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 # The gate must approve real drivers, with their known issues, and the examples must pass on them.

@@ -63,6 +63,8 @@ std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* befor
                          "the policy asks for the same bits, and the baseline lacks the sweep: record it again"},
                         now.id, basis);
   }
+  // The failure says more.
+  if (before->outcome == Outcome::pass && isFailure(now.outcome) && !mustBeTheSame) return std::nullopt;
   const std::string ranges = changedRanges(*now.accuracy, *before->accuracy);
   if (ranges.empty()) return std::nullopt;
   const bool isWithinBound = now.outcome == Outcome::pass && before->outcome == Outcome::pass;

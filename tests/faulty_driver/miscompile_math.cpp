@@ -34,8 +34,8 @@ FAULT(function_gives) {
   const std::string call = argument.substr(typeEnd + 1, nameEnd - typeEnd - 1) + "(a";
   rewriteSource([=](std::string source) {
     const std::string wrong = argument.substr(nameEnd + 1);
-    const size_t start = std::min(source.find("r = " + call), source.find(") = " + call));
-    if (start == std::string::npos || source.find(" const " + type + " a = ") == std::string::npos) return source;
+    const size_t start = source.find(" = " + call, source.find(" const " + type + " a = "));
+    if (start == std::string::npos) return source;
     const size_t value = source.find(call, start);
     const size_t length = source.find(';', value) - value;
     return source.replace(value, length, replaced(wrong, "RIGHT", source.substr(value, length)));
