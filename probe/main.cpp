@@ -59,10 +59,10 @@ void takeSteps(const std::vector<std::string>& words) {
   }
 }
 
-int tellCards() {
+int tellCards(const std::string& onlyAddress) {
   CardSurvey survey;
-  addNvmlCards(survey);
-  addSysfsCards(survey);
+  addNvmlCards(survey, onlyAddress);
+  addSysfsCards(survey, onlyAddress);
   const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
   for (SurveyedCard& found : survey.cards) found.reading.figures[card::kSeconds] = now.count();
   return dprintf(protocol::kChannelFd, "%s", dump(survey).c_str()) > 0 ? 0 : 1;
@@ -72,7 +72,7 @@ int tellCards() {
 }  // namespace clgate::probe
 
 int main(int argc, char** argv) try {
-  if (argc == 2 && argv[1] == std::string_view(clgate::probe_protocol::kCards)) return clgate::probe::tellCards();
+  if (argc == 3 && argv[1] == std::string_view(clgate::probe_protocol::kCards)) return clgate::probe::tellCards(argv[2]);
   clgate::probe::connectToDoctor();
   clgate::probe::takeSteps({argv + 1, argv + argc});
   clgate::probe::finish();

@@ -14,10 +14,10 @@
 
 namespace clgate {
 
-CardSurvey surveyCards(Seconds limit, const std::function<bool()>& shouldStop) try {
+CardSurvey surveyCards(Seconds limit, const std::string& onlyAddress, const std::function<bool()>& shouldStop) try {
   const Descriptor answer(memfd_create("cards", MFD_CLOEXEC));
   const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
-  ChildProcess probe({.command = {besideClgate(probe_protocol::kProgram), probe_protocol::kCards},
+  ChildProcess probe({.command = {besideClgate(probe_protocol::kProgram), probe_protocol::kCards, onlyAddress},
                       .descriptors = {{STDOUT_FILENO, nowhere.get()},
                                       {STDERR_FILENO, nowhere.get()},
                                       {protocol::kChannelFd, answer.get()}}});

@@ -45,7 +45,7 @@ inline constexpr const char* kClockSetting = "a clock setting";
 
 // The share of the memory that the policy asks to have tested; 0 for none.
 inline constexpr const char* kShareVariable = "CLGATE_CARD_MEMORY";
-// What was free as the run began; empty where that is not known.
+// What was free at the last reading; empty where that is not known.
 inline constexpr const char* kFreeVariable = "CLGATE_CARD_FREE_BYTES";
 
 }  // namespace card

@@ -43,7 +43,7 @@ inline constexpr std::array kHostLacks{
              "the screen of a sweep that the baseline passed is now unsound"},
     HostLack{kProcessMemoryFigure, "the machine does not tell how much of the card's memory a process holds",
              "leaks on the card were looked for in the baseline, and cannot be seen now", false},
-    HostLack{kExhaustiveRun, "a CPU device takes the sample; --exhaustive does the whole",
+    HostLack{kExhaustiveRun, "this device takes the sample; --exhaustive does the whole",
              "left out without --exhaustive", false},
     HostLack{kCardMemoryPolicy, "the policy has no card_memory", "left out without card_memory", false},
 };

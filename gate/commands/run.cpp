@@ -236,10 +236,8 @@ int runCommand(const RunOptions& options) {
   placePrivateLog(folder.path() / kPrivateLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
-  CardWatch cards(settings.caseLimit);
   addDevices(run, discoverDevices(settings.caseLimit), settings.plan, catalog);
-  settings.readCards = [&](const std::string& moment) { cards.read(live, moment); };
-  settings.readCards("before");
+  readCardsBefore(live, settings.caseLimit);
   // After the listing, which may have loaded a kernel module.
   run.installation = fleet::currentInstallation();
   doctor::BackgroundCheck backgroundCheck(settings.caseLimit);

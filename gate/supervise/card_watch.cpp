@@ -43,27 +43,26 @@ void addReading(DeviceRecord& device, const CardSurvey& survey, const std::strin
   evidence.unseen = unseenIn(evidence.readings);
 }
 
+CardSurvey survey(Seconds caseLimit, const std::string& onlyAddress) {
+  return surveyCards(std::clamp(caseLimit, kLeastSurveyLimit, kMostSurveyLimit), onlyAddress, wasInterrupted);
+}
+
 }  // namespace
 
-CardWatch::CardWatch(Seconds caseLimit)
-    : limit_(std::clamp(caseLimit, kLeastSurveyLimit, kMostSurveyLimit)),
-      first_(std::async(std::launch::async, &CardWatch::survey, this)) {}
-
-CardSurvey CardWatch::survey() const { return surveyCards(limit_, wasInterrupted); }
-
-void CardWatch::read(LiveRun& live, const std::string& moment) {
-  const bool isFirst = first_.valid();
-  // A card that was not seen before the run has nothing to compare with, and may have cost the whole limit.
-  const auto isWatched = [&](const DeviceRecord& device) {
-    return isFirst ? device.type != "cpu" : device.card && !device.card->readings.empty();
-  };
-  if (!isFirst && std::ranges::none_of(live.run.devices, isWatched)) return;
-  const CardSurvey found = isFirst ? first_.get() : survey();
-  if (wasInterrupted()) return;
-  const std::scoped_lock lock(live.mutex);
+void readCardsBefore(LiveRun& live, Seconds caseLimit) {
+  const auto isCard = [](const DeviceRecord& device) { return device.type != "cpu"; };
+  if (std::ranges::none_of(live.run.devices, isCard)) return;
+  const CardSurvey found = survey(caseLimit, "");
   for (DeviceRecord& device : live.run.devices) {
-    if (isWatched(device)) addReading(device, found, moment);
+    if (isCard(device) && !wasInterrupted()) addReading(device, found, "before");
   }
+}
+
+void readCardAgain(LiveRun& live, DeviceRecord& device, const std::string& moment, Seconds caseLimit) {
+  if (!device.card || device.card->readings.empty()) return;
+  const CardSurvey found = survey(caseLimit, device.pci_address);
+  const std::scoped_lock lock(live.mutex);
+  if (!wasInterrupted()) addReading(device, found, moment);
 }
 
 }  // namespace clgate

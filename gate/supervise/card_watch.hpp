@@ -1,27 +1,15 @@
 // Gathers the evidence of a run's cards, at moments when none of its workers is alive.
 #pragma once
 
-#include <future>
-
-#include "core/records/run_record.hpp"
 #include "core/system/deadline.hpp"
 #include "gate/supervise/live_run.hpp"
 
 namespace clgate {
 
-class CardWatch {
- public:
-  // Starts the first survey, which may go on while the devices are listed.
-  explicit CardWatch(Seconds caseLimit);
+// Starts the evidence of each tested device that is not a CPU.
+void readCardsBefore(LiveRun& live, Seconds caseLimit);
 
-  // Adds a reading to each tested device that is not a CPU.
-  void read(LiveRun& live, const std::string& moment);
-
- private:
-  CardSurvey survey() const;
-
-  Seconds limit_;
-  std::future<CardSurvey> first_;
-};
+// Does nothing for a card that was not seen before the run, which may have cost the whole limit then.
+void readCardAgain(LiveRun& live, DeviceRecord& device, const std::string& moment, Seconds caseLimit);
 
 }  // namespace clgate

@@ -8,6 +8,7 @@
 #include "gate/fleet/installation.hpp"
 #include "gate/report/log.hpp"
 #include "gate/supervise/batch_runner.hpp"
+#include "gate/supervise/card_watch.hpp"
 #include "gate/supervise/interrupt.hpp"
 #include "gate/supervise/process_cases.hpp"
 #include "gate/verdict/device_match.hpp"
@@ -66,6 +67,7 @@ class DeviceRun {
 
   void runExclusive() {
     unlessLost([&] {
+      if (!schedule_.exclusive.empty()) readCard("timing");
       team_.push_back(workers_.make());
       const std::vector<Batch> longRuns = longUserRuns();
       std::vector<Batch> alone = schedule_.exclusive;
@@ -76,9 +78,12 @@ class DeviceRun {
       }
       runProcessExitCase(settings_, ledger_, workers_);
     });
+    readCard("after");
   }
 
  private:
+  void readCard(const char* moment) { readCardAgain(live_, device_, moment, settings_.caseLimit); }
+
   void unlessLost(const std::function<void()>& step) {
     if (isLost() || stopRequested()) return;
     try {
@@ -92,7 +97,7 @@ class DeviceRun {
   // What slowed the card may be gone by the end of the run.
   void measureAgain(const PlannedCase& planned) {
     if (!ledger_.needsMeasuringAgain(ledger_.recordOf(planned))) return;
-    if (!std::exchange(wasSlowed_, true)) settings_.readCards("slowed");
+    if (!std::exchange(wasSlowed_, true)) readCard("slowed");
     runner_.measureAgain(planned);
   }
 
@@ -185,9 +190,7 @@ bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& set
   for (auto& step : steps) step.get();
 
   settings.awaitQuiet();
-  if (std::ranges::any_of(settings.plan, &PlannedCase::exclusive)) settings.readCards("timing");
   for (DeviceRun& run : runs) run.runExclusive();
-  settings.readCards("after");
   return std::ranges::none_of(runs, &DeviceRun::isLost) && !stopRequested();
 }
 

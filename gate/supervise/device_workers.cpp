@@ -30,7 +30,7 @@ WorkerSetup DeviceWorkers::setupWith(const Environment& environment) const {
   WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
   setup.environment.insert(settings_.environment.begin(), settings_.environment.end());
   const bool isSeen = device_.card && !device_.card->readings.empty();
-  const auto free = isSeen ? device_.card->readings.front().figure(card::kFreeBytes) : std::nullopt;
+  const auto free = isSeen ? device_.card->readings.back().figure(card::kFreeBytes) : std::nullopt;
   setup.environment[card::kFreeVariable] = free ? std::to_string(*free) : "";
   if (before_ != nullptr) {
     setup.kept.emplace();

@@ -23,8 +23,6 @@ struct RunSettings {
   Environment environment;
   // Returns once nothing else of ours uses the machine.
   std::function<void()> awaitQuiet = [] {};
-  // Adds a reading of that moment to the evidence of each card. No worker may be alive.
-  std::function<void(const std::string& moment)> readCards = [](const std::string&) {};
 
   // For a case that every plan holds.
   const PlannedCase& planned(std::string_view id) const {

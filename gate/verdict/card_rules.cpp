@@ -15,12 +15,14 @@ constexpr const char* kErrorsSubject = "card/errors";
 // Of the time between two readings.
 constexpr double kLeastThrottledShare = 0.1;
 constexpr double kLeastBusyPercent = 10;
+// Of the baseline's clock.
+constexpr double kLeastUsualClock = 0.75;
 
 Readings readingsOf(const DeviceRecord* device) {
   return device != nullptr && device->card ? device->card->readings : Readings{};
 }
 
-// Those around the timed cases.
+// Those around the card's timed cases.
 Readings whileTimed(Readings readings) { return readings.size() > 1 ? readings.subspan(1) : readings; }
 
 std::optional<double> lastOf(Readings readings, const char* name) {
@@ -46,14 +48,18 @@ double mostOf(Readings readings, const char* name) {
   return most;
 }
 
+// Of the time between the readings.
+double shareOf(Readings readings, const char* throttledSeconds) {
+  return riseOf(readings, throttledSeconds) / std::max(riseOf(readings, card::kSeconds), 1e-3);
+}
+
 std::set<std::string> throttlesOf(Readings readings) {
   std::set<std::string> all;
   for (const CardReading& reading : readings) {
     if (reading.throttles) all.insert(reading.throttles->begin(), reading.throttles->end());
   }
-  const double least = kLeastThrottledShare * riseOf(readings, card::kSeconds);
-  if (riseOf(readings, card::kHeatSeconds) > least) all.insert(card::kHeat);
-  if (riseOf(readings, card::kPowerSeconds) > least) all.insert(card::kPower);
+  if (shareOf(readings, card::kHeatSeconds) > kLeastThrottledShare) all.insert(card::kHeat);
+  if (shareOf(readings, card::kPowerSeconds) > kLeastThrottledShare) all.insert(card::kPower);
   return all;
 }
 
@@ -66,18 +72,32 @@ std::set<std::string> processesOf(Readings readings) {
   return all;
 }
 
-// A limit that the baseline had too is how the operator runs the card.
+// Also by processes that are not listed, as in a container. Only the first reading holds none of our work.
+bool isKeptBusy(Readings readings) {
+  return !readings.empty() && mostOf(readings.first(1), card::kBusyPercent) >= kLeastBusyPercent &&
+         mostOf(whileTimed(readings), card::kBusyPercent) >= kLeastBusyPercent;
+}
+
+// A limit that held the baseline's card down as far is how the operator runs it.
 std::set<std::string> unusualThrottles(const JudgingBasis& basis) {
-  auto throttles = throttlesOf(whileTimed(readingsOf(&basis.device)));
-  for (const std::string& earlier : throttlesOf(whileTimed(readingsOf(basis.before)))) {
-    if (earlier == card::kPower || earlier == card::kClockSetting) throttles.erase(earlier);
+  const Readings now = whileTimed(readingsOf(&basis.device));
+  const Readings earlier = whileTimed(readingsOf(basis.before));
+  auto throttles = throttlesOf(now);
+  if (mostOf(now, card::kClock) < kLeastUsualClock * mostOf(earlier, card::kClock) ||
+      shareOf(now, card::kPowerSeconds) > shareOf(earlier, card::kPowerSeconds) + kLeastThrottledShare)
+    return throttles;
+  for (const std::string& reason : throttlesOf(earlier)) {
+    if (reason == card::kPower || reason == card::kClockSetting) throttles.erase(reason);
   }
   return throttles;
 }
 
+// A container has another host's name in each run.
 bool isTheBaselinesCard(const JudgingBasis& basis) {
   if (basis.before == nullptr || basis.before->uuid != basis.device.uuid) return false;
-  return basis.similarity.sameHost && basis.before->pci_address == basis.device.pci_address;
+  if (basis.before->pci_address != basis.device.pci_address) return false;
+  // Only NVIDIA's UUID is the card's own. Others are made of the model and the place on the bus.
+  return basis.similarity.sameHost || (!basis.device.uuid.empty() && basis.device.card && basis.device.card->source == "NVML");
 }
 
 std::vector<Ruling> ruleOnErrors(const JudgingBasis& basis) {
@@ -150,7 +170,7 @@ std::string hindranceOf(const JudgingBasis& basis, const std::string& id) {
   const Readings now = readingsOf(&basis.device);
   if (const auto throttles = unusualThrottles(basis); !throttles.empty())
     return fmt::format("the card was throttled by {}", fmt::join(throttles, " and "));
-  if (!processesOf(whileTimed(now)).empty()) return "the card was shared with another process";
+  if (!processesOf(whileTimed(now)).empty() || isKeptBusy(now)) return "the card was shared with another process";
   const double lanes = mostOf(now, card::kLanes);
   if (id.starts_with("speed/transfer") && lanes > 0 && lanes < mostOf(readingsOf(basis.before), card::kLanes))
     return "the card's PCIe link is narrower than in the baseline";
@@ -165,11 +185,9 @@ std::string baselineHindranceOf(const JudgingBasis& basis) {
     if (reason != card::kPower && !now.contains(reason))
       return fmt::format("the baseline's card was throttled by {}; record it again", reason);
   }
-  // Only the first reading tells other processes' work from ours.
-  const bool wasBusy = !earlier.empty() && mostOf(earlier.first(1), card::kBusyPercent) >= kLeastBusyPercent;
-  return wasBusy && !processesOf(earlier.first(1)).empty() && !processesOf(whileTimed(earlier)).empty()
-             ? "the baseline's card was busy with another process; record it again on a drained node"
-             : "";
+  // What keeps the card as busy now, such as a desktop, hides nothing.
+  const bool wasBusier = isKeptBusy(earlier) && !isKeptBusy(readingsOf(&basis.device));
+  return wasBusier ? "the baseline's card was busy with another process; record it again on a drained node" : "";
 }
 
 bool pointsAtTheCard(const CaseRecord& record) {

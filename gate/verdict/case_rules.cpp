@@ -62,10 +62,12 @@ Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Judg
   Ruling excused = now.known_issue.empty() ? Ruling{unchanged, unlessStrict, causeOf(now)}
                                            : Ruling{known, unlessStrict, now.known_issue.title};
   const bool flakyNow = isIntermittent(now);
+  // A baseline excuses a driver's faults, and not a card's.
+  if (pointsAtTheCard(now) && now.known_issue.empty()) return blocks(faulty_card, causeOf(now));
   if (flakyNow && isExpectedToBeIntermittent(now, before, basis.similarity)) return excused;
   if (hasFailed(before)) return ruleOnFailureOfBoth(now, *before, excused, basis.similarity);
   if (!passed(before) && !now.known_issue.empty() && !now.known_issue.intermittent) return excused;
-  if (basis.similarity.sameDriver && !strict && !pointsAtTheCard(now)) {
+  if (basis.similarity.sameDriver && !strict) {
     const bool neverRan =
         before == nullptr || before->outcome == Outcome::not_run || isLackOfHost(before->cause);
     // It is not a regression. But one of the user's applications is broken, which an approval must not hide.
@@ -135,6 +137,9 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
     ruling = ruleOnPass(now, before, basis);
   } else if (passed(before) && !now.cause.starts_with(kLackOf)) {
     ruling = ruleOnLoss(now, basis.similarity);
+  } else if (now.cause == kSoundScreen && basis.similarity.driverChanged() &&
+             (before == nullptr || before->cause != kSoundScreen)) {
+    ruling = {incomparable, Verdict::none, "the screen of a sweep is unsound, and the baseline does not show that it was before"};
   }
   if (!ruling) return std::nullopt;
   return unlessWaived(*ruling, now.id, basis);

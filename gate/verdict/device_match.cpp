@@ -88,6 +88,7 @@ void addTwins(const RunRecord& baseline, Devices& before, DeviceMatch& match) {
   for (const DeviceRecord& untested : baseline.untested_devices) {
     if (const DeviceRecord* like = representative(tested, untested)) {
       DeviceRecord& twin = match.twins.emplace_back(*like);
+      twin.card.reset();
       twin.uuid = untested.uuid;
       twin.pci_address = untested.pci_address;
       before.push_back(&twin);

@@ -75,4 +75,17 @@ std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* befor
   return mustBeTheSame ? unlessWaived(ruling, now.id, basis) : ruling;
 }
 
+std::vector<Ruling> ruleOnUnsweptBits(const JudgingBasis& basis) {
+  std::vector<Ruling> rulings;
+  for (const std::string& glob : basis.policy.sameBits) {
+    const auto isSwept = [&](const CaseRecord& record) { return record.accuracy && globMatches(glob, record.id); };
+    if (std::ranges::any_of(basis.device.cases, isSwept)) continue;
+    const bool withholds = basis.similarity.driverChanged();
+    rulings.push_back({withholds ? FindingKind::incomparable : FindingKind::warning,
+                       withholds ? Verdict::none : Verdict::approved,
+                       fmt::format("same_bits has \"{}\", and no sweep of a math function with such an id has run", glob)});
+  }
+  return rulings;
+}
+
 }  // namespace clgate

@@ -113,6 +113,7 @@ class JudgementBuilder {
       requireKeptBinaries(basis, *before);
     }
     judgeMeasurements(basis, before);
+    for (const Ruling& ruling : ruleOnUnsweptBits(basis)) add(ruling, device.key);
   }
 
   void requireATest(const JudgingBasis& basis) {

@@ -1,5 +1,5 @@
-// Our own arithmetic, rounding and remainders. Here and in the other own_* functions, each operand is finite
-// and not zero.
+// Our own arithmetic, rounding and remainders. Here and in the other own_* functions, each real operand is
+// finite and not zero.
 SHARED Exact own_add(real x, real y) {
   const int exponent = max(exponent_of(x), exponent_of(y));
   return scaled(plus(wide(shifted(x, -exponent)), wide(shifted(y, -exponent))), exponent);

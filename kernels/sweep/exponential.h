@@ -63,7 +63,7 @@ HELPER Exact own_pown(real x, real n) { return own_pow(x, n); }
 HELPER Exact own_powr(real x, real y) { return x < 0 ? just(NAN) : own_pow(x, y); }
 
 HELPER Exact own_rootn(real x, real n) {
-  if (x < 0 && !is_odd(n)) return just(NAN);
+  if (n == 0 || (x < 0 && !is_odd(n))) return just(NAN);
   return with_sign_of(e_to(over(logarithm(wide(magnitude(x))), wide(n))), x);
 }
 

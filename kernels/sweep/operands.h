@@ -24,6 +24,11 @@ HELPER Bits first_operand(uint ticket, Rules rules) {
   const uint index = spread(ticket, rules.position_bits);
   const uint noise = mixed(ticket);
   const int range = index >> 23 & 255;
+  // The first and last range of each sign begin with a zero and an infinity, and the last has a NaN too.
+  const uint position = ticket & 0x7fffff;
+  const Bits sign = (Bits)(index >> 31) << 63;
+  if (range == 0 && position == 0) return sign;
+  if (range == 255 && position < 2) return quieted(sign | INFINITE | position);
   const int within = (noise >> 16) * 15 >> 16;
   int field = range + 895;
   if (range < 64) field = max(range * 15 + within - 1, 0);
@@ -31,7 +36,7 @@ HELPER Bits first_operand(uint ticket, Rules rules) {
   // Some are short numbers, and some their neighbours.
   const uint kind = noise >> 8 & 15;
   const uint low = kind < 2 ? 0 : kind == 2 ? ~0U : mixed(noise);
-  return (Bits)(index >> 31) << 63 | (Bits)field << 52 | (Bits)(index & 0x7fffff) << 29 | low >> 3;
+  return sign | (Bits)field << 52 | (Bits)(index & 0x7fffff) << 29 | low >> 3;
 }
 #else
 // A pair of halves fills a ticket.

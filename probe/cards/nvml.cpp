@@ -125,24 +125,32 @@ std::string uuidOf(nvml::Device device) {
   return digits;
 }
 
+// All cards, where NVML knows none at that address.
+std::vector<nvml::Device> devicesAt(const std::string& address) {
+  if (const auto only = ask<nvml::Device>("nvmlDeviceGetHandleByPciBusId_v2", address.c_str())) return {*only};
+  std::vector<nvml::Device> devices;
+  const unsigned count = ask<unsigned>("nvmlDeviceGetCount_v2").value_or(0);
+  for (unsigned index = 0; index < count; ++index) {
+    if (const auto device = ask<nvml::Device>("nvmlDeviceGetHandleByIndex_v2", index)) devices.push_back(*device);
+  }
+  return devices;
+}
+
 }  // namespace
 
-void addNvmlCards(CardSurvey& survey) {
+void addNvmlCards(CardSurvey& survey, const std::string& onlyAddress) {
   nvmlLibrary = dlopen("libnvidia-ml.so.1", RTLD_NOW);
   if (nvmlLibrary == nullptr) return;
   if (const int code = callNvml("nvmlInit_v2"); code != nvml::kSuccess) {
     survey.problem = fmt::format("NVML does not start (its error {})", code);
     return;
   }
-  const unsigned count = ask<unsigned>("nvmlDeviceGetCount_v2").value_or(0);
-  for (unsigned index = 0; index < count; ++index) {
-    const auto device = ask<nvml::Device>("nvmlDeviceGetHandleByIndex_v2", index);
-    if (!device) continue;
-    const auto place = ask<nvml::PciInfo>("nvmlDeviceGetPciInfo_v3", *device);
+  for (const nvml::Device device : devicesAt(onlyAddress)) {
+    const auto place = ask<nvml::PciInfo>("nvmlDeviceGetPciInfo_v3", device);
     survey.cards.push_back(
-        {"NVML", uuidOf(*device),
+        {"NVML", uuidOf(device),
          place ? fmt::format("{:04x}:{:02x}:{:02x}.0", place->domain, place->bus, place->device) : "",
-         readingOf(*device)});
+         readingOf(device)});
   }
   callNvml("nvmlShutdown");
 }

@@ -6,8 +6,8 @@
 namespace clgate::probe {
 
 // NVIDIA's, where its library loads.
-void addNvmlCards(CardSurvey& survey);
+void addNvmlCards(CardSurvey& survey, const std::string& onlyAddress);
 // AMD's and Intel's, from the files of their kernel modules.
-void addSysfsCards(CardSurvey& survey);
+void addSysfsCards(CardSurvey& survey, const std::string& onlyAddress);
 
 }  // namespace clgate::probe

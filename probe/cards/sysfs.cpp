@@ -163,8 +163,9 @@ void addDrmClients(CardReading& reading, const std::string& address) {
 
 }  // namespace
 
-void addSysfsCards(CardSurvey& survey) {
+void addSysfsCards(CardSurvey& survey, const std::string& onlyAddress) {
   for (const fs::path& device : entriesOf(systemPath("/sys/bus/pci/devices"))) {
+    if (!device.string().ends_with(onlyAddress)) continue;
     std::error_code error;
     const std::string module = fs::read_symlink(device / "driver", error).filename();
     if (module != "amdgpu" && module != "i915" && module != "xe") continue;

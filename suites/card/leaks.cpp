@@ -20,7 +20,7 @@ constexpr size_t kBufferBytes = 256 << 10;
 
 BytesByProcess processesOnTheCard() {
   notify(&Observer::progressMade);
-  const CardSurvey survey = surveyCards(kSurveyLimit);
+  const CardSurvey survey = surveyCards(kSurveyLimit, device().record.pci_address);
   const SurveyedCard* found = cardOf(device().record, survey);
   if (found == nullptr || !found->reading.processes) unsupported(kProcessMemoryFigure);
   return *found->reading.processes;

@@ -145,7 +145,7 @@ void testShare(double share, uint64_t mostOnACpu) {
   const bool isCpu = device().record.type == "cpu";
   const auto all = device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
   const double wanted = share * static_cast<double>(isCpu ? std::min(all, mostOnACpu) : all);
-  double room = numberIn(card::kFreeVariable) > 0 ? 0.95 * numberIn(card::kFreeVariable) : wanted;
+  double room = variable(card::kFreeVariable).value_or("").empty() ? wanted : 0.95 * numberIn(card::kFreeVariable);
   if (isCpu || device().info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE)
     room = std::max(share, 0.5) * static_cast<double>(freeHostBytes());
   if (room < wanted / 4 || std::min(room, wanted) < 2 * kLeastBlockBytes) unsupported(kFreeCardMemory);

@@ -71,18 +71,18 @@ Subject functionSubject(const Function& function, const Scalar& type) {
   const bool isRounded = ulps == math::kRounded && !arithmetic.roundsToZero;
   const float limit = isRounded ? 0.5F : std::max(static_cast<float>(std::min<double>(ulps, kNoLimit)), 1.0F);
   const std::string& outputs = function.shape.outputs;
-  const bool keepsNan = function.shape.inputs == "r" && outputs[0] == 'r' && arithmetic.hasInfNan &&
-                        function.hasEdgeRules && !function.defined;
+  const std::set<std::string> mayDropNan{"copysign", "fmax", "fmin", "hypot", "ilogb", "maxmag", "minmag", "pow", "pown"};
+  const bool keepsNan = arithmetic.hasInfNan && function.hasEdgeRules && !function.defined && !mayDropNan.contains(function.name);
   return {scalarCalls(function, arithmetic), limit, toleranceOf(function, arithmetic),
           fmt::format("{}, {}, {}, {}, {}, {}", secondOperandOf(function), outputs[0] == 'r', outputs == "rr",
                       keepsNan, isRounded, arithmetic.flushes || function.mayFlush),
           scoreOf(function)};
 }
 
-// A double holds all that a float needs. Otherwise our routines work in pairs of the widest type there is.
+// A double holds all that a float needs. Otherwise our routines work in pairs of doubles, or of floats.
 std::string functionScreen(const Scalar& type) {
   const math::Arithmetic arithmetic = math::deviceArithmetic(type);
-  const bool hasDoubles = device().has("fp64");
+  const bool hasDoubles = type == kDouble || hasQuickDoubles();
   return pragmasFor({hasDoubles ? "fp64" : ""}) + macro("REAL_IS_DOUBLE", hasDoubles) +
          macro("PAIRED", type == kDouble || !hasDoubles) +
          macro("OVERFLOWS", arithmetic.hasInfNan && !arithmetic.roundsToZero) +

@@ -13,6 +13,8 @@ namespace {
 constexpr size_t kMostDoubts = 4096;
 constexpr size_t kWorstRanges = 24;
 constexpr size_t kSampledCalls = 256;
+// Of these, up to kSampledCalls more are judged where the screen has left them to the host.
+constexpr size_t kDrawnCalls = 4096;
 // Work-items whose calls are made again one by one, to count their wrong ones.
 constexpr size_t kMostRetriedItems = 16;
 constexpr size_t kShownCalls = 4;
@@ -105,17 +107,21 @@ void Judgement::addSample(Screen& screen, const Tickets& tickets) {
                                tickets.at(2 * negative - 1, 0)};
   const size_t edges = chosen.size();
   std::mt19937 draw(tickets.takenBits);
-  while (chosen.size() < kSampledCalls) {
+  while (chosen.size() < kDrawnCalls) {
     // Half lie around 1, where most functions are hardest.
     const uint32_t range = draw() % tickets.ranges();
     const uint32_t nearOne = (range & negative) + negative / 2 - 8 + range % 16;
     chosen.push_back(tickets.at(chosen.size() % 2 == 0 ? range : nearOne, draw() % tickets.positions()));
   }
-  // A doubtful one is among those that have been counted.
-  for (size_t i = 0; const Tally& one : screen.tryTickets(chosen)) {
-    const bool isDrawnEvenly = i >= edges && i % 2 == 0;
-    ++i;
-    add(one.worst, one.doubts > 0 ? 0 : isDrawnEvenly ? 2.0 * static_cast<double>(tickets.count()) / kSampledCalls : 1);
+  const auto tried = screen.tryTickets(chosen);
+  size_t unscreened = 0;
+  for (size_t i = 0; i < tried.size(); ++i) {
+    const Trial& trial = tried[i].worst;
+    if (i >= kSampledCalls && (trial.isScreened() || ++unscreened > kSampledCalls)) continue;
+    const bool isDrawnEvenly = i >= edges && i < kSampledCalls && i % 2 == 0;
+    const double share = 2.0 * static_cast<double>(tickets.count()) / kSampledCalls;
+    // A doubtful one is among those that have been counted.
+    add(trial, tried[i].doubts > 0 ? 0 : isDrawnEvenly ? share : 1);
   }
 }
 

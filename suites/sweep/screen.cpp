@@ -39,7 +39,23 @@ std::vector<uint32_t> Tallies::ticketsBeside(uint32_t ticket) const {
   return all;
 }
 
-// The queue has a clock, since a launch may wait long for other workers' launches.
+double secondsOfLaunch(const cl::CommandQueue& queue, const cl::Kernel& kernel, size_t items) {
+  cl::Event launched;
+  const double waited = secondsOf([&] {
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, cl::NullRange, nullptr, &launched);
+    launched.wait();
+  });
+  notify(&Observer::progressMade);
+  // A driver's clock is for other cases to judge.
+  const UncheckedCalls unchecked;
+  const auto timeOf = [&](cl_profiling_info moment) {
+    return query<cl_ulong>(clGetEventProfilingInfo, launched(), moment);
+  };
+  const double timed = 1e-9 * static_cast<double>(timeOf(CL_PROFILING_COMMAND_END) - timeOf(CL_PROFILING_COMMAND_START));
+  // A clock that runs slow must not make the launches long.
+  return timed > 0 && timed < waited ? std::max(timed, waited - 0.25) : waited;
+}
+
 Screen::Screen(ScreenProgram built, const Subject& subject)
     : program_(std::move(built)),
       results_(subject.results()),
@@ -69,20 +85,7 @@ cl::Buffer Screen::makeCalls(uint32_t steps, uint32_t stride) {
 double Screen::launch(uint32_t firstStep, uint32_t steps, uint32_t stride) {
   const cl::Buffer results = program_.isStaged ? makeCalls(steps, stride) : starts_;
   setArguments(kernel_, tallies_, starts_, stride, firstStep, steps, results);
-  cl::Event launched;
-  const double waited = secondsOf([&] {
-    queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, cl::NullRange, nullptr, &launched);
-    launched.wait();
-  });
-  notify(&Observer::progressMade);
-  // A driver's clock is for other cases to judge.
-  const UncheckedCalls unchecked;
-  const auto timeOf = [&](cl_profiling_info moment) {
-    return query<cl_ulong>(clGetEventProfilingInfo, launched(), moment);
-  };
-  const double timed = 1e-9 * static_cast<double>(timeOf(CL_PROFILING_COMMAND_END) - timeOf(CL_PROFILING_COMMAND_START));
-  // A clock that runs slow must not make the launches long.
-  return timed > 0 && timed < waited ? std::max(timed, waited - 0.25) : waited;
+  return secondsOfLaunch(queue_, kernel_, items_);
 }
 
 std::vector<Tally> Screen::read(const std::vector<uint32_t>& starts, uint32_t steps, uint32_t stride) {

@@ -43,6 +43,9 @@ struct Tallies {
   std::vector<uint32_t> ticketsBeside(uint32_t ticket) const;
 };
 
+// On the card, without the time for which it waited behind other workers' launches. The queue has profiling.
+double secondsOfLaunch(const cl::CommandQueue& queue, const cl::Kernel& kernel, size_t items);
+
 // A built programText(), and the place of one sweep in it.
 struct ScreenProgram {
   cl::Program handle;

@@ -80,6 +80,9 @@ inline std::string macro(const std::string& name, bool isSet) { return macro(nam
 // For sweeps of one family. kernels/sweep/tally.h says what a staged program is.
 std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged);
 
+// Most cards for graphics have doubles at a 32nd of their speed, or less.
+bool hasQuickDoubles();
+
 // The constants and tables of our own routines, as pairs of `real`.
 const std::string& constantsText(const Scalar& real);
 

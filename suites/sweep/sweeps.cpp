@@ -106,12 +106,15 @@ class SweepCase : public TableCase<SweepRow> {
  protected:
   static void run(const Subject& subject) {
     Screen screen(programFor(row()), subject);
-    const auto tallies = screen.sweep(row().tickets, mostSeconds());
+    // A baseline of a later tier, or with --exhaustive, may have had time for what this run has not.
+    const double baselineSeconds = wasKept(slowKey()) ? std::stod(fromBaseline(slowKey())) : 0;
+    const bool wasBeyondLimit = baselineSeconds > mostSeconds() * kLeeway / 2;
+    const auto tallies = screen.sweep(row().tickets, mostSeconds() * (baselineSeconds > 0 && !wasBeyondLimit ? kLeeway : 1));
     if (!tallies) {
       journal::warn("the card would take too long over some whole sweeps, so it took their samples");
-      unsupported(kQuickCard);
+      unsupported(wasBeyondLimit ? kExhaustiveRun : kQuickCard);
     }
-    if (row().isLong() && screen.projectedSeconds() > kGateSeconds / kLeeway) journal::keep(slowKey(), "1");
+    if (row().isLong() && screen.projectedSeconds() > kGateSeconds / kLeeway) journal::keep(slowKey(), fmt::format("{:.2f}", screen.projectedSeconds()));
     Judgement judgement(subject);
     judgement.addSweep(screen, *tallies);
     keepWrong(judgement.report(row().tickets.count()));
@@ -155,7 +158,7 @@ class SweepCase : public TableCase<SweepRow> {
   }
 
  private:
-  static std::string slowKey() { return GetParam().id + " is slow"; }
+  static std::string slowKey() { return GetParam().id + " takes seconds"; }
   static std::string wrongKey() { return GetParam().id + " is wrong at"; }
   static bool wasKept(const std::string& key) { return keptByBaseline && keptByBaseline->contains(key); }
 
@@ -166,8 +169,7 @@ class SweepCase : public TableCase<SweepRow> {
 
   static double mostSeconds() {
     if (!row().isLong() || isExhaustive()) return std::numeric_limits<double>::infinity();
-    if (variable(protocol::kTierVariable) == name(Tier::nightly)) return kNightlySeconds;
-    return wasKept(slowKey()) ? kLeeway * kGateSeconds : kGateSeconds;
+    return variable(protocol::kTierVariable) == name(Tier::nightly) ? kNightlySeconds : kGateSeconds;
   }
 };
 

@@ -158,7 +158,7 @@ def test_a_slowdown_on_a_hindered_card_has_no_verdict(card, figures, why):
     card.nvml()
     before = card.run(only=TIMED)
     card.nvml(**figures)
-    result = card.run("--baseline", before.out, only=TIMED, fault="launch_takes=5,driver_version=99")
+    result = card.run("--baseline", before.out, only=TIMED, fault="launch_takes=1,driver_version=99")
     assert result.last_line.startswith(f"NO VERDICT: speed is not judged: {why}"), result
 
 
@@ -214,7 +214,7 @@ def test_an_amd_card_is_read_from_sysfs(card):
     amd_card(card, uncorrected=1)
     assert "1 since the baseline" in card.run("--baseline", before.out, only=TIMED).stdout
     amd_card(card, reasons=1 << 36)
-    slow = card.run("--baseline", before.out, only=TIMED, fault="launch_takes=5")
+    slow = card.run("--baseline", before.out, only=TIMED, fault="launch_takes=1")
     assert slow.last_line.startswith("NO VERDICT: speed is not judged: the card was throttled by heat"), slow
     card.put("root/sys/class/kfd/kfd/proc/32/vram_51234", 8192)
     assert evidence(card.run(only=ONE_CASE))["readings"][0]["processes"] == {"32": 8192}

@@ -20,6 +20,7 @@ namespace {
 using namespace clgate::nvml;
 
 constexpr int kNotSupported = 3;
+constexpr int kNotFound = 6;
 size_t earlierStarts = 0;
 
 std::filesystem::path folder() {
@@ -57,6 +58,10 @@ int nvmlInit_v2() {
 
 int nvmlDeviceGetCount_v2(unsigned* count) { return give("cards", count); }
 int nvmlDeviceGetHandleByIndex_v2(unsigned /*index*/, Device* /*device*/) { return kSuccess; }
+
+int nvmlDeviceGetHandleByPciBusId_v2(const char* address, Device* /*device*/) {
+  return figure("cards") > 0U && std::strcmp(address, "0000:3b:00.0") == 0 ? kSuccess : kNotFound;
+}
 
 int nvmlDeviceGetPciInfo_v3(Device /*device*/, PciInfo* place) {
   *place = {.bus = 0x3b};

@@ -13,7 +13,7 @@ using Throttles = std::set<std::string>;
 RunRecord runOnCard(const std::vector<CaseRecord>& cases = {sampleCase(pass)}) {
   RunRecord run = runWith(cases);
   run.devices[0].uuid = "0123";
-  CardEvidence& evidence = run.devices[0].card.emplace();
+  CardEvidence& evidence = run.devices[0].card.emplace(CardEvidence{.source = "NVML"});
   for (const char* moment : {"before", "timing", "after"}) {
     const Figures figures{{card::kSeconds, 10.0 * static_cast<double>(evidence.readings.size())}};
     evidence.readings.push_back({moment, figures, Throttles{}, std::map<std::string, uint64_t>{}});
@@ -66,8 +66,17 @@ TEST(CardErrors, SinceTheBaselineCountOnlyOnItsOwnCard) {
   EXPECT_EQ(ruled(before, now), "blocked faulty_card");
   EXPECT_EQ(ruled(now, now), "approved");
   EXPECT_EQ(ruled(runOnCard(), now), "approved");
+  now.host.name = "another container";
+  EXPECT_EQ(ruled(before, now), "blocked faulty_card");
   now.devices[0].uuid = "4567";
   EXPECT_EQ(ruled(before, now), "approved");
+
+  RunRecord ofOneCard = before;
+  ofOneCard.untested_devices = {sampleDevice("b")};
+  ofOneCard.untested_devices[0].uuid = "4567";
+  now.devices.push_back(before.devices[0]);
+  now.devices[1].key = "b";
+  EXPECT_EQ(ruled(ofOneCard, now), "approved");
 }
 
 TEST(CardErrors, ComeBeforeTheFailuresThatTheyMayExplain) {
@@ -100,6 +109,18 @@ TEST(SlowCards, AreKnownByTheTimeThatTheyWereHeldDown) {
   EXPECT_EQ(ruled(taking(1), withFigure(taking(3), card::kPowerSeconds, {0, 9, 9.1})), "blocked slower");
 }
 
+TEST(SlowCards, AreKnownToBeSharedWhereNoProcessIsListed) {
+  EXPECT_EQ(ruled(taking(1), withFigure(taking(3), card::kBusyPercent, {90, 90, 90})), "none noisy");
+  EXPECT_EQ(ruled(taking(1), withFigure(taking(3), card::kBusyPercent, {0, 90, 90})), "blocked slower");
+}
+
+TEST(SlowCards, AreExcusedByALimitThatIsTighterThanTheBaselines) {
+  const auto limited = [](double seconds, double clock) {
+    return withFigure(throttled(taking(seconds), card::kClockSetting), card::kClock, {clock, clock, clock});
+  };
+  EXPECT_EQ(ruled(limited(1, 1500), limited(3, 500)), "none noisy warning");
+}
+
 TEST(SlowCards, AreNotExcusedByWhatEndedEarlierOrHeldInTheBaselineToo) {
   EXPECT_EQ(ruled(taking(1), throttled(taking(3), card::kHeat, 0)), "blocked slower");
   EXPECT_EQ(ruled(taking(1), shared(taking(3), {0})), "blocked slower warning");
@@ -121,15 +142,16 @@ TEST(SlowCards, WithANarrowLinkExcuseTransfersAlone) {
   EXPECT_EQ(ruled(linked(1, 16, "speed/memory_bandwidth"), linked(4, 4, "speed/memory_bandwidth")), "blocked slower");
 }
 
-TEST(CardCases, WithFewWrongResultsBlockOnTheBaselinesOwnDriver) {
+TEST(CardCases, WithFewWrongResultsBlockWhateverTheBaseline) {
   CaseRecord few = sized(1);
   few.id = "card/units/float";
-  EXPECT_EQ(ruledOnOwnDriver({sampleCase(pass)}, {sampleCase(pass), few}), "blocked failed");
+  EXPECT_EQ(ruledOnOwnDriver({sampleCase(pass)}, {sampleCase(pass), few}), "blocked faulty_card");
+  EXPECT_EQ(ruledOnOwnDriver({few}, {few}), "blocked faulty_card");
   CaseRecord all = few;
   all.sizes[0].wrong = all.sizes[0].total;
   EXPECT_EQ(ruledOnOwnDriver({sampleCase(pass)}, {sampleCase(pass), all}), "approved failed");
   few.tries = {fail, pass, pass};
-  EXPECT_EQ(ruledOnOwnDriver({sampleCase(pass, "", few.id)}, {few}), "blocked intermittent");
+  EXPECT_EQ(ruledOnOwnDriver({sampleCase(pass, "", few.id)}, {few}), "blocked faulty_card");
 }
 
 TEST(CardSurveys, AreMatchedByUuidOrByAnAddressThatFitsOneCard) {
@@ -167,14 +189,16 @@ TEST(Drift, IsShownWithItsFunctionAndRanges) {
 
 TEST(Drift, BlocksWhereThePolicyAsksForTheSameBits) {
   EXPECT_EQ(ruled(swept(), swept({7}), {.sameBits = {"sweep/sin/*"}}), "blocked drifted");
-  EXPECT_EQ(ruled(swept(), swept({7}), {.sameBits = {"sweep/cos/*"}}), "approved drifted");
   EXPECT_EQ(ruled(swept(), swept(), {.sameBits = {"*"}}), "approved");
   EXPECT_EQ(ruled(notSwept(kQuickCard), swept(), {.sameBits = {"*"}}), "none incomparable");
+  EXPECT_EQ(ruled(swept(), swept({7}), {.sameBits = {"sin"}}), "none incomparable drifted");
 }
 
 TEST(WholeSweeps, ThatTheBaselineHadAreNoLostCapability) {
   EXPECT_EQ(ruled(swept(), notSwept(kQuickCard)), "none not_run");
   EXPECT_EQ(ruled(swept(), notSwept(kSoundScreen)), "none not_run");
+  EXPECT_EQ(ruled(runWith({}), notSwept(kSoundScreen)), "none incomparable");
+  EXPECT_EQ(ruled(notSwept(kSoundScreen), notSwept(kSoundScreen)), "approved");
   EXPECT_EQ(ruled(swept(), notSwept(kExhaustiveRun)), "approved not_run");
 }
 
