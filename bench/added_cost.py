@@ -34,7 +34,9 @@ def main() -> None:
         without.append(seconds_without(options.clgate, options.never + options.added, arguments))
         including.append(seconds_without(options.clgate, options.never, arguments))
     less, more = statistics.median(without), statistics.median(including)
-    print(f"medians: {less:.1f} s without, {more:.1f} s with: {more - less:.1f} s more, {more / less:.3f} times as long")
+    print(
+        f"medians: {less:.1f} s without, {more:.1f} s with: {more - less:.1f} s more, {more / less:.3f} times as long"
+    )
 
 
 if __name__ == "__main__":

@@ -155,7 +155,8 @@ int dispatch(int argc, char** argv) {
   addCaseSelection(run, options.selection);
   run.add_flag("--record", options.record, "Store the outputs of your cases that expect \"baseline\"")
       ->needs("--cases");
-  run.add_flag("--exhaustive", options.selection.exhaustive, "Whole sweeps on a CPU device or a slow card too");
+  run.add_flag("--exhaustive", options.selection.exhaustive,
+               "Whole sweeps on a CPU device or a slow card too");
   addRunOptions(run, options);
   run.callback([&] { status = runCommand(options); });
 

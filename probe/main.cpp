@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "core/records/probe_protocol.hpp"
 #include "core/records/json.hpp"
+#include "core/records/probe_protocol.hpp"
 #include "core/records/protocol.hpp"
 #include "probe/cards/survey.hpp"
 #include "probe/walk.hpp"
@@ -72,7 +72,8 @@ int tellCards(const std::string& onlyAddress) {
 }  // namespace clgate::probe
 
 int main(int argc, char** argv) try {
-  if (argc == 3 && argv[1] == std::string_view(clgate::probe_protocol::kCards)) return clgate::probe::tellCards(argv[2]);
+  if (argc == 3 && argv[1] == std::string_view(clgate::probe_protocol::kCards))
+    return clgate::probe::tellCards(argv[2]);
   clgate::probe::connectToDoctor();
   clgate::probe::takeSteps({argv + 1, argv + argc});
   clgate::probe::finish();

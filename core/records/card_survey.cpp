@@ -14,13 +14,15 @@
 
 namespace clgate {
 
-CardSurvey surveyCards(Seconds limit, const std::string& onlyAddress, const std::function<bool()>& shouldStop) try {
+CardSurvey surveyCards(Seconds limit, const std::string& onlyAddress,
+                       const std::function<bool()>& shouldStop) try {
   const Descriptor answer(memfd_create("cards", MFD_CLOEXEC));
   const Descriptor nowhere(open("/dev/null", O_WRONLY | O_CLOEXEC));
-  ChildProcess probe({.command = {besideClgate(probe_protocol::kProgram), probe_protocol::kCards, onlyAddress},
-                      .descriptors = {{STDOUT_FILENO, nowhere.get()},
-                                      {STDERR_FILENO, nowhere.get()},
-                                      {protocol::kChannelFd, answer.get()}}});
+  ChildProcess probe(
+      {.command = {besideClgate(probe_protocol::kProgram), probe_protocol::kCards, onlyAddress},
+       .descriptors = {{STDOUT_FILENO, nowhere.get()},
+                       {STDERR_FILENO, nowhere.get()},
+                       {protocol::kChannelFd, answer.get()}}});
   const auto status = probe.wait(limit, shouldStop);
   if (!status) return {.problem = fmt::format("the cards gave no answer in {} s", limit.count())};
   if (*status != 0) return {.problem = "reading the cards ended with " + endingOf(*status)};

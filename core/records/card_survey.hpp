@@ -10,7 +10,8 @@ namespace clgate {
 // Never throws: what goes wrong is the survey's `problem`. Where `onlyAddress` is not empty, cards at other
 // places on the bus may be left out, and so asleep.
 CardSurvey surveyCards(
-    Seconds limit, const std::string& onlyAddress, const std::function<bool()>& shouldStop = [] { return false; });
+    Seconds limit, const std::string& onlyAddress,
+    const std::function<bool()>& shouldStop = [] { return false; });
 
 // By its UUID, or else its place on the bus. Null where the survey has no such card.
 const SurveyedCard* cardOf(const DeviceRecord& device, const CardSurvey& survey);

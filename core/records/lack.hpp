@@ -39,8 +39,10 @@ inline constexpr std::array kHostLacks{
              "the card has too little free memory for a case that the baseline passed"},
     HostLack{kQuickCard, "the card would take too long, so it takes the sample; --exhaustive does the whole",
              "the card is now too slow for a sweep that the baseline passed; drain it, or give --exhaustive"},
-    HostLack{kSoundScreen, "the host disagrees with the device's screen, so only the calls that it saw are known to be right",
-             "the screen of a sweep that the baseline passed is now unsound"},
+    HostLack{
+        kSoundScreen,
+        "the host disagrees with the device's screen, so only the calls that it saw are known to be right",
+        "the screen of a sweep that the baseline passed is now unsound"},
     HostLack{kProcessMemoryFigure, "the machine does not tell how much of the card's memory a process holds",
              "leaks on the card were looked for in the baseline, and cannot be seen now", false},
     HostLack{kExhaustiveRun, "this device takes the sample; --exhaustive does the whole",

@@ -9,7 +9,8 @@
 // {"link": Link} announces each link. The last message is {"done": true}, or {"failure": text, "code": N,
 // "log": text}.
 //
-// `cards ADDRESS`, whose address may be empty, is no step: the probe then writes a CardSurvey, and loads no OpenCL driver.
+// `cards ADDRESS`, whose address may be empty, is no step: the probe then writes a CardSurvey, and loads no
+// OpenCL driver.
 #pragma once
 
 namespace clgate::probe_protocol {

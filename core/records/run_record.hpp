@@ -38,10 +38,10 @@ enum class FindingKind {
 };
 
 constexpr auto namesOf(FindingKind) {
-  return std::array{"no_device", "unexpected", "faulty_card", "unhealthy",    "gone",   "regressed", "changed",
-                    "failed",    "intermittent", "lost",         "slower", "leaking",   "noisy",
-                    "drifted", "not_run",   "ambiguous",    "incomparable", "known",  "waived",    "unchanged",
-                    "fixed",     "left_out",     "warning"};
+  return std::array{"no_device", "unexpected", "faulty_card",  "unhealthy", "gone",         "regressed",
+                    "changed",   "failed",     "intermittent", "lost",      "slower",       "leaking",
+                    "noisy",     "drifted",    "not_run",      "ambiguous", "incomparable", "known",
+                    "waived",    "unchanged",  "fixed",        "left_out",  "warning"};
 }
 
 // One cause and all that it touched.

@@ -39,7 +39,7 @@ bool wasWaived(const Finding& finding, const RunRecord& run) {
 void checkIsSound(const RunRecord& run, const std::string& place) {
   for (const Finding& finding : judge(nullptr, run, {}).findings) {
     const bool unwell = finding.kind == FindingKind::unhealthy || finding.kind == FindingKind::no_device ||
- (finding.kind == FindingKind::faulty_card && finding.cases.empty());
+                        (finding.kind == FindingKind::faulty_card && finding.cases.empty());
     if ((!unwell && finding.effect != Verdict::none) || finding.cause == kNothingTested ||
         wasWaived(finding, run))
       continue;

@@ -80,7 +80,8 @@ const Waiver* Policy::waiverForSetUp(const std::string& title) const {
 Policy loadPolicy(const fs::path& file) {
   const auto table = TomlTable::load(file);
   const std::vector<std::string_view> keys{"expect",         "waiver",        "memory_tolerance",
-                                           "block_slowdown", "show_slowdown", "leak_bytes", "same_bits", "card_memory"};
+                                           "block_slowdown", "show_slowdown", "leak_bytes",
+                                           "same_bits",      "card_memory"};
   table.allowOnly(keys);
   // A file that sets nothing is what a failed copy or template leaves.
   if (std::ranges::none_of(keys, [&](std::string_view key) { return table.has(key); }))

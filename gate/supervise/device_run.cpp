@@ -74,7 +74,8 @@ class DeviceRun {
       if (hadCompany_) alone.insert(alone.end(), longRuns.begin(), longRuns.end());
       runner_.runInParallel(std::exchange(team_, {}), alone);
       for (const auto& measured : {schedule_.exclusive, longRuns}) {
-        for (const Batch batch : measured) std::ranges::for_each(batch, std::bind_front(&DeviceRun::measureAgain, this));
+        for (const Batch batch : measured)
+          std::ranges::for_each(batch, std::bind_front(&DeviceRun::measureAgain, this));
       }
       runProcessExitCase(settings_, ledger_, workers_);
     });

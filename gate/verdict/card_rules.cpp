@@ -72,10 +72,11 @@ std::set<std::string> processesOf(Readings readings) {
   return all;
 }
 
-// Also by processes that are not listed, as in a container. Only the first reading holds none of our work.
+// Also by processes that are not listed, as in a container. A later reading may still hold our own work.
 bool isKeptBusy(Readings readings) {
-  return !readings.empty() && mostOf(readings.first(1), card::kBusyPercent) >= kLeastBusyPercent &&
-         mostOf(whileTimed(readings), card::kBusyPercent) >= kLeastBusyPercent;
+  return !readings.empty() && std::ranges::all_of(readings, [](const CardReading& reading) {
+    return reading.figure(card::kBusyPercent).value_or(0) >= kLeastBusyPercent;
+  });
 }
 
 // A limit that held the baseline's card down as far is how the operator runs it.
@@ -97,7 +98,8 @@ bool isTheBaselinesCard(const JudgingBasis& basis) {
   if (basis.before == nullptr || basis.before->uuid != basis.device.uuid) return false;
   if (basis.before->pci_address != basis.device.pci_address) return false;
   // Only NVIDIA's UUID is the card's own. Others are made of the model and the place on the bus.
-  return basis.similarity.sameHost || (!basis.device.uuid.empty() && basis.device.card && basis.device.card->source == "NVML");
+  return basis.similarity.sameHost ||
+         (!basis.device.uuid.empty() && basis.device.card && basis.device.card->source == "NVML");
 }
 
 std::vector<Ruling> ruleOnErrors(const JudgingBasis& basis) {
@@ -170,7 +172,8 @@ std::string hindranceOf(const JudgingBasis& basis, const std::string& id) {
   const Readings now = readingsOf(&basis.device);
   if (const auto throttles = unusualThrottles(basis); !throttles.empty())
     return fmt::format("the card was throttled by {}", fmt::join(throttles, " and "));
-  if (!processesOf(whileTimed(now)).empty() || isKeptBusy(now)) return "the card was shared with another process";
+  if (!processesOf(whileTimed(now)).empty() || isKeptBusy(now))
+    return "the card was shared with another process";
   const double lanes = mostOf(now, card::kLanes);
   if (id.starts_with("speed/transfer") && lanes > 0 && lanes < mostOf(readingsOf(basis.before), card::kLanes))
     return "the card's PCIe link is narrower than in the baseline";
@@ -187,7 +190,8 @@ std::string baselineHindranceOf(const JudgingBasis& basis) {
   }
   // What keeps the card as busy now, such as a desktop, hides nothing.
   const bool wasBusier = isKeptBusy(earlier) && !isKeptBusy(readingsOf(&basis.device));
-  return wasBusier ? "the baseline's card was busy with another process; record it again on a drained node" : "";
+  return wasBusier ? "the baseline's card was busy with another process; record it again on a drained node"
+                   : "";
 }
 
 bool pointsAtTheCard(const CaseRecord& record) {

@@ -103,7 +103,8 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
 Ruling ruleOnLoss(const CaseRecord& now, const BaselineSimilarity& similarity) {
   const HostLack* lack = hostLackOf(now.cause);
   if (lack == nullptr) return blocks(lost, causeOf(now));
-  return {not_run, lack->withholdsApproval && !similarity.sameDriver ? Verdict::none : Verdict::approved, lack->loss};
+  return {not_run, lack->withholdsApproval && !similarity.sameDriver ? Verdict::none : Verdict::approved,
+          lack->loss};
 }
 
 }  // namespace
@@ -139,7 +140,8 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
     ruling = ruleOnLoss(now, basis.similarity);
   } else if (now.cause == kSoundScreen && basis.similarity.driverChanged() &&
              (before == nullptr || before->cause != kSoundScreen)) {
-    ruling = {incomparable, Verdict::none, "the screen of a sweep is unsound, and the baseline does not show that it was before"};
+    ruling = {incomparable, Verdict::none,
+              "the screen of a sweep is unsound, and the baseline does not show that it was before"};
   }
   if (!ruling) return std::nullopt;
   return unlessWaived(*ruling, now.id, basis);

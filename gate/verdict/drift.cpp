@@ -54,14 +54,16 @@ std::string worstErrors(const Accuracy& now, const Accuracy& before) {
 
 }  // namespace
 
-std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis) {
+std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* before,
+                                  const JudgingBasis& basis) {
   if (!now.accuracy || !basis.similarity.hasBaseline) return std::nullopt;
   const bool mustBeTheSame = anyGlobMatches(basis.policy.sameBits, now.id);
   if (before == nullptr || !before->accuracy || before->accuracy->calls != now.accuracy->calls) {
     if (!mustBeTheSame || basis.similarity.sameDriver) return std::nullopt;
-    return unlessWaived({FindingKind::incomparable, Verdict::none,
-                         "the policy asks for the same bits, and the baseline lacks the sweep: record it again"},
-                        now.id, basis);
+    return unlessWaived(
+        {FindingKind::incomparable, Verdict::none,
+         "the policy asks for the same bits, and the baseline lacks the sweep: record it again"},
+        now.id, basis);
   }
   // The failure says more.
   if (before->outcome == Outcome::pass && isFailure(now.outcome) && !mustBeTheSame) return std::nullopt;
@@ -78,12 +80,15 @@ std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* befor
 std::vector<Ruling> ruleOnUnsweptBits(const JudgingBasis& basis) {
   std::vector<Ruling> rulings;
   for (const std::string& glob : basis.policy.sameBits) {
-    const auto isSwept = [&](const CaseRecord& record) { return record.accuracy && globMatches(glob, record.id); };
+    const auto isSwept = [&](const CaseRecord& record) {
+      return record.accuracy && globMatches(glob, record.id);
+    };
     if (std::ranges::any_of(basis.device.cases, isSwept)) continue;
     const bool withholds = basis.similarity.driverChanged();
-    rulings.push_back({withholds ? FindingKind::incomparable : FindingKind::warning,
-                       withholds ? Verdict::none : Verdict::approved,
-                       fmt::format("same_bits has \"{}\", and no sweep of a math function with such an id has run", glob)});
+    rulings.push_back(
+        {withholds ? FindingKind::incomparable : FindingKind::warning,
+         withholds ? Verdict::none : Verdict::approved,
+         fmt::format("same_bits has \"{}\", and no sweep of a math function with such an id has run", glob)});
   }
   return rulings;
 }

@@ -31,7 +31,8 @@ constexpr double kLeastCardBytes = 2 << 20;
 // "launch latency", of speed/launch_latency.
 std::string subjectOf(const CaseRecord& record) {
   if (isUserCase(record.id)) return record.id.substr(0, record.id.rfind('/'));
-  std::string subject = record.id.substr((isCardCase(record.id) ? record.id.rfind('/') : record.id.find('/')) + 1);
+  std::string subject =
+      record.id.substr((isCardCase(record.id) ? record.id.rfind('/') : record.id.find('/')) + 1);
   std::ranges::replace_if(
       subject, [](char letter) { return letter == '_' || letter == '/'; }, ' ');
   return subject;
@@ -106,7 +107,8 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
   const std::array<std::tuple<const char*, const char*, const char*, double>, 4> holdings{{
       {measured::kMemoryGrowth, "memory", " bytes",
        std::max(kLeastWindowBytes, basis.policy.leakBytes * cycles)},
-      {measured::kCardMemoryGrowth, "memory on the card", " bytes", std::max(kLeastCardBytes, basis.policy.leakBytes * cycles)},
+      {measured::kCardMemoryGrowth, "memory on the card", " bytes",
+       std::max(kLeastCardBytes, basis.policy.leakBytes * cycles)},
       {measured::kDescriptorGrowth, "file descriptors", "", 1},
       {measured::kThreadGrowth, "threads", "", 1},
   }};

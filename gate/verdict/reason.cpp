@@ -55,7 +55,8 @@ std::string mainReason(const RunRecord& run, const Judgement& judgement, bool ha
     // The causes of the other kinds of finding need no label.
     using enum FindingKind;
     const FindingKind kind = findings.front().kind;
-    if (kind == regressed || kind == changed || kind == intermittent || kind == lost || kind == slower || kind == drifted)
+    if (kind == regressed || kind == changed || kind == intermittent || kind == lost || kind == slower ||
+        kind == drifted)
       why = name(kind) + ": " + why;
     if (others > 0) why += ", and " + counted(others, "more reason");
   }

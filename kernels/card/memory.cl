@@ -7,7 +7,8 @@ uint4 pattern_at(uint vector, uint start, uint step, uint flip) {
 
 kernel void fill(global uint4* block, uint start, uint step, uint flip, uint canary) {
   const uint vector = get_global_id(0);
-  block[vector] = pattern_at(vector, start, step, flip) ^ as_uint4(4 * vector + (uint4)(0, 1, 2, 3) == canary);
+  block[vector] =
+      pattern_at(vector, start, step, flip) ^ as_uint4(4 * vector + (uint4)(0, 1, 2, 3) == canary);
 }
 
 // A report has the number of wrong words and an unused word, and then the place and value of the first few.

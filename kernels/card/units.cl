@@ -16,7 +16,9 @@
 
 #define COUNTERS 16
 
-uint seed_of(uint kinds) { return (uint)(get_group_id(0) % kinds * get_local_size(0) + get_local_id(0) + 1) * 0x9e3779b1U; }
+uint seed_of(uint kinds) {
+  return (uint)(get_group_id(0) % kinds * get_local_size(0) + get_local_id(0) + 1) * 0x9e3779b1U;
+}
 void give(global uint* out, uint result) { out[get_global_id(0)] = result + (uint)get_group_id(0); }
 
 kernel void integers(global uint* out, uint kinds, uint rounds) {
@@ -73,6 +75,7 @@ kernel void atomics(global uint* out, uint kinds, uint rounds, volatile global u
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   uint sum = 0;
-  for (uint i = get_local_id(0) % COUNTERS; i < COUNTERS; i += get_local_size(0)) sum += near[i] + 33 * atomic_or(&far[i], 0);
+  for (uint i = get_local_id(0) % COUNTERS; i < COUNTERS; i += get_local_size(0))
+    sum += near[i] + 33 * atomic_or(&far[i], 0);
   give(out, sum);
 }

@@ -70,7 +70,9 @@ HELPER Exact own_logb(real x) { return just(exponent_of(x)); }
 HELPER Exact own_frexp(real x) { return scaled(wide(significand_of(x)), -1); }
 HELPER Exact own_ldexp(real x, real n) { return scaled(wide(x), (int)limited(n, 4000)); }
 
-HELPER ulong digits_of(real x) { return (AS(RealBits, significand_of(x)) & (REAL_HIDDEN_BIT - 1)) | REAL_HIDDEN_BIT; }
+HELPER ulong digits_of(real x) {
+  return (AS(RealBits, significand_of(x)) & (REAL_HIDDEN_BIT - 1)) | REAL_HIDDEN_BIT;
+}
 
 // By long division. `whole_part` takes the low bits of the quotient, which is rounded or else cut.
 SHARED Exact divided(real x, real y, bool rounds, uint* whole_part) {

@@ -35,8 +35,9 @@ typedef struct {
 #if IS_REAL
 HELPER Dyadic decomposed(Bits value) {
   const int field = magnitude_bits(value) >> FRACTION_BITS;
-  const Dyadic x = {(value & SIGN_BIT) != 0, (value & (LEAST_NORMAL - 1)) | (field == 0 ? 0 : LEAST_NORMAL),
-                    magnitude_bits(value) >= INFINITE ? ENDLESS : max(field, 1) - MOST_EXPONENT - FRACTION_BITS};
+  const Dyadic x = {
+      (value & SIGN_BIT) != 0, (value & (LEAST_NORMAL - 1)) | (field == 0 ? 0 : LEAST_NORMAL),
+      magnitude_bits(value) >= INFINITE ? ENDLESS : max(field, 1) - MOST_EXPONENT - FRACTION_BITS};
   return x;
 }
 #else
@@ -72,7 +73,8 @@ HELPER bool is_right_real(ulong is, Bits operand, int mode, Rules rules) {
   if (rules.flushes && (is & ~sign_bit) == 0 && top_exponent(x) < least_exponent) return true;
   const int exponent = max(top_exponent(x), least_exponent);
   // The hidden bit, and a carry out of it, add to the exponent's field.
-  ulong code = ((ulong)(exponent - least_exponent) << (rules.digits - 1)) + units_of(x, exponent - rules.digits + 1, mode);
+  ulong code = ((ulong)(exponent - least_exponent) << (rules.digits - 1)) +
+               units_of(x, exponent - rules.digits + 1, mode);
   if (code >= infinite) code = mode == NEAREST_EVEN || goes_outward(x, mode) ? infinite : infinite - 1;
   if (x.exponent == ENDLESS) code = infinite;
   return is == ((x.is_negative ? sign_bit : 0) | (x.digits == 0 ? 0 : code));
@@ -99,8 +101,9 @@ HELPER bool is_right_integer(ulong is, Bits operand, int mode, bool saturates, R
 SHARED ulong2 operands_of(uint ticket, Rules rules) {
   const Bits value = quieted(spread(ticket, rules.position_bits));
   const Dyadic x = decomposed(value);
-  const bool is_defined = rules.digits > 0 || (!IS_REAL && !rules.is_signed) ||
-                          (top_exponent(x) < 64 && units_of(x, 0, x.is_negative ? DOWN : UP) <= limit_for(x, rules));
+  const bool is_defined =
+      rules.digits > 0 || (!IS_REAL && !rules.is_signed) ||
+      (top_exponent(x) < 64 && units_of(x, 0, x.is_negative ? DOWN : UP) <= limit_for(x, rules));
   return (ulong2)(is_defined ? value : 0, value);
 }
 
@@ -110,7 +113,8 @@ SHARED ulong2 operands_of(uint ticket, Rules rules) {
 
 // The first form that is wrong stands for the ticket. Where none is, the forms take turns.
 SHARED Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
-  const bool may_be_flushed = IS_REAL && rules.flushes && top_exponent(decomposed(operands.y)) < LEAST_EXPONENT;
+  const bool may_be_flushed =
+      IS_REAL && rules.flushes && top_exponent(decomposed(operands.y)) < LEAST_EXPONENT;
   const uint turn = ticket % rules.results;
   Trial trial = {0, 0, 0, 0, 0, ticket, 0, 0};
 #if !STAGED

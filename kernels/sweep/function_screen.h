@@ -1,10 +1,13 @@
 // Scores one call of a math function against our own routine.
-HELPER bool is_subnormal(Bits value) { return magnitude_bits(value) != 0 && magnitude_bits(value) < LEAST_NORMAL; }
+HELPER bool is_subnormal(Bits value) {
+  return magnitude_bits(value) != 0 && magnitude_bits(value) < LEAST_NORMAL;
+}
 
 HELPER real real_of(Bits value) {
   // A conversion might flush it.
   if (!PAIRED && is_subnormal(value))
-    return (real)(int)magnitude_bits(value) * ((value & SIGN_BIT) != 0 ? -1 : 1) * power_of_two(LEAST_EXPONENT - FRACTION_BITS);
+    return (real)(int)magnitude_bits(value) * ((value & SIGN_BIT) != 0 ? -1 : 1) *
+           power_of_two(LEAST_EXPONENT - FRACTION_BITS);
 #if DIGITS == 11
   return (float)AS(T, value);
 #else
@@ -42,7 +45,8 @@ SHARED float score_of(Bits bits, Exact exact, Rules rules) {
   const int unit = clamp(exponent, LEAST_EXPONENT, MOST_EXPONENT) - FRACTION_BITS;
   const Wide wanted = doubled(exact.value, exact.exponent - unit);
   // A result that is right, and subnormal, may be flushed.
-  if (rules.flushes && is == 0 && exponent <= LEAST_EXPONENT && magnitude(wanted.high) - rules.limit < LEAST_NORMAL)
+  if (rules.flushes && is == 0 && exponent <= LEAST_EXPONENT &&
+      magnitude(wanted.high) - rules.limit < LEAST_NORMAL)
     return UNSCREENED;
   const real got = is_infinite ? shifted(is < 0 ? -1 : 1, MOST_EXPONENT + 1 - unit) : shifted(is, -unit);
   real error = magnitude(got - wanted.high);
@@ -69,11 +73,11 @@ HELPER uint hashed(uint hash, ulong result) {
 }
 
 // Defines the function that scores one subject's calls.
-#define SCORING(name, expression)                                                                  \
-  HELPER float name(Trial trial, Rules rules) {                                                    \
-    const real x = real_of(trial.a);                                                               \
-    const real y = rules.second == WHOLE_SECOND ? (real)as_int((uint)trial.b) : real_of(trial.b);  \
-    return expression;                                                                             \
+#define SCORING(name, expression)                                                                 \
+  HELPER float name(Trial trial, Rules rules) {                                                   \
+    const real x = real_of(trial.a);                                                              \
+    const real y = rules.second == WHOLE_SECOND ? (real)as_int((uint)trial.b) : real_of(trial.b); \
+    return expression;                                                                            \
   }
 #define RETURNS(exact) score_of(trial.r, exact, rules)
 #define STORES(exact) score_of(trial.s, exact, rules)
@@ -85,11 +89,12 @@ SHARED Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules 
   Trial trial = {operands.x, operands.y, results[0], stores ? results[1] : 0, UNSCREENED, ticket, 0, 0};
   trial.hash = hashed(ticket * 0x2545f491U, without_payload(trial.r, rules.returns_real));
   if (stores) trial.hash = hashed(trial.hash, without_payload(trial.s, rules.stores_real));
-  const bool is_second_ordinary = rules.second == NO_SECOND || rules.second == WHOLE_SECOND || is_ordinary(trial.b, rules);
+  const bool is_second_ordinary =
+      rules.second == NO_SECOND || rules.second == WHOLE_SECOND || is_ordinary(trial.b, rules);
   // Where a lone operand is flushed, the result is a zero, an infinity, a NaN, or as good as unchanged.
-  const bool is_as_if_unflushed = !PAIRED && rules.second == NO_SECOND && rules.returns_real && is_subnormal(trial.a) && is_ordinary(trial.r, rules);
-  if ((is_ordinary(trial.a, rules) && is_second_ordinary) || is_as_if_unflushed)
-    trial.score = AWAITS_SCORE;
+  const bool is_as_if_unflushed = !PAIRED && rules.second == NO_SECOND && rules.returns_real &&
+                                  is_subnormal(trial.a) && is_ordinary(trial.r, rules);
+  if ((is_ordinary(trial.a, rules) && is_second_ordinary) || is_as_if_unflushed) trial.score = AWAITS_SCORE;
   if (rules.keeps_nan && (is_nan(trial.a) || (rules.second != WHOLE_SECOND && is_nan(trial.b))))
     trial.score = wrong_unless(is_nan(trial.r) && (!rules.stores_real || is_nan(trial.s)));
   return trial;

@@ -92,5 +92,6 @@ HELPER int whole_operand(uint ticket, Rules rules) {
 SHARED ulong2 operands_of(uint ticket, Rules rules) {
   const Bits a = first_operand(ticket, rules);
   if (rules.second == NO_SECOND) return (ulong2)(a, 0);
-  return (ulong2)(a, rules.second == WHOLE_SECOND ? as_uint(whole_operand(ticket, rules)) : second_operand(ticket, a, rules));
+  return (ulong2)(a, rules.second == WHOLE_SECOND ? as_uint(whole_operand(ticket, rules))
+                                                  : second_operand(ticket, a, rules));
 }

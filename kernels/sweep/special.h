@@ -43,10 +43,11 @@ typedef struct {
 } Gamma;
 
 HELPER bool is_pole(real x) { return x < 0 && truncated(x) == x; }
+HELPER int sign_of_gamma(real x) { return is_pole(x) ? 0 : x < 0 && !is_odd(truncated(x)) ? -1 : 1; }
 
 // Stirling's series for 1 + |x|, once that is raised to 12; then a step down, or the reflection.
-SHARED Gamma gamma_of(real x, real most) {
-  Wide z = plus(wide(1), wide(limited(magnitude(x), most)));
+SHARED Gamma gamma_of(real x) {
+  Wide z = plus(wide(1), wide(magnitude(x)));
   Wide steps = wide(1);
   for (int step = 0; step < 11 && z.high < 12; ++step) {
     steps = times(steps, z);
@@ -64,17 +65,17 @@ SHARED Gamma gamma_of(real x, real most) {
 
 HELPER Exact own_tgamma(real x) {
   if (is_pole(x)) return just(NAN);
-  const Gamma gamma = gamma_of(x, 600);
+  // Far out, the result overflows or vanishes, and only its sign matters.
+  if (magnitude(x) > 600) return scaled(wide(sign_of_gamma(x)), x < 0 ? -LARGE_POWER : LARGE_POWER);
+  const Gamma gamma = gamma_of(x);
   const Exact power = e_to(gamma.power);
   return scaled(times(power.value, gamma.factor.value), power.exponent + gamma.factor.exponent);
 }
 
-// It has no bound, so it need not be right where it is huge.
 HELPER Exact own_lgamma(real x) {
   if (is_pole(x)) return just(INFINITY);
-  const Gamma gamma = gamma_of(x, 0x1p100f);
+  if (x > 0x1p70f) return product(just(x), minus(logarithm(wide(x)), wide(1)));
+  const Gamma gamma = gamma_of(x);
   const Wide size = signed_like(gamma.factor.value, gamma.factor.value.high);
   return precisely(plus(plus(gamma.power, logarithm(size)), times(wide(gamma.factor.exponent), LN_2)));
 }
-
-HELPER int sign_of_gamma(real x) { return is_pole(x) ? 0 : x < 0 && !is_odd(truncated(x)) ? -1 : 1; }

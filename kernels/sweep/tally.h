@@ -12,7 +12,7 @@ kernel void NUMBERED(make_calls_)(global ulong* results, global const ulong* ope
 #endif
 
 kernel SCREENING void NUMBERED(sweep_)(global Tally* tallies, global const uint* starts, uint stride,
-                            uint first_step, uint steps, global const ulong* staged_results) {
+                                       uint first_step, uint steps, global const ulong* staged_results) {
   const size_t item = get_global_id(0);
   const Rules rules = RULES;
   Tally tally = {{0, 0, 0, 0, UNSCREENED - 1, 0, 0, 0}, 0, 0, 0, 0};

@@ -1,4 +1,5 @@
-// What the screens of functions and conversions share. suites/sweep/ defines the macros that are missing here.
+// What the screens of functions and conversions share. suites/sweep/ defines the macros that are missing
+// here.
 #pragma OPENCL FP_CONTRACT OFF
 
 // A compiler need not translate what is static and unused.

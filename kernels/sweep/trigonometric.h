@@ -47,8 +47,9 @@ HELPER Angle half_turns_in_quarters(real x) {
 SHARED Wide sine(Angle angle, uint more_quarters) {
   const uint quarters = angle.quarters + more_quarters;
   const Wide square = negated(times(angle.rest, angle.rest));
-  const Wide value = (quarters & 1) != 0 ? series(square, inverse_factorials, 0, 2, TERMS(11), 3)
-                                         : times(angle.rest, series(square, inverse_factorials, 1, 2, TERMS(11), 3));
+  const Wide value = (quarters & 1) != 0
+                         ? series(square, inverse_factorials, 0, 2, TERMS(11), 3)
+                         : times(angle.rest, series(square, inverse_factorials, 1, 2, TERMS(11), 3));
   return (quarters & 2) != 0 ? negated(value) : value;
 }
 
@@ -103,7 +104,8 @@ SHARED Wide angle_of(Wide y, Wide x) {
 HELPER Exact own_atan2(real y, real x) {
   if (x > 0 && exponent_of(y) - exponent_of(x) < -40) return own_divide(y, x);
   const int exponent = max(exponent_of(x), exponent_of(y));
-  return with_sign_of(precisely(angle_of(wide(shifted(magnitude(y), -exponent)), wide(shifted(x, -exponent)))), y);
+  return with_sign_of(
+      precisely(angle_of(wide(shifted(magnitude(y), -exponent)), wide(shifted(x, -exponent)))), y);
 }
 
 HELPER Wide other_leg(real x) { return root(times(minus(wide(1), wide(x)), plus(wide(1), wide(x)))); }
@@ -113,7 +115,9 @@ HELPER Exact own_asin(real x) {
   return with_sign_of(precisely(angle_of(wide(magnitude(x)), other_leg(x))), x);
 }
 
-HELPER Exact own_acos(real x) { return magnitude(x) > 1 ? just(NAN) : precisely(angle_of(other_leg(x), wide(x))); }
+HELPER Exact own_acos(real x) {
+  return magnitude(x) > 1 ? just(NAN) : precisely(angle_of(other_leg(x), wide(x)));
+}
 HELPER Exact own_atan(real x) { return own_atan2(x, 1); }
 
 HELPER Exact in_half_turns(Exact angle) { return product(angle, over(wide(1), PI)); }

@@ -18,7 +18,9 @@ typedef float real;
 
 HELPER bool is_negative(real x) { return (AS(RealBits, x) & REAL_SIGN) != 0; }
 HELPER real magnitude(real x) { return as_real(AS(RealBits, x) & ~REAL_SIGN); }
-HELPER real power_of_two(int exponent) { return as_real((RealBits)(exponent + REAL_BIAS) << REAL_FRACTION_BITS); }
+HELPER real power_of_two(int exponent) {
+  return as_real((RealBits)(exponent + REAL_BIAS) << REAL_FRACTION_BITS);
+}
 HELPER real limited(real x, real most) { return x > most ? most : x < -most ? -most : x; }
 
 // Exact, unless it overflows or underflows. An unpaired double has room for all that a float needs.

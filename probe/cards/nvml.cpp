@@ -127,11 +127,13 @@ std::string uuidOf(nvml::Device device) {
 
 // All cards, where NVML knows none at that address.
 std::vector<nvml::Device> devicesAt(const std::string& address) {
-  if (const auto only = ask<nvml::Device>("nvmlDeviceGetHandleByPciBusId_v2", address.c_str())) return {*only};
+  if (const auto only = ask<nvml::Device>("nvmlDeviceGetHandleByPciBusId_v2", address.c_str()))
+    return {*only};
   std::vector<nvml::Device> devices;
   const unsigned count = ask<unsigned>("nvmlDeviceGetCount_v2").value_or(0);
   for (unsigned index = 0; index < count; ++index) {
-    if (const auto device = ask<nvml::Device>("nvmlDeviceGetHandleByIndex_v2", index)) devices.push_back(*device);
+    if (const auto device = ask<nvml::Device>("nvmlDeviceGetHandleByIndex_v2", index))
+      devices.push_back(*device);
   }
   return devices;
 }

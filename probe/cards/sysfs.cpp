@@ -35,8 +35,8 @@ std::map<std::string, std::string> fieldsIn(const fs::path& file) {
 uint64_t wholeNumberOf(const std::string& text) { return std::strtoull(text.c_str(), nullptr, 10); }
 
 void addLink(CardReading& reading, const fs::path& device) {
-  for (const auto& [name, file] :
-       {std::pair(card::kGeneration, "current_link_speed"), std::pair(card::kMostGeneration, "max_link_speed")}) {
+  for (const auto& [name, file] : {std::pair(card::kGeneration, "current_link_speed"),
+                                   std::pair(card::kMostGeneration, "max_link_speed")}) {
     // 2.5, 5 and 8 GT/s, and then twice as many in each generation.
     if (const auto speed = numberIn(device / file))
       reading.figures[name] = *speed < 8 ? *speed / 2.5 : std::log2(*speed);

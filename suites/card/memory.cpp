@@ -25,9 +25,12 @@ struct Pattern {
   cl_uint wordAt(size_t block, cl_uint place) const { return (startOf(block) + place * step) ^ flip; }
 };
 
-constexpr std::array kPatterns{Pattern{"addresses", 1, 0},         Pattern{"inverted addresses", 1, ~0U},
-                               Pattern{"0101", 0, 0},              Pattern{"1010", 0, ~0U},
-                               Pattern{"noise", 0x9e3779b1U, 0},   Pattern{"inverted noise", 0x9e3779b1U, ~0U}};
+constexpr std::array kPatterns{Pattern{"addresses", 1, 0},
+                               Pattern{"inverted addresses", 1, ~0U},
+                               Pattern{"0101", 0, 0},
+                               Pattern{"1010", 0, ~0U},
+                               Pattern{"noise", 0x9e3779b1U, 0},
+                               Pattern{"inverted noise", 0x9e3779b1U, ~0U}};
 
 // As in kernels/card/memory.cl.
 struct BlockReport {
@@ -69,19 +72,21 @@ class MemoryTest {
     std::string shown;
     for (size_t i = 0; const auto& [byte, seen] : wrongWords_) {
       if (i++ == kShownWords) break;
-      shown += fmt::format("; the word at byte {:#x} {}, and is wrong in {} of {} patterns", byte, seen.front(),
-                           seen.size(), kPatterns.size());
+      shown += fmt::format("; the word at byte {:#x} {}, and is wrong in {} of {} patterns", byte,
+                           seen.front(), seen.size(), kPatterns.size());
     }
     const uint64_t wrong = std::max<uint64_t>(mostWrong_, wrongWords_.size());
-    journal::fail({"the card's memory: wrong words", wrong, words},
-                  fmt::format("the card's memory: {} of {} words wrong, {}{}", wrong, words,
-                              wrong < words / 2 ? "so the card is the suspect" : "which points at the driver", shown));
+    journal::fail(
+        {"the card's memory: wrong words", wrong, words},
+        fmt::format("the card's memory: {} of {} words wrong, {}{}", wrong, words,
+                    wrong < words / 2 ? "so the card is the suspect" : "which points at the driver", shown));
   }
 
  private:
   cl_uint canaryOf(size_t pass) const { return blockBytes_ / sizeof(cl_uint) - 1 - 5 * pass; }
 
-  void launchOnAll(cl::Kernel& launched, const Pattern& pattern, const std::function<void(cl_uint)>& setRest) {
+  void launchOnAll(cl::Kernel& launched, const Pattern& pattern,
+                   const std::function<void(cl_uint)>& setRest) {
     for (cl_uint block = 0; block < blocks_.size(); ++block) {
       launched.setArg(0, blocks_[block]);
       launched.setArg(1, pattern.startOf(block));
@@ -115,7 +120,8 @@ class MemoryTest {
     if (report.wrong == 0) abandon(Failure::plain("a check of memory missed a word that was written wrong"));
     const Pattern& pattern = kPatterns.at(pass);
     uint64_t wrong = report.wrong - 1;
-    for (const auto [place, value] : std::span(report.listed).first(std::min<size_t>(report.wrong, report.listed.size()))) {
+    for (const auto [place, value] :
+         std::span(report.listed).first(std::min<size_t>(report.wrong, report.listed.size()))) {
       const bool isCanary = place == canaryOf(pass);
       const cl_uint expected = pattern.wordAt(block, place) ^ (isCanary ? ~0U : 0);
       if (isCanary && value == expected) continue;
@@ -145,11 +151,13 @@ void testShare(double share, uint64_t mostOnACpu) {
   const bool isCpu = device().record.type == "cpu";
   const auto all = device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
   const double wanted = share * static_cast<double>(isCpu ? std::min(all, mostOnACpu) : all);
-  double room = variable(card::kFreeVariable).value_or("").empty() ? wanted : 0.95 * numberIn(card::kFreeVariable);
+  double room =
+      variable(card::kFreeVariable).value_or("").empty() ? wanted : 0.95 * numberIn(card::kFreeVariable);
   if (isCpu || device().info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE)
     room = std::max(share, 0.5) * static_cast<double>(freeHostBytes());
   if (room < wanted / 4 || std::min(room, wanted) < 2 * kLeastBlockBytes) unsupported(kFreeCardMemory);
-  if (room < 0.9 * wanted) journal::warn("a test of the card's memory took less than its share, as no more was free");
+  if (room < 0.9 * wanted)
+    journal::warn("a test of the card's memory took less than its share, as no more was free");
   MemoryTest(static_cast<uint64_t>(std::min(room, wanted))).run();
 }
 

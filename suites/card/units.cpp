@@ -52,7 +52,8 @@ Words localMemoryOf(Words sums, cl_uint rounds, cl_uint words) {
     const Words before = sums;
     for (size_t item = 0; item < sums.size(); ++item) {
       const cl_uint other = before[(item + size_t{37} * round + 1) % sums.size()];
-      for (cl_uint word = 0; word < words; ++word) sums[item] = sums[item] * 33 + other * (2 * word + 1) + round;
+      for (cl_uint word = 0; word < words; ++word)
+        sums[item] = sums[item] * 33 + other * (2 * word + 1) + round;
     }
   }
   return sums;
@@ -70,7 +71,8 @@ Words atomicsOf(const Words& seeds, cl_uint rounds) {
   }
   Words sums(seeds.size());
   for (size_t item = 0; item < sums.size(); ++item) {
-    for (size_t i = item % kCounters; i < kCounters; i += sums.size()) sums[item] += near.at(i) + 33 * far.at(i);
+    for (size_t i = item % kCounters; i < kCounters; i += sums.size())
+      sums[item] += near.at(i) + 33 * far.at(i);
   }
   return sums;
 }
@@ -93,8 +95,11 @@ class Load {
     std::string shown;
     while (wrongByLaunch.size() < kLaunches) {
       auto out = poisoned<cl_uint>(groups * size);
-      std::apply([&](auto... own) { kernel(program_, name_).global(groups * size).local(size).run(out, kKindsOfGroup, rounds, own...); },
-                 std::tuple(more...));
+      std::apply(
+          [&](auto... own) {
+            kernel(program_, name_).global(groups * size).local(size).run(out, kKindsOfGroup, rounds, own...);
+          },
+          std::tuple(more...));
       wrongByLaunch.push_back(wrongGroups(out, expected, shown));
       // A reproducer needs one launch.
       if (trace::active && !shown.empty()) break;
@@ -118,7 +123,8 @@ class Load {
       ofKinds.push_back(resultsOf(seeds));
     }
     Words expected(groups * size);
-    for (size_t i = 0; i < expected.size(); ++i) expected[i] = ofKinds[i / size % kKindsOfGroup][i % size] + i / size;
+    for (size_t i = 0; i < expected.size(); ++i)
+      expected[i] = ofKinds[i / size % kKindsOfGroup][i % size] + i / size;
     return expected;
   }
 
@@ -129,10 +135,12 @@ class Load {
     for (size_t i = 0; i < out.size(); ++i) {
       if (out[i] == expected[i] || !wrong.insert(i / size).second) continue;
       if (!describes || wrong.size() > kShownGroups) continue;
-      shown += fmt::format("; work-item {} of group {} gives {:#x}, expected {:#x}", i % size, i / size, out[i], expected[i]);
+      shown += fmt::format("; work-item {} of group {} gives {:#x}, expected {:#x}", i % size, i / size,
+                           out[i], expected[i]);
     }
     if (!wrong.empty())
-      trace::rejectValues({std::as_bytes(std::span(out)), std::as_bytes(std::span(expected)), sizeof(cl_uint)});
+      trace::rejectValues(
+          {std::as_bytes(std::span(out)), std::as_bytes(std::span(expected)), sizeof(cl_uint)});
     return wrong;
   }
 
@@ -141,13 +149,15 @@ class Load {
     for (const auto& wrong : wrongByLaunch) counts.push_back(wrong.size());
     const size_t most = std::ranges::max(counts);
     if (most == 0) return;
-    const bool repeats = std::ranges::count(wrongByLaunch, wrongByLaunch.front()) == std::ssize(wrongByLaunch);
+    const bool repeats =
+        std::ranges::count(wrongByLaunch, wrongByLaunch.front()) == std::ssize(wrongByLaunch);
     const char* reading = 2 * most >= groups ? "so many point at the driver"
-                          : repeats ? "the same each time, which may be the card or the driver: try another card"
-                                    : "not the same each time, so the card is the suspect";
+                          : repeats
+                              ? "the same each time, which may be the card or the driver: try another card"
+                              : "not the same each time, so the card is the suspect";
     journal::fail({name_ + ": wrong groups", most, groups},
-                  fmt::format("{}: {} of {} groups wrong; in {} launches {}: {}{}", name_, most, groups, counts.size(),
-                              fmt::join(counts, ", "), reading, shown));
+                  fmt::format("{}: {} of {} groups wrong; in {} launches {}: {}{}", name_, most, groups,
+                              counts.size(), fmt::join(counts, ", "), reading, shown));
   }
 
   std::string name_;
@@ -190,7 +200,8 @@ TEST_P(Units, LocalMemory) {
 TEST_P(Units, Atomics) {
   requireVersion(110);
   const Load load("atomics", 64);
-  load.check([&](const Words& seeds) { return atomicsOf(seeds, load.rounds); }, Words(load.groups * kCounters));
+  load.check([&](const Words& seeds) { return atomicsOf(seeds, load.rounds); },
+             Words(load.groups * kCounters));
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 
 #include "fixtures/device/image_formats.hpp"
 #include "fixtures/objects/events.hpp"
+#include "fixtures/objects/growth.hpp"
 #include "fixtures/objects/launch_counter.hpp"
 #include "fixtures/objects/memory/svm.hpp"
-#include "fixtures/objects/growth.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::leak_cases {

@@ -1,5 +1,5 @@
-#include "fixtures/objects/launch_counter.hpp"
 #include "fixtures/objects/growth.hpp"
+#include "fixtures/objects/launch_counter.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::leak_cases {

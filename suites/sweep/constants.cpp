@@ -32,9 +32,11 @@ std::string pairText(const Scalar& real, const Computation& compute) {
   return parts[0] + ", " + parts[1];
 }
 
-std::string tableText(const Scalar& real, const char* name, unsigned count, void (*entry)(mpfr_ptr, unsigned)) {
+std::string tableText(const Scalar& real, const char* name, unsigned count,
+                      void (*entry)(mpfr_ptr, unsigned)) {
   std::string text = fmt::format("constant {} {}[] = {{\n", real.name, name);
-  for (unsigned n = 0; n < count; ++n) text += pairText(real, [&](mpfr_ptr value) { entry(value, n); }) + ",\n";
+  for (unsigned n = 0; n < count; ++n)
+    text += pairText(real, [&](mpfr_ptr value) { entry(value, n); }) + ",\n";
   return text + "};\n";
 }
 

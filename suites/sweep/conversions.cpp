@@ -21,7 +21,10 @@ std::vector<Form> conversionForms(const Scalar& from, const Scalar& to) {
       // Between integer types, a rounding mode changes nothing.
       if ((saturates && to.isReal()) || (suffix.mode && !from.isReal() && !to.isReal())) continue;
       const auto name = fmt::format("convert_{}{}{}", to.name, saturates ? "_sat" : "", suffix.text);
-      const CallForm call{name, fmt::format("r = {}({});", name, saturates ? 'b' : 'a'), conversionCheck(from, to, suffix.mode, saturates), {1}};
+      const CallForm call{name,
+                          fmt::format("r = {}({});", name, saturates ? 'b' : 'a'),
+                          conversionCheck(from, to, suffix.mode, saturates),
+                          {1}};
       forms.push_back({call, suffix.mode.value_or(defaultRounding(to)), saturates});
     }
   }
@@ -42,7 +45,8 @@ std::vector<Form> halfStoreForms() {
 }
 
 // `returned` holds the bits of `to`.
-Subject conversionSubject(const Scalar& from, const Scalar& to, const Scalar& returned, const std::vector<Form>& forms) {
+Subject conversionSubject(const Scalar& from, const Scalar& to, const Scalar& returned,
+                          const std::vector<Form>& forms) {
   bool flushes = !device().has("full_profile");
   bool overflows = true;
   for (const Scalar& type : {from, returned}) {
@@ -56,8 +60,9 @@ Subject conversionSubject(const Scalar& from, const Scalar& to, const Scalar& re
     modes |= static_cast<unsigned>(form.mode) << 2 * subject.calls.forms.size();
     subject.calls.forms.push_back(form.call);
   }
-  subject.rules = fmt::format("{}, {}, {}, {}, {}, {}, {}", modes, std::ranges::count(forms, false, &Form::saturates),
-                              to.bits, to.precision, to.isSigned(), flushes, overflows);
+  subject.rules =
+      fmt::format("{}, {}, {}, {}, {}, {}, {}", modes, std::ranges::count(forms, false, &Form::saturates),
+                  to.bits, to.precision, to.isSigned(), flushes, overflows);
   return subject;
 }
 
@@ -74,12 +79,15 @@ std::vector<Sweep> conversionSweeps() {
     const Tickets tickets = allTickets(from, 1);
     for (const Scalar& to : kScalarTypes) {
       if (to == from) continue;
-      sweeps.push_back({rowName(fmt::format("convert_{}", to.name), from), family, tickets, {from.needs, to.needs},
-                        [=] { return conversionSubject(from, to, to, conversionForms(from, to)); }});
+      sweeps.push_back(
+          {rowName(fmt::format("convert_{}", to.name), from), family, tickets, {from.needs, to.needs}, [=] {
+             return conversionSubject(from, to, to, conversionForms(from, to));
+           }});
     }
     if (from != kFloat) continue;
-    sweeps.push_back({"vstore_half/float", family, tickets, {},
-                      [] { return conversionSubject(kFloat, kHalf, kUshort, halfStoreForms()); }});
+    sweeps.push_back({"vstore_half/float", family, tickets, {}, [] {
+                        return conversionSubject(kFloat, kHalf, kUshort, halfStoreForms());
+                      }});
   }
   return sweeps;
 }

@@ -25,7 +25,8 @@ bool hasQuickDoubles() {
   const std::string& key = device().record.key;
   if (!byDevice.contains(key)) {
     const HelperCalls helperCalls;
-    const bool isQuick = secondsOfChains("chains_of_double") < kCostOfPairs * secondsOfChains("chains_of_float");
+    const bool isQuick =
+        secondsOfChains("chains_of_double") < kCostOfPairs * secondsOfChains("chains_of_float");
     byDevice[key] = isQuick;
   }
   return byDevice.at(key);

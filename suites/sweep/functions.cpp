@@ -31,9 +31,8 @@ std::string scoreOf(const Function& function) {
   };
   if (isNative(function)) return "UNSCREENED";
   if (particular.contains(function.name)) return particular.at(function.name);
-  const std::string score =
-      fmt::format("RETURNS(own_{}({}))", withSlots(function.name, {{"half_", ""}}),
-                  function.shape.inputs.size() == 1 ? "x" : "x, y");
+  const std::string score = fmt::format("RETURNS(own_{}({}))", withSlots(function.name, {{"half_", ""}}),
+                                        function.shape.inputs.size() == 1 ? "x" : "x, y");
   // The angles of half_sin and its kin are limited.
   return function.defined ? "(magnitude(x) > 0x1p16f ? UNSCREENED : " + score + ")" : score;
 }
@@ -44,7 +43,8 @@ Elementwise scalarCalls(const Function& function, const math::Arithmetic& arithm
     if (function.defined && !function.defined(callOf(function, arithmetic, in))) return std::nullopt;
     return checkCall(function, arithmetic, in, out);
   };
-  const std::string statement = math::statementOf(function, type, storesThroughPointer(function) ? ", &s" : "");
+  const std::string statement =
+      math::statementOf(function, type, storesThroughPointer(function) ? ", &s" : "");
   return {math::typesOf(function.shape.inputs, type),
           math::typesOf(function.shape.outputs, type),
           {{function.name, statement, check, {1}}}};
@@ -71,8 +71,10 @@ Subject functionSubject(const Function& function, const Scalar& type) {
   const bool isRounded = ulps == math::kRounded && !arithmetic.roundsToZero;
   const float limit = isRounded ? 0.5F : std::max(static_cast<float>(std::min<double>(ulps, kNoLimit)), 1.0F);
   const std::string& outputs = function.shape.outputs;
-  const std::set<std::string> mayDropNan{"copysign", "fmax", "fmin", "hypot", "ilogb", "maxmag", "minmag", "pow", "pown"};
-  const bool keepsNan = arithmetic.hasInfNan && function.hasEdgeRules && !function.defined && !mayDropNan.contains(function.name);
+  const std::set<std::string> mayDropNan{"copysign", "fmax",   "fmin", "hypot", "ilogb",
+                                         "maxmag",   "minmag", "pow",  "pown"};
+  const bool keepsNan = arithmetic.hasInfNan && function.hasEdgeRules && !function.defined &&
+                        !mayDropNan.contains(function.name);
   return {scalarCalls(function, arithmetic), limit, toleranceOf(function, arithmetic),
           fmt::format("{}, {}, {}, {}, {}, {}", secondOperandOf(function), outputs[0] == 'r', outputs == "rr",
                       keepsNan, isRounded, arithmetic.flushes || function.mayFlush),
@@ -87,7 +89,8 @@ std::string functionScreen(const Scalar& type) {
          macro("PAIRED", type == kDouble || !hasDoubles) +
          macro("OVERFLOWS", arithmetic.hasInfNan && !arithmetic.roundsToZero) +
          constantsText(hasDoubles ? kDouble : kFloat) +
-         filesText({"operands", "wide", "arithmetic", "exponential", "trigonometric", "special", "function_screen"});
+         filesText({"operands", "wide", "arithmetic", "exponential", "trigonometric", "special",
+                    "function_screen"});
 }
 
 void addSweeps(std::vector<Sweep>& sweeps, const std::vector<Function>& functions, const Scalar& type,
@@ -99,8 +102,9 @@ void addSweeps(std::vector<Sweep>& sweeps, const std::vector<Function>& function
     Tickets tickets = allTickets(type, inputs.size());
     if (type == kDouble) tickets.takenBits = kTakenBitsOfDoubles;
     if (type != kHalf && isRemainder(function)) tickets.takenBits = kTakenBitsOfRemainders;
-    sweeps.push_back(
-        {rowName(function.name, type), family, tickets, {type.needs}, [=] { return functionSubject(function, type); }});
+    sweeps.push_back({rowName(function.name, type), family, tickets, {type.needs}, [=] {
+                        return functionSubject(function, type);
+                      }});
   }
 }
 

@@ -78,7 +78,8 @@ void Judgement::addDoubts(Screen& screen, const Tallies& tallies) {
   std::map<uint32_t, std::vector<const Tally*>> byRange;
   for (const Tally* item : all) byRange[tallies.tickets.rangeOf(item->worst.ticket)].push_back(item);
   for (const auto& [range, items] : byRange) {
-    const auto chosen = spreadOver(items, all.size() <= kMostDoubts ? all.size() : kMostDoubts / byRange.size());
+    const auto chosen =
+        spreadOver(items, all.size() <= kMostDoubts ? all.size() : kMostDoubts / byRange.size());
     const double share = doubtsOf(chosen) / doubtsOf(items);
     for (const Tally* item : chosen) add(item->worst, item->doubts / share);
   }
@@ -91,7 +92,8 @@ void Judgement::addWorst(const Tallies& tallies) {
     const Tally* ofRange = nullptr;
     // The score of a doubtful call need not be its error.
     for (const Tally& item : tallies.ofRange(range)) {
-      if (item.doubts == 0 && (ofRange == nullptr || item.worst.score > ofRange->worst.score)) ofRange = &item;
+      if (item.doubts == 0 && (ofRange == nullptr || item.worst.score > ofRange->worst.score))
+        ofRange = &item;
     }
     if (ofRange != nullptr) worst.push_back(ofRange);
   }
@@ -139,7 +141,8 @@ void Judgement::add(const Trial& trial, double weight) {
     return;
   }
   const std::string kind = wrong->kind.empty() ? "" : wrong->kind + ": ";
-  wrong_[fmt::format("{}{} on {}", kind, form.label, calls.inputs[0].name)].push_back({trial, *wrong, weight});
+  wrong_[fmt::format("{}{} on {}", kind, form.label, calls.inputs[0].name)].push_back(
+      {trial, *wrong, weight});
   if (!trace::active) return;
   const trace::Bytes results = trace::bytesAt(&trial.r, 2 * sizeof trial.r);
   if (calls.outputs.size() > 1) return trace::rejectBytes(results, callText(trial));
@@ -188,8 +191,9 @@ void Judgement::fail(const std::string& check, const std::vector<WrongCall>& cal
   size.wrong = std::max<uint64_t>(std::llround(wrong), calls.size());
   size.plainly_wrong = std::llround(plainlyWrong);
   const bool hasUlps = size.error && size.error->ulp > 0 && size.error->ulp < ErrorSize::kEndless;
-  journal::fail(size, fmt::format("{}: {}{} of {} values wrong{}{}", check, isEstimate ? "about " : "", size.wrong,
-                                  total, hasUlps ? fmt::format(", by up to {:.6g} ulp", size.error->ulp) : "", shown));
+  journal::fail(
+      size, fmt::format("{}: {}{} of {} values wrong{}{}", check, isEstimate ? "about " : "", size.wrong,
+                        total, hasUlps ? fmt::format(", by up to {:.6g} ulp", size.error->ulp) : "", shown));
 }
 
 std::vector<Trial> Judgement::report(uint64_t calls) const {
@@ -221,7 +225,8 @@ std::string digestsOf(const Tallies& tallies, const Scalar& type) {
   std::array<uint32_t, 2 * sweep::kRangesOfASign> digests{};
   for (uint32_t range = 0; range < tallies.tickets.ranges(); ++range) {
     const int exponent = exponentOfRange(range, type);
-    const size_t above = std::ranges::count_if(sweep::kRangeEdges, [&](int edge) { return exponent >= edge; });
+    const size_t above =
+        std::ranges::count_if(sweep::kRangeEdges, [&](int edge) { return exponent >= edge; });
     uint32_t& digest = digests.at(above + (range < tallies.tickets.ranges() / 2 ? 0 : sweep::kRangesOfASign));
     for (const Tally& item : tallies.ofRange(range)) digest += item.digest;
   }

@@ -6,7 +6,8 @@ namespace {
 
 // Makes every form's call, from bits to bits.
 std::string callText(const Elementwise& calls, size_t number) {
-  std::string text = fmt::format("HELPER void call_{}(ulong a_bits, ulong b_bits, ulong* results) {{\n", number);
+  std::string text =
+      fmt::format("HELPER void call_{}(ulong a_bits, ulong b_bits, ulong* results) {{\n", number);
   for (size_t k = 0; const Scalar& type : calls.inputs) {
     text += fmt::format("  const {0} {1} = as_{0}(({2}){1}_bits);\n", type.name, k++ == 0 ? 'a' : 'b',
                         unsignedOf(type).name);
@@ -17,7 +18,8 @@ std::string callText(const Elementwise& calls, size_t number) {
   for (const CallForm& form : calls.forms) {
     text += "  " + withSlots(form.statement, {{"#", ""}}) + "\n";
     for (size_t k = 0; const Scalar& type : calls.outputs)
-      text += fmt::format("  results[{}] = as_{}({});\n", result++, unsignedOf(type).name, k++ == 0 ? 'r' : 's');
+      text +=
+          fmt::format("  results[{}] = as_{}({});\n", result++, unsignedOf(type).name, k++ == 0 ? 'r' : 's');
   }
   return text + "}\n";
 }
@@ -30,7 +32,8 @@ std::string typeMacros(const Scalar& type) {
 }
 
 std::string rulesText(const Sweep& sweep, const Subject& subject) {
-  return fmt::format("{{{}, {}, {:a}f, {}}}", sweep.tickets.positionBits, subject.results(), subject.limit, subject.rules);
+  return fmt::format("{{{}, {}, {:a}f, {}}}", sweep.tickets.positionBits, subject.results(), subject.limit,
+                     subject.rules);
 }
 
 }  // namespace
@@ -53,13 +56,15 @@ std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged) 
     needs.insert(sweeps[number]->needs.begin(), sweeps[number]->needs.end());
     mostResults = std::max(mostResults, subject.results());
     allRules += rules + ",\n";
-    kernels += callText(subject.calls, number) + fmt::format("SCORING(score_{}, {})\n", number, subject.score) +
-               macro("NUMBER", number) + macro("RULES", rules) + macro("RESULTS", subject.results()) + filesText({"tally"});
+    kernels += callText(subject.calls, number) +
+               fmt::format("SCORING(score_{}, {})\n", number, subject.score) + macro("NUMBER", number) +
+               macro("RULES", rules) + macro("RESULTS", subject.results()) + filesText({"tally"});
   }
   const Family& family = sweeps.front()->family;
   return pragmasFor({needs.begin(), needs.end()}) + typeMacros(family.type) + macro("STAGED", isStaged) +
          macro("MOST_RESULTS", mostResults) + filesText({"trial"}) + family.screen() + kernels +
-         (isStaged ? "constant Rules all_rules[] = {\n" + allRules + "};\n" + filesText({"staged_operands"}) : "");
+         (isStaged ? "constant Rules all_rules[] = {\n" + allRules + "};\n" + filesText({"staged_operands"})
+                   : "");
 }
 
 }  // namespace clgate::sweep_cases

@@ -25,7 +25,8 @@ void setArguments(cl::Kernel& kernel, const auto&... arguments) {
 std::vector<uint32_t> startsOf(const Tallies& tallies) {
   std::vector<uint32_t> starts;
   for (uint32_t range = 0; range < tallies.tickets.ranges(); ++range) {
-    for (uint32_t item = 0; item < tallies.itemsOfARange; ++item) starts.push_back(tallies.tickets.at(range, item));
+    for (uint32_t item = 0; item < tallies.itemsOfARange; ++item)
+      starts.push_back(tallies.tickets.at(range, item));
   }
   return starts;
 }
@@ -51,7 +52,8 @@ double secondsOfLaunch(const cl::CommandQueue& queue, const cl::Kernel& kernel, 
   const auto timeOf = [&](cl_profiling_info moment) {
     return query<cl_ulong>(clGetEventProfilingInfo, launched(), moment);
   };
-  const double timed = 1e-9 * static_cast<double>(timeOf(CL_PROFILING_COMMAND_END) - timeOf(CL_PROFILING_COMMAND_START));
+  const double timed =
+      1e-9 * static_cast<double>(timeOf(CL_PROFILING_COMMAND_END) - timeOf(CL_PROFILING_COMMAND_START));
   // A clock that runs slow must not make the launches long.
   return timed > 0 && timed < waited ? std::max(timed, waited - 0.25) : waited;
 }
@@ -102,7 +104,8 @@ std::vector<Tally> Screen::read(const std::vector<uint32_t>& starts, uint32_t st
   }
   if (size.wrong == 0) return tallies;
   journal::noteSize(size);
-  abandon({.message = fmt::format("{}: {} of {}", size.signature, size.wrong, size.total), .signature = size.signature});
+  abandon({.message = fmt::format("{}: {} of {}", size.signature, size.wrong, size.total),
+           .signature = size.signature});
 }
 
 std::optional<Tallies> Screen::sweep(const Tickets& tickets, double mostSeconds) {

@@ -74,7 +74,9 @@ std::vector<Sweep> conversionSweeps();
 // These files of kernels/sweep/, each without its ".h".
 std::string filesText(const std::vector<std::string>& files);
 // "#define name value", as a line.
-std::string macro(const std::string& name, const auto& value) { return fmt::format("#define {} {}\n", name, value); }
+std::string macro(const std::string& name, const auto& value) {
+  return fmt::format("#define {} {}\n", name, value);
+}
 inline std::string macro(const std::string& name, bool isSet) { return macro(name, isSet ? 1 : 0); }
 
 // For sweeps of one family. kernels/sweep/tally.h says what a staged program is.

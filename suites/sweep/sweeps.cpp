@@ -109,12 +109,14 @@ class SweepCase : public TableCase<SweepRow> {
     // A baseline of a later tier, or with --exhaustive, may have had time for what this run has not.
     const double baselineSeconds = wasKept(slowKey()) ? std::stod(fromBaseline(slowKey())) : 0;
     const bool wasBeyondLimit = baselineSeconds > mostSeconds() * kLeeway / 2;
-    const auto tallies = screen.sweep(row().tickets, mostSeconds() * (baselineSeconds > 0 && !wasBeyondLimit ? kLeeway : 1));
+    const auto tallies =
+        screen.sweep(row().tickets, mostSeconds() * (baselineSeconds > 0 && !wasBeyondLimit ? kLeeway : 1));
     if (!tallies) {
       journal::warn("the card would take too long over some whole sweeps, so it took their samples");
       unsupported(wasBeyondLimit ? kExhaustiveRun : kQuickCard);
     }
-    if (row().isLong() && screen.projectedSeconds() > kGateSeconds / kLeeway) journal::keep(slowKey(), fmt::format("{:.2f}", screen.projectedSeconds()));
+    if (row().isLong() && screen.projectedSeconds() > kGateSeconds / kLeeway)
+      journal::keep(slowKey(), fmt::format("{:.2f}", screen.projectedSeconds()));
     Judgement judgement(subject);
     judgement.addSweep(screen, *tallies);
     keepWrong(judgement.report(row().tickets.count()));
@@ -178,8 +180,7 @@ CLGATE_SUITE(EveryArgument, SweepCase, Matrix("sweep/{row}").rows(sweepRows()));
 TEST_P(EveryArgument, Calls) {
   if (row().sweep == nullptr) return buildTogether(*row().owner);
   if (const std::string lack = lackFor(*row().sweep); !lack.empty()) unsupported(lack);
-  if (row().isLong() && isCpu() && !isExhaustive() && !trace::active)
-    unsupported(kExhaustiveRun);
+  if (row().isLong() && isCpu() && !isExhaustive() && !trace::active) unsupported(kExhaustiveRun);
   const Subject subject = row().sweep->subject();
   if (const auto wrong = wrongInTheRun(); !wrong.empty()) return replay(subject, wrong.front());
   run(subject);

@@ -93,7 +93,9 @@ def test_a_check_of_memory_that_does_not_look_fails(card):
 def test_each_tier_and_the_policy_have_their_share_of_memory(card):
     def tested(result):
         cases = result.cases.items()
-        return {key[12:]: case["measurements"]["bytes_tested"][0] / 2**20 for key, case in cases if "measurements" in case}
+        return {
+            key[12:]: case["measurements"]["bytes_tested"][0] / 2**20 for key, case in cases if "measurements" in case
+        }
 
     assert tested(card.run(only="card/memory/*")) == {"quarter": 128}
     policy = card.write("policy.toml", "card_memory = 0.75\n")

@@ -125,7 +125,9 @@ def test_calls_that_are_left_out_show(machine):
 
 
 def test_a_function_that_does_not_build_fails_no_other(machine):
-    result = machine.run(only="@(sweep/program/conversions_int|sweep/*/int/*)", fault=gives("convert_long", "1", "?", "int"))
+    result = machine.run(
+        only="@(sweep/program/conversions_int|sweep/*/int/*)", fault=gives("convert_long", "1", "?", "int")
+    )
     assert result.ids("fail") == {"sweep/program/conversions_int", "sweep/convert_long/int/sample"}
 
 

@@ -11,7 +11,9 @@
 namespace faulty {
 namespace {
 
-cl_device_type asRealType(cl_device_type type) { return type == CL_DEVICE_TYPE_GPU ? CL_DEVICE_TYPE_CPU : type; }
+cl_device_type asRealType(cl_device_type type) {
+  return type == CL_DEVICE_TYPE_GPU ? CL_DEVICE_TYPE_CPU : type;
+}
 
 // At 0000:3b:00.0. With the argument "amd", it says so as ROCm does.
 FAULT(is_a_card) {
@@ -19,13 +21,16 @@ FAULT(is_a_card) {
     if (name == CL_DEVICE_TYPE) return answerValue(cl_device_type{CL_DEVICE_TYPE_GPU}, result...);
     if (name == CL_DEVICE_HOST_UNIFIED_MEMORY) return answerValue(cl_bool{CL_FALSE}, result...);
     if (name == CL_DEVICE_GLOBAL_MEM_SIZE) return answerValue(cl_ulong{512} << 20, result...);
-    if (name == CL_DEVICE_PCI_BUS_INFO_KHR) return answerValue(cl_device_pci_bus_info_khr{.pci_bus = 0x3b}, result...);
-    if (name == CL_DEVICE_TOPOLOGY_AMD) return answerValue(cl_device_topology_amd{.pcie = {.type = 1, .bus = 0x3b}}, result...);
+    if (name == CL_DEVICE_PCI_BUS_INFO_KHR)
+      return answerValue(cl_device_pci_bus_info_khr{.pci_bus = 0x3b}, result...);
+    if (name == CL_DEVICE_TOPOLOGY_AMD)
+      return answerValue(cl_device_topology_amd{.pcie = {.type = 1, .bus = 0x3b}}, result...);
     if (name != CL_DEVICE_EXTENSIONS) return next(device, name, result...);
     std::string list(1 << 16, '\0');
     next(device, name, list.size(), list.data(), nullptr);
     list.erase(list.find('\0'));
-    return answerText(list + (argument == "amd" ? " cl_amd_device_attribute_query" : " cl_khr_pci_bus_info"), result...);
+    return answerText(list + (argument == "amd" ? " cl_amd_device_attribute_query" : " cl_khr_pci_bus_info"),
+                      result...);
   });
   HOOK(clGetDeviceIDs, [](auto next, cl_platform_id platform, cl_device_type type, auto... rest) {
     return next(platform, asRealType(type), rest...);
@@ -35,11 +40,13 @@ FAULT(is_a_card) {
   });
 }
 
-// After each launch of that kernel, `changed` may give a place in its first argument, whose word then has a bit flipped.
+// After each launch of that kernel, `changed` may give a place in its first argument, whose word then has a
+// bit flipped.
 void flipAfter(const std::string& kernel, const std::function<std::optional<size_t>()>& changed) {
   static std::map<cl_kernel, cl_mem> firstArguments;
   HOOK(clSetKernelArg, [=](auto next, cl_kernel given, cl_uint position, size_t size, const void* value) {
-    if (position == 0 && kernelName(given) == kernel) firstArguments[given] = *static_cast<const cl_mem*>(value);
+    if (position == 0 && kernelName(given) == kernel)
+      firstArguments[given] = *static_cast<const cl_mem*>(value);
     return next(given, position, size, value);
   });
   HOOK(clEnqueueNDRangeKernel, [=](auto next, cl_command_queue queue, cl_kernel launched, auto... rest) {
@@ -48,9 +55,11 @@ void flipAfter(const std::string& kernel, const std::function<std::optional<size
     if (!place) return code;
     cl_uint word = 0;
     cl_mem buffer = firstArguments.at(launched);
-    real().clEnqueueReadBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr, nullptr);
+    real().clEnqueueReadBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr,
+                               nullptr);
     word ^= 1U << 9;
-    real().clEnqueueWriteBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr, nullptr);
+    real().clEnqueueWriteBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr,
+                                nullptr);
     return code;
   });
 }

@@ -35,7 +35,8 @@ FAULT(without_extension) {
 }
 
 FAULT(without_doubles) {
-  editDeviceText(CL_DEVICE_EXTENSIONS, [](const std::string& list) { return replaced(list, "cl_khr_fp64", ""); });
+  editDeviceText(CL_DEVICE_EXTENSIONS,
+                 [](const std::string& list) { return replaced(list, "cl_khr_fp64", ""); });
   setDeviceValue(CL_DEVICE_DOUBLE_FP_CONFIG, cl_device_fp_config{0});
 }
 

@@ -74,11 +74,13 @@ int nvmlDeviceGetUUID(Device /*device*/, char* text, unsigned size) {
 }
 
 int nvmlDeviceGetTotalEccErrors(Device /*device*/, int kind, int span, Count* count) {
-  return give(std::string(kind == kUncorrected ? "uncorrected" : "corrected") + (span == kAggregate ? "_ever" : ""), count);
+  return give(
+      std::string(kind == kUncorrected ? "uncorrected" : "corrected") + (span == kAggregate ? "_ever" : ""),
+      count);
 }
 
-int nvmlDeviceGetRemappedRows(Device /*device*/, unsigned* forCorrected, unsigned* forUncorrected, unsigned* isPending,
-                              unsigned* hasFailed) {
+int nvmlDeviceGetRemappedRows(Device /*device*/, unsigned* forCorrected, unsigned* forUncorrected,
+                              unsigned* isPending, unsigned* hasFailed) {
   *forCorrected = *isPending = *hasFailed = 0;
   give("remap_pending", isPending);
   give("remap_failed", hasFailed);
@@ -91,7 +93,9 @@ int nvmlDeviceGetRetiredPages(Device /*device*/, int /*cause*/, unsigned* count,
 }
 
 // Only under the name that older releases have.
-int nvmlDeviceGetCurrentClocksThrottleReasons(Device /*device*/, Count* reasons) { return give("throttles", reasons); }
+int nvmlDeviceGetCurrentClocksThrottleReasons(Device /*device*/, Count* reasons) {
+  return give("throttles", reasons);
+}
 
 int nvmlDeviceGetViolationStatus(Device /*device*/, int policy, Violation* held) {
   return give(policy == kThermalPolicy ? "hot_nanoseconds" : "capped_nanoseconds", &held->nanoseconds);
@@ -112,10 +116,14 @@ int nvmlDeviceGetClockInfo(Device /*device*/, int clock, unsigned* megahertz) {
   return give(clock == kProcessorClock ? "clock" : "memory_clock", megahertz);
 }
 
-int nvmlDeviceGetTemperature(Device /*device*/, int /*sensor*/, unsigned* celsius) { return give("celsius", celsius); }
+int nvmlDeviceGetTemperature(Device /*device*/, int /*sensor*/, unsigned* celsius) {
+  return give("celsius", celsius);
+}
 int nvmlDeviceGetCurrPcieLinkWidth(Device /*device*/, unsigned* lanes) { return give("lanes", lanes); }
 int nvmlDeviceGetMaxPcieLinkWidth(Device /*device*/, unsigned* lanes) { return give("most_lanes", lanes); }
-int nvmlDeviceGetUtilizationRates(Device /*device*/, Utilization* busy) { return give("busy", &busy->processors); }
+int nvmlDeviceGetUtilizationRates(Device /*device*/, Utilization* busy) {
+  return give("busy", &busy->processors);
+}
 int nvmlDeviceGetMemoryInfo(Device /*device*/, Memory* memory) { return give("free", &memory->free); }
 }
 #pragma GCC visibility pop

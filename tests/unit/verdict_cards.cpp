@@ -38,7 +38,8 @@ RunRecord shared(RunRecord run, std::initializer_list<size_t> moments = {0, 1, 2
   return run;
 }
 
-RunRecord taking(double seconds, const std::string& id = "speed/arithmetic/fp32", const std::string& unit = "operation") {
+RunRecord taking(double seconds, const std::string& id = "speed/arithmetic/fp32",
+                 const std::string& unit = "operation") {
   CaseRecord record = sampleCase(pass, "", id);
   record.measurements = {{"seconds_per_" + unit, {seconds, seconds, seconds}}};
   record.kept[id + ":inputs"] = "00";
@@ -57,7 +58,8 @@ TEST(CardErrors, BlockWhereUncorrectedOnesAreNew) {
   EXPECT_EQ(ruled(nullptr, withFigure(runOnCard(), card::kUncorrected, {2, 2, 2})), "approved warning");
   EXPECT_EQ(ruled(nullptr, withFigure(runOnCard(), card::kCorrected, {2, 2, 9})), "approved warning");
   EXPECT_EQ(ruled(nullptr, withFigure(runOnCard(), card::kCorrected, {9, 9, 9})), "approved");
-  EXPECT_EQ(ruled(nullptr, during, {.waivers = {{.cases = {"card/errors"}, .reason = "known"}}}), "approved waived");
+  EXPECT_EQ(ruled(nullptr, during, {.waivers = {{.cases = {"card/errors"}, .reason = "known"}}}),
+            "approved waived");
 }
 
 TEST(CardErrors, SinceTheBaselineCountOnlyOnItsOwnCard) {
@@ -98,7 +100,8 @@ TEST(SlowCards, HaveNoVerdictWhereTheyAreThrottledOrShared) {
               std::string("speed is not judged: the card was throttled by ") + reason);
     EXPECT_EQ(ruled(taking(1), throttled(taking(1), reason)), "approved warning");
   }
-  EXPECT_EQ(firstCause(taking(1), shared(taking(100))), "speed is not judged: the card was shared with another process");
+  EXPECT_EQ(firstCause(taking(1), shared(taking(100))),
+            "speed is not judged: the card was shared with another process");
   EXPECT_EQ(ruled(installed(taking(1)), installed(shared(taking(3)))), "none noisy warning");
   const auto own = [](double seconds) { return taking(seconds, "user/a/source", measured::kRun); };
   EXPECT_EQ(ruled(own(1), shared(own(9))), "none noisy warning");
@@ -124,7 +127,8 @@ TEST(SlowCards, AreExcusedByALimitThatIsTighterThanTheBaselines) {
 TEST(SlowCards, AreNotExcusedByWhatEndedEarlierOrHeldInTheBaselineToo) {
   EXPECT_EQ(ruled(taking(1), throttled(taking(3), card::kHeat, 0)), "blocked slower");
   EXPECT_EQ(ruled(taking(1), shared(taking(3), {0})), "blocked slower warning");
-  EXPECT_EQ(ruled(throttled(taking(1), card::kClockSetting), throttled(taking(3), card::kClockSetting)), "blocked slower");
+  EXPECT_EQ(ruled(throttled(taking(1), card::kClockSetting), throttled(taking(3), card::kClockSetting)),
+            "blocked slower");
 }
 
 TEST(SlowCards, InTheBaselineCouldHideASlowdown) {
@@ -138,8 +142,10 @@ TEST(SlowCards, WithANarrowLinkExcuseTransfersAlone) {
   const auto linked = [](double seconds, double lanes, const std::string& id) {
     return withFigure(taking(seconds, id, "byte"), card::kLanes, {lanes, lanes, lanes});
   };
-  EXPECT_EQ(ruled(linked(1, 16, "speed/transfer_to_device"), linked(4, 4, "speed/transfer_to_device")), "none noisy");
-  EXPECT_EQ(ruled(linked(1, 16, "speed/memory_bandwidth"), linked(4, 4, "speed/memory_bandwidth")), "blocked slower");
+  EXPECT_EQ(ruled(linked(1, 16, "speed/transfer_to_device"), linked(4, 4, "speed/transfer_to_device")),
+            "none noisy");
+  EXPECT_EQ(ruled(linked(1, 16, "speed/memory_bandwidth"), linked(4, 4, "speed/memory_bandwidth")),
+            "blocked slower");
 }
 
 TEST(CardCases, WithFewWrongResultsBlockWhateverTheBaseline) {
@@ -155,7 +161,8 @@ TEST(CardCases, WithFewWrongResultsBlockWhateverTheBaseline) {
 }
 
 TEST(CardSurveys, AreMatchedByUuidOrByAnAddressThatFitsOneCard) {
-  const CardSurvey survey{{{"NVML", "aa", "0000:01:00.0"}, {"amdgpu", "", "0001:01:00.0"}, {"amdgpu", "", "0001:02:00.0"}}};
+  const CardSurvey survey{
+      {{"NVML", "aa", "0000:01:00.0"}, {"amdgpu", "", "0001:01:00.0"}, {"amdgpu", "", "0001:02:00.0"}}};
   EXPECT_EQ(cardOf({.uuid = "aa", .pci_address = "0001:01:00.0"}, survey), survey.cards.data());
   EXPECT_EQ(cardOf({.uuid = "bb", .pci_address = "0001:01:00.0"}, survey), &survey.cards[1]);
   EXPECT_EQ(cardOf({.pci_address = "02:00.0"}, survey), &survey.cards[2]);
@@ -180,9 +187,10 @@ RunRecord notSwept(const char* lack) {
 TEST(Drift, IsShownWithItsFunctionAndRanges) {
   EXPECT_EQ(ruled(swept(), swept()), "approved");
   EXPECT_EQ(ruled(swept(), swept({7})), "approved drifted");
-  EXPECT_EQ(firstCause(swept(), swept({0, 8, 9, 14, 15, 21})),
-            "sin of float changed within its bound, for arguments from 0 to 2^-64, 2 to 64, 2^64 to inf, 0 to "
-            "-2^-64, -0.5 to -1");
+  EXPECT_EQ(
+      firstCause(swept(), swept({0, 8, 9, 14, 15, 21})),
+      "sin of float changed within its bound, for arguments from 0 to 2^-64, 2 to 64, 2^64 to inf, 0 to "
+      "-2^-64, -0.5 to -1");
   EXPECT_EQ(ruled(swept(), swept({7}, fail)), "blocked regressed");
   EXPECT_EQ(ruled(swept({}, fail), swept({7}, fail)), "approved drifted unchanged");
 }
