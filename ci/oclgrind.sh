@@ -11,7 +11,7 @@ build=${CLGATE_BUILD:-$PWD/build}
 out=$build/Testing/oclgrind
 
 # The other build paths have the same kernels. The rest is invalid on purpose, or too long for an interpreter.
-left_out='*/link|*/binary|*/il|api/*|speed/*|leak/*|scale/*|sweep/*|card/memory/*|memory/large/*|launch/range/many_groups*'
+left_out='*/link|*/binary|*/il|api/*|speed/*|leak/*|scale/*|sweep/*|card/*|memory/large/*|launch/range/many_groups*'
 left_out+='|limit/@(pair|buffer|image/1d_buffer)/*|limit/image/*_and_*|limit/alone/printf/*'
 # Oclgrind does not relocate pointers in constant data, and then reports their use.
 left_out+='|language/constant/strings_and_pointers/*'

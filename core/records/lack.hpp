@@ -37,7 +37,7 @@ inline constexpr std::array kHostLacks{
              "the host lacks an application that ran in the baseline; install it, or leave its command out"},
     HostLack{kFreeCardMemory, "the case needs more memory than the card has free",
              "the card has too little free memory for a case that the baseline passed"},
-    HostLack{kQuickCard, "the card would take too long, so it takes the sample; --exhaustive does the whole",
+    HostLack{kQuickCard, "the device would take too long; --exhaustive does it all the same",
              "the card is now too slow for a sweep that the baseline passed; drain it, or give --exhaustive"},
     HostLack{
         kSoundScreen,

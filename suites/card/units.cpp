@@ -83,7 +83,7 @@ class Load {
   Load(const char* kernelName, cl_uint roundsOnACard, const char* defines = "-DFP64=0")
       : name_(kernelName),
         program_(program("card/units.cl", defines)),
-        rounds(isCpu() ? roundsOnACard / 16 : roundsOnACard),
+        rounds(isCpu() ? std::max(roundsOnACard / 64, 2U) : roundsOnACard),
         groups(std::max(kLeastGroups, kGroupsOfAUnit * device().info<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS))),
         size(std::min({size_t{isCpu() ? 64U : 256U}, largestGroupOf(cl::Kernel(program_.handle, kernelName)),
                        static_cast<size_t>(device().record.capabilities.limits.at("work_item_size_0"))})) {}
@@ -101,6 +101,7 @@ class Load {
           },
           std::tuple(more...));
       wrongByLaunch.push_back(wrongGroups(out, expected, shown));
+      notify(&Observer::progressMade);
       // A reproducer needs one launch.
       if (trace::active && !shown.empty()) break;
     }
@@ -191,7 +192,8 @@ TEST_P(Units, Double) {
 TEST_P(Units, LocalMemory) {
   const Load load("local_memory", 32);
   // The groups that share a unit then fill most of its local memory.
-  const auto bytes = std::min<size_t>(device().info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) / 2, 16 << 10);
+  const auto bytes =
+      std::min<size_t>(device().info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) / 2, isCpu() ? 2 << 10 : 16 << 10);
   const auto words = static_cast<cl_uint>(std::max<size_t>(bytes / sizeof(cl_uint) / load.size, 1));
   load.check([&](const Words& seeds) { return localMemoryOf(seeds, load.rounds, words); },
              Local<cl_uint>{words * load.size}, words);

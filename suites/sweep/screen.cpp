@@ -14,6 +14,8 @@ constexpr uint64_t kMostCallsOfFewItems = 1 << 20;
 // Far below any watchdog's limit, though a launch's time is foreseen from one that was shorter.
 constexpr double kLaunchSeconds = 0.02;
 constexpr double kMostGrowth = 32;
+// Always the same, as some drivers for CPUs compile a kernel again for each size.
+constexpr uint32_t kStagedSteps = 2;
 // Shorter launches are mostly overhead, and tell little of a card's pace.
 constexpr double kSecondsToTellPace = 0.1;
 
@@ -71,12 +73,12 @@ void Screen::prepare(const std::vector<uint32_t>& starts) {
                        const_cast<uint32_t*>(starts.data()));
 }
 
-cl::Buffer Screen::makeCalls(uint32_t steps, uint32_t stride) {
+cl::Buffer Screen::makeCalls(uint32_t firstStep, uint32_t steps, uint32_t stride) {
   const size_t calls = items_ * steps;
   const cl::Buffer operands(context(), CL_MEM_READ_WRITE, 2 * calls * sizeof(Bits));
   cl::Buffer results(context(), CL_MEM_READ_WRITE, results_ * calls * sizeof(Bits));
   cl::Kernel making(program_.handle, "make_operands");
-  setArguments(making, operands, starts_, stride, program_.subject);
+  setArguments(making, operands, starts_, stride, firstStep, program_.subject);
   queue_.enqueueNDRangeKernel(making, cl::NullRange, {items_, steps});
   cl::Kernel calling(program_.handle, fmt::format("make_calls_{}", program_.subject).c_str());
   setArguments(calling, results, operands);
@@ -85,7 +87,8 @@ cl::Buffer Screen::makeCalls(uint32_t steps, uint32_t stride) {
 }
 
 double Screen::launch(uint32_t firstStep, uint32_t steps, uint32_t stride) {
-  const cl::Buffer results = program_.isStaged ? makeCalls(steps, stride) : starts_;
+  // A kernel that is not staged never reads this argument.
+  const cl::Buffer results = program_.isStaged ? makeCalls(firstStep, steps, stride) : starts_;
   setArguments(kernel_, tallies_, starts_, stride, firstStep, steps, results);
   return secondsOfLaunch(queue_, kernel_, items_);
 }
@@ -117,13 +120,14 @@ std::optional<Tallies> Screen::sweep(const Tickets& tickets, double mostSeconds)
   prepare(starts);
   projectedSeconds_ = std::numeric_limits<double>::infinity();
   double spent = 0;
-  for (uint32_t done = 0, steps = program_.isStaged ? allSteps : 1; done < allSteps;) {
+  for (uint32_t done = 0, steps = program_.isStaged ? kStagedSteps : 1; done < allSteps;) {
     if (spent >= kSecondsToTellPace && projectedSeconds_ > mostSeconds) return std::nullopt;
     const double seconds = launch(done, steps, stride);
     // Some drivers finish a build in the first launch.
     if (done > 0) spent += seconds;
     done += steps;
     projectedSeconds_ = std::min(projectedSeconds_, seconds / steps * allSteps);
+    if (program_.isStaged) continue;
     const double next = steps * std::min(kLaunchSeconds / seconds, kMostGrowth);
     steps = static_cast<uint32_t>(std::min<double>(std::max(next, 1.0), allSteps - done));
   }

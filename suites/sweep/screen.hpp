@@ -67,8 +67,8 @@ class Screen {
 
  private:
   void prepare(const std::vector<uint32_t>& starts);
-  // Gives the results of all steps.
-  cl::Buffer makeCalls(uint32_t steps, uint32_t stride);
+  // Gives the results of those steps.
+  cl::Buffer makeCalls(uint32_t firstStep, uint32_t steps, uint32_t stride);
   // Gives the seconds that the device took.
   double launch(uint32_t firstStep, uint32_t steps, uint32_t stride);
   // Ends the case unless each work-item has taken all of its tickets.

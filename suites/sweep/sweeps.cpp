@@ -16,6 +16,8 @@ constexpr size_t kMostInABatch = 25;
 // Of the device's time for one sweep.
 constexpr double kGateSeconds = 1;
 constexpr double kNightlySeconds = 10;
+// Only a simulator takes as long.
+constexpr double kSampleSeconds = 3;
 // So that a card near the limit does not take the whole in one run, and the sample in the next.
 constexpr double kLeeway = 4;
 
@@ -112,7 +114,9 @@ class SweepCase : public TableCase<SweepRow> {
     const auto tallies =
         screen.sweep(row().tickets, mostSeconds() * (baselineSeconds > 0 && !wasBeyondLimit ? kLeeway : 1));
     if (!tallies) {
-      journal::warn("the card would take too long over some whole sweeps, so it took their samples");
+      journal::warn(row().isLong()
+                        ? "the card would take too long over some whole sweeps, so it took their samples"
+                        : "the device would take too long even over the samples of some sweeps");
       unsupported(wasBeyondLimit ? kExhaustiveRun : kQuickCard);
     }
     if (row().isLong() && screen.projectedSeconds() > kGateSeconds / kLeeway)
@@ -170,7 +174,8 @@ class SweepCase : public TableCase<SweepRow> {
   }
 
   static double mostSeconds() {
-    if (!row().isLong() || isExhaustive()) return std::numeric_limits<double>::infinity();
+    if (isExhaustive()) return std::numeric_limits<double>::infinity();
+    if (!row().isLong()) return kSampleSeconds;
     return variable(protocol::kTierVariable) == name(Tier::nightly) ? kNightlySeconds : kGateSeconds;
   }
 };

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import jsonschema
 import pytest
-from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, PROJECT, Machine, need
+from conftest import APPROVED, BLOCKED, BUILD, NO_VERDICT, ONE_CASE, PROJECT, Machine, need
 
 MARKUP = "</script><img src=x onerror=document.title='run'>&]]>\"{}"
 HOSTILE = MARKUP + "\033[2J\x07\u202e" + os.fsdecode(b"\xff\xc3")
@@ -27,6 +27,12 @@ def runs(tmp_path_factory):
         "absent": machine.run("--expect-device", "gpu", only="health/*"),
         "unselected": machine.run("--device", "gpu"),
     }
+    machine.variables.update(CLGATE_TEST_CARD=str(machine.folder), LD_LIBRARY_PATH=str(BUILD / "tests/nvml"))
+    for name, figure in {"cards": 1, "celsius": 41, "throttles": 4}.items():
+        machine.write(name, str(figure))
+    swept = machine.run(only="sweep/log/float/sample", fault="is_a_card")
+    drift = "is_a_card,function_gives=float:log:a == 32 ? as_float(as_int(RIGHT) + 1) : RIGHT"
+    made["drifted"] = machine.run("--baseline", swept.out, only="sweep/log/float/sample", fault=drift)
     made["excused"] = machine.run("--baseline", made["regressed"].out, only=ONE_CASE, fault="wrong_value")
     return made
 
@@ -100,6 +106,14 @@ def test_the_page_shows_the_regression_and_the_change(runs, tmp_path):
     verdict, findings, changes, matrix = in_browser(runs["regressed"].out / "report.html", tmp_path, script)
     assert verdict.startswith("BLOCKED") and "regressed" in findings and "[6] is 6.0000005" in findings
     assert "\u2192 99" in changes and "0 / 1" in matrix
+
+
+def test_the_page_shows_accuracy_and_the_cards_evidence(runs, tmp_path):
+    script = "return ['accuracy', 'cards'].map((id) => byId(id).innerText);"
+    accuracy, cards = in_browser(runs["drifted"].out / "report.html", tmp_path, script)
+    assert re.search(r"log of float\s+2\^17, a sample\s+3\s+[\d.]+\s+[\d.]+\s+log\(", accuracy), accuracy
+    assert "changed within its bound, for arguments from 8 to 64" in accuracy
+    assert re.search(r"celsius\s+41\s+41", cards) and "its power limit" in cards and "Not seen: memory errors" in cards
 
 
 def test_fifty_thousand_cases_are_searched_and_not_all_drawn(runs, machine):
