@@ -112,7 +112,7 @@ SHARED ulong2 operands_of(uint ticket, Rules rules) {
   HELPER float name(Trial trial, Rules rules) { return expression; }
 
 // The first form that is wrong stands for the ticket. Where none is, the forms take turns.
-SHARED Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
+HELPER Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
   const bool may_be_flushed =
       IS_REAL && rules.flushes && top_exponent(decomposed(operands.y)) < LEAST_EXPONENT;
   const uint turn = ticket % rules.results;

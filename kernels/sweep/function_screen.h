@@ -84,17 +84,20 @@ HELPER uint hashed(uint hash, ulong result) {
 #define RETURNED_INT as_int((uint)trial.r)
 #define STORED_INT as_int((uint)trial.s)
 
-SHARED Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
+SHARED bool awaits_score(Bits a, Bits b, Bits r, Rules rules) {
+  if (is_ordinary(a, rules))
+    return rules.second == NO_SECOND || rules.second == WHOLE_SECOND || is_ordinary(b, rules);
+  // Where a lone operand is flushed, the result is a zero, an infinity, a NaN, or as good as unchanged.
+  return !PAIRED && rules.second == NO_SECOND && rules.returns_real && is_subnormal(a) &&
+         is_ordinary(r, rules);
+}
+
+HELPER Trial screened(uint ticket, ulong2 operands, const ulong* results, Rules rules) {
   const bool stores = rules.results > 1;
   Trial trial = {operands.x, operands.y, results[0], stores ? results[1] : 0, UNSCREENED, ticket, 0, 0};
   trial.hash = hashed(ticket * 0x2545f491U, without_payload(trial.r, rules.returns_real));
   if (stores) trial.hash = hashed(trial.hash, without_payload(trial.s, rules.stores_real));
-  const bool is_second_ordinary =
-      rules.second == NO_SECOND || rules.second == WHOLE_SECOND || is_ordinary(trial.b, rules);
-  // Where a lone operand is flushed, the result is a zero, an infinity, a NaN, or as good as unchanged.
-  const bool is_as_if_unflushed = !PAIRED && rules.second == NO_SECOND && rules.returns_real &&
-                                  is_subnormal(trial.a) && is_ordinary(trial.r, rules);
-  if ((is_ordinary(trial.a, rules) && is_second_ordinary) || is_as_if_unflushed) trial.score = AWAITS_SCORE;
+  if (awaits_score(trial.a, trial.b, trial.r, rules)) trial.score = AWAITS_SCORE;
   if (rules.keeps_nan && (is_nan(trial.a) || (rules.second != WHOLE_SECOND && is_nan(trial.b))))
     trial.score = wrong_unless(is_nan(trial.r) && (!rules.stores_real || is_nan(trial.s)));
   return trial;

@@ -9,7 +9,7 @@
 #define HELPER
 #endif
 
-// SHARED is for a long routine, of which a staged program (tally.h) needs only one copy.
+// SHARED is for a long routine, of which a staged program (stages.h) needs only one copy.
 #if STAGED
 #define SHARED HELPER __attribute__((noinline))
 #define SCREENING __attribute__((vec_type_hint(int4)))
@@ -48,13 +48,6 @@ typedef struct {
   uint ticket_sum;
   uint unused;
 } Tally;
-
-SHARED void count_in(Tally* tally, const Trial* trial, float limit) {
-  tally->ticket_sum += trial->ticket;
-  tally->digest += trial->hash;
-  tally->doubts += trial->score > limit ? 1 : 0;
-  if (trial->score > tally->worst.score) tally->worst = *trial;
-}
 
 HELPER uint mixed(uint value) {
   value *= 0x9e3779b1U;

@@ -31,6 +31,14 @@ std::string typeMacros(const Scalar& type) {
          macro("MOST_EXPONENT", type.isReal() ? type.maxExponent() : 0);
 }
 
+// The macros hold for that file alone.
+std::string fileWith(const std::string& file, const std::map<std::string, std::string>& macros) {
+  std::string text = filesText({file});
+  for (const auto& [name, value] : macros)
+    text = fmt::format("{}{}#undef {}\n", macro(name, value), text, name);
+  return text;
+}
+
 std::string rulesText(const Sweep& sweep, const Subject& subject) {
   return fmt::format("{{{}, {}, {:a}f, {}}}", sweep.tickets.positionBits, subject.results(), subject.limit,
                      subject.rules);
@@ -57,14 +65,19 @@ std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged) 
     mostResults = std::max(mostResults, subject.results());
     allRules += rules + ",\n";
     kernels += callText(subject.calls, number) +
-               fmt::format("SCORING(score_{}, {})\n", number, subject.score) + macro("NUMBER", number) +
-               macro("RULES", rules) + macro("RESULTS", subject.results()) + filesText({"tally"});
+               fmt::format("SCORING(score_{}, {})\n", number, subject.score.value_or("0")) +
+               fileWith(isStaged ? "stages" : "tally", {{"NUMBER", std::to_string(number)},
+                                                        {"RULES", rules},
+                                                        {"RESULTS", std::to_string(subject.results())},
+                                                        {"HAS_SCORE", subject.score ? "1" : "0"}});
+  }
+  if (isStaged) {
+    kernels += "constant Rules all_rules[] = {\n" + allRules + "};\n" + filesText({"staged_operands"}) +
+               fileWith("tally", {{"NUMBER", "shared"}, {"RULES", "all_rules[subject]"}});
   }
   const Family& family = sweeps.front()->family;
   return pragmasFor({needs.begin(), needs.end()}) + typeMacros(family.type) + macro("STAGED", isStaged) +
-         macro("MOST_RESULTS", mostResults) + filesText({"trial"}) + family.screen() + kernels +
-         (isStaged ? "constant Rules all_rules[] = {\n" + allRules + "};\n" + filesText({"staged_operands"})
-                   : "");
+         macro("MOST_RESULTS", mostResults) + filesText({"trial"}) + family.screen() + kernels;
 }
 
 }  // namespace clgate::sweep_cases

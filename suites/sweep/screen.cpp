@@ -63,8 +63,10 @@ double secondsOfLaunch(const cl::CommandQueue& queue, const cl::Kernel& kernel, 
 Screen::Screen(ScreenProgram built, const Subject& subject)
     : program_(std::move(built)),
       results_(subject.results()),
+      hasScore_(subject.score.has_value()),
       queue_(context(), cl::Device(device().id), CL_QUEUE_PROFILING_ENABLE),
-      kernel_(program_.handle, fmt::format("sweep_{}", program_.subject).c_str()) {}
+      kernel_(program_.handle,
+              (program_.isStaged ? "sweep_shared" : fmt::format("sweep_{}", program_.subject)).c_str()) {}
 
 void Screen::prepare(const std::vector<uint32_t>& starts) {
   items_ = starts.size();
@@ -76,20 +78,24 @@ void Screen::prepare(const std::vector<uint32_t>& starts) {
 cl::Buffer Screen::makeCalls(uint32_t firstStep, uint32_t steps, uint32_t stride) {
   const size_t calls = items_ * steps;
   const cl::Buffer operands(context(), CL_MEM_READ_WRITE, 2 * calls * sizeof(Bits));
-  cl::Buffer results(context(), CL_MEM_READ_WRITE, results_ * calls * sizeof(Bits));
+  cl::Buffer rows(context(), CL_MEM_READ_WRITE, (results_ + 1) * calls * sizeof(Bits));
   cl::Kernel making(program_.handle, "make_operands");
   setArguments(making, operands, starts_, stride, firstStep, program_.subject);
   queue_.enqueueNDRangeKernel(making, cl::NullRange, {items_, steps});
-  cl::Kernel calling(program_.handle, fmt::format("make_calls_{}", program_.subject).c_str());
-  setArguments(calling, results, operands);
-  queue_.enqueueNDRangeKernel(calling, cl::NullRange, calls);
-  return results;
+  const auto runStage = [&](const char* name) {
+    cl::Kernel stage(program_.handle, fmt::format("{}_{}", name, program_.subject).c_str());
+    setArguments(stage, rows, operands);
+    queue_.enqueueNDRangeKernel(stage, cl::NullRange, calls);
+  };
+  runStage("make_calls");
+  if (hasScore_) runStage("score_calls");
+  return rows;
 }
 
 double Screen::launch(uint32_t firstStep, uint32_t steps, uint32_t stride) {
   // A kernel that is not staged never reads this argument.
-  const cl::Buffer results = program_.isStaged ? makeCalls(firstStep, steps, stride) : starts_;
-  setArguments(kernel_, tallies_, starts_, stride, firstStep, steps, results);
+  const cl::Buffer rows = program_.isStaged ? makeCalls(firstStep, steps, stride) : starts_;
+  setArguments(kernel_, tallies_, starts_, stride, firstStep, steps, program_.subject, rows);
   return secondsOfLaunch(queue_, kernel_, items_);
 }
 

@@ -67,7 +67,7 @@ class Screen {
 
  private:
   void prepare(const std::vector<uint32_t>& starts);
-  // Gives the results of those steps.
+  // Gives the rows of those steps, as kernels/sweep/stages.h has them.
   cl::Buffer makeCalls(uint32_t firstStep, uint32_t steps, uint32_t stride);
   // Gives the seconds that the device took.
   double launch(uint32_t firstStep, uint32_t steps, uint32_t stride);
@@ -76,6 +76,7 @@ class Screen {
 
   ScreenProgram program_;
   size_t results_;
+  bool hasScore_;
   cl::CommandQueue queue_;
   cl::Kernel kernel_;
   cl::Buffer tallies_;

@@ -42,8 +42,8 @@ struct Subject {
   std::optional<Tolerance> tolerance;
   // The fields of its Rules after the first three, as OpenCL C.
   std::string rules;
-  // OpenCL C for the score of a call that screened() leaves open.
-  std::string score = "UNSCREENED";
+  // OpenCL C for the score of a call that screened() leaves open; empty where it leaves none.
+  std::optional<std::string> score;
 
   size_t results() const { return calls.forms.size() * calls.outputs.size(); }
 };
@@ -79,7 +79,7 @@ std::string macro(const std::string& name, const auto& value) {
 }
 inline std::string macro(const std::string& name, bool isSet) { return macro(name, isSet ? 1 : 0); }
 
-// For sweeps of one family. kernels/sweep/tally.h says what a staged program is.
+// For sweeps of one family. kernels/sweep/stages.h says what a staged program is.
 std::string programText(const std::vector<const Sweep*>& sweeps, bool isStaged);
 
 // Most cards for graphics have doubles at a 32nd of their speed, or less.
