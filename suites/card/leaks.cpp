@@ -42,7 +42,7 @@ std::string ownProcess() {
   if (device().record.type == "cpu") unsupported(kProcessMemoryFigure);
   usedBuffer(kBufferBytes);
   BytesByProcess before = processesOnTheCard();
-  if (const std::string id = std::to_string(getpid()); before[id] > 0) return id;
+  if (std::string id = std::to_string(getpid()); before[id] > 0) return id;
   const cl::Buffer held = usedBuffer(kTellTaleBytes);
   std::vector<std::string> grown;
   for (const auto& [id, bytes] : processesOnTheCard()) {
