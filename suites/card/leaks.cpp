@@ -39,7 +39,7 @@ cl::Buffer usedBuffer(size_t bytes, const cl::CommandQueue& on = queue()) {
 
 // In a container, the machine knows this process by another id. It is then the one that grows with a buffer.
 std::string ownProcess() {
-  if (device().record.type == "cpu") unsupported(kProcessMemoryFigure);
+  if (isCpu()) unsupported(kProcessMemoryFigure);
   usedBuffer(kBufferBytes);
   BytesByProcess before = processesOnTheCard();
   if (std::string id = std::to_string(getpid()); before[id] > 0) return id;

@@ -148,12 +148,11 @@ double numberIn(const char* name) { return std::strtod(variable(name).value_or("
 // Never what others hold: neither on the card, nor of a host's memory that the device shares.
 void testShare(double share, uint64_t mostOnACpu) {
   requireVersion(110);
-  const bool isCpu = device().record.type == "cpu";
   const auto all = device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE);
-  const double wanted = share * static_cast<double>(isCpu ? std::min(all, mostOnACpu) : all);
+  const double wanted = share * static_cast<double>(isCpu() ? std::min(all, mostOnACpu) : all);
   double room =
       variable(card::kFreeVariable).value_or("").empty() ? wanted : 0.95 * numberIn(card::kFreeVariable);
-  if (isCpu || device().info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE)
+  if (isCpu() || device().info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE)
     room = std::max(share, 0.5) * static_cast<double>(freeHostBytes());
   if (room < wanted / 4 || std::min(room, wanted) < 2 * kLeastBlockBytes) unsupported(kFreeCardMemory);
   if (room < 0.9 * wanted)

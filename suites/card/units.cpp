@@ -17,8 +17,6 @@ constexpr size_t kCounters = 16;
 constexpr size_t kLaunches = 3;
 constexpr size_t kShownGroups = 4;
 
-bool isCpu() { return device().record.type == "cpu"; }
-
 template <class Real, class Unsigned>
 cl_uint realsOf(cl_uint sum, cl_uint rounds) {
   const auto bitsOf = [](Real x) { return std::bit_cast<Unsigned>(x); };

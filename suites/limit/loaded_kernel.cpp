@@ -184,7 +184,7 @@ void LoadedKernel::run() const {
 void requirePrivateMemory(size_t bytes, size_t launchedItems) {
   // A GPU reserves it for every work-item that it can hold at once, whatever the launch.
   const size_t residentItems = 2 * advertised("work_group_size") * advertised("compute_units");
-  requireLargeMemory(0, bytes * (device().record.type == "cpu" ? launchedItems : residentItems));
+  requireLargeMemory(0, bytes * (isCpu() ? launchedItems : residentItems));
 }
 
 }  // namespace clgate::limit_cases

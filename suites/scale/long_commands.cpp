@@ -30,7 +30,7 @@ constexpr auto kLongCommands = std::to_array<LongCommand>({
 LongSpec affordableSpec(LongSpec spec, size_t objects) {
   spec.isSvm ? require("svm") : requireVersion(110);
   // Any other device has memory of its own, which is what the case is about.
-  spec.isOverSharedPages &= device().record.type == "cpu";
+  spec.isOverSharedPages &= isCpu();
   requireRoomFor(spec.objectBytes(), spec.isOverSharedPages ? 1 : objects);
   return spec;
 }

@@ -12,8 +12,6 @@ constexpr size_t kOperationsInStep = 16;
 // A copy that can fit the host's last cache is three times as quick whenever other tenants leave it alone.
 constexpr size_t kHostMebibytes = 64;
 
-bool isCpu() { return device().record.type == "cpu"; }
-
 // More than the device's caches hold, and little of its memory.
 size_t timedWords(size_t mebibytes) {
   const uint64_t room = std::bit_floor(device().info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_SIZE) / 16);

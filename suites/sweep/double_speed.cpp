@@ -20,7 +20,7 @@ double secondsOfChains(const char* kernelName) {
 }  // namespace
 
 bool hasQuickDoubles() {
-  if (!device().has("fp64") || device().record.type == "cpu") return device().has("fp64");
+  if (!device().has("fp64") || isCpu()) return device().has("fp64");
   static std::map<std::string, bool> byDevice;
   const std::string& key = device().record.key;
   if (!byDevice.contains(key)) {

@@ -118,7 +118,7 @@ std::vector<Tally> Screen::read(const std::vector<uint32_t>& starts, uint32_t st
 }
 
 std::optional<Tallies> Screen::sweep(const Tickets& tickets, double mostSeconds) {
-  const bool takesFew = device().record.type == "cpu" || tickets.count() <= kMostCallsOfFewItems;
+  const bool takesFew = isCpu() || tickets.count() <= kMostCallsOfFewItems;
   Tallies tallies{tickets, (takesFew ? kFewItems : kManyItems) / tickets.ranges()};
   const uint32_t stride = tallies.itemsOfARange;
   const uint32_t allSteps = tickets.positions() / stride;

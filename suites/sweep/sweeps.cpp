@@ -7,6 +7,7 @@
 #include "fixtures/tables/batch_program.hpp"
 #include "suites/suite.hpp"
 #include "suites/sweep/judgement.hpp"
+#include "suites/sweep/programs.hpp"
 
 namespace clgate::sweep_cases {
 namespace {
@@ -63,51 +64,12 @@ std::vector<SweepRow> sweepRows() {
   return rows;
 }
 
-bool isCpu() { return device().record.type == "cpu"; }
 bool isExhaustive() { return variable(sweep::kExhaustiveVariable) == "1"; }
-
-// Empty where the device has all that the sweep needs.
-std::string lackFor(const Sweep& sweep) {
-  for (const std::string& need : sweep.needs) {
-    if (!need.empty() && !device().has(need)) return need;
-  }
-  return device().has("int64") ? "" : "int64";
-}
-
-cl::Program builtFor(const std::vector<const Sweep*>& sweeps, bool isStaged) {
-  const auto key = fmt::format("{} sweeps from {} {}", sweeps.size(), sweeps.front()->name, isStaged);
-  return recentProgram(key, [&] { return buildFromSource(context(), {programText(sweeps, isStaged)}); });
-}
-
-// The sweeps of the last batch whose program this worker built. Any other is built alone, so that one which
-// the compiler cannot take fails no others.
-std::vector<const Sweep*> builtTogether;
-std::string builtTogetherOn;
-
-void buildTogether(const Sweeps& batch) {
-  builtTogether.clear();
-  std::vector<const Sweep*> offered;
-  for (const Sweep& sweep : batch) {
-    if (lackFor(sweep).empty()) offered.push_back(&sweep);
-  }
-  if (offered.empty()) unsupported(lackFor(batch.front()));
-  builtFor(offered, isCpu());
-  builtTogether = offered;
-  builtTogetherOn = device().record.key;
-}
-
-ScreenProgram programFor(const SweepRow& row) {
-  const bool isStaged = isCpu() && !row.isLong();
-  const auto place = std::ranges::find(builtTogether, row.sweep);
-  if (isStaged != isCpu() || place == builtTogether.end() || builtTogetherOn != device().record.key)
-    return {builtFor({row.sweep}, isStaged), isStaged};
-  return {builtFor(builtTogether, isStaged), isStaged, static_cast<cl_uint>(place - builtTogether.begin())};
-}
 
 class SweepCase : public TableCase<SweepRow> {
  protected:
   static void run(const Subject& subject) {
-    Screen screen(programFor(row()), subject);
+    Screen screen(programFor(*row().sweep, row().isLong()), subject);
     // A baseline of a later tier, or with --exhaustive, may have had time for what this run has not.
     const double baselineSeconds = wasKept(slowKey()) ? std::stod(fromBaseline(slowKey())) : 0;
     const bool wasBeyondLimit = baselineSeconds > mostSeconds() * kLeeway / 2;
@@ -149,7 +111,8 @@ class SweepCase : public TableCase<SweepRow> {
     if (!trace::cutting) {
       Judgement judgement(subject);
       // So many that a CPU runs the vectorized form of the kernel.
-      const auto tallies = Screen(programFor(row()), subject).tryTickets(std::vector(256, trial.ticket));
+      const auto tallies = Screen(programFor(*row().sweep, row().isLong()), subject)
+                               .tryTickets(std::vector(256, trial.ticket));
       judgement.add(tallies[0].worst);
       judgement.report(1);
       return;

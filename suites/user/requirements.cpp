@@ -57,7 +57,7 @@ void requireFeatures(const KernelCase& subject) {
   std::ranges::for_each(subject.needs, require);
   std::ranges::for_each(subject.arguments, requireType);
   // The host holds an output and its reference, and a CPU device has its copy there too.
-  requireHostMemory(subject.bytes() * (device().record.type == "cpu" ? 2 : 1));
+  requireHostMemory(subject.bytes() * (isCpu() ? 2 : 1));
   requireMemory("global_memory_bytes", subject.bytes());
 }
 
