@@ -107,12 +107,14 @@ def test_each_tier_and_the_policy_have_their_share_of_memory(card):
     assert "took less than its share" in crowded.stdout
 
 
-def test_a_leak_on_the_card_blocks(card):
+@pytest.mark.parametrize("kind", ["buffers", "images", "queues", "contexts"])
+def test_a_leak_on_the_card_blocks(card, kind):
     card.nvml(**{"processes/4242": 1 << 30})
-    level = card.run(only="card/leak/buffers", fault="holds_card_memory")
-    assert level.cases["card/leak/buffers"]["measurements"]["card_bytes_grown"] == [0] * 6
-    result = card.run("--baseline", level.out, only="card/leak/buffers", fault="holds_card_memory=leaks")
-    assert causes(result, "blocked") == {"buffers leak memory on the card"}
+    only = f"card/leak/{kind}"
+    level = card.run("--tier", "nightly", only=only, fault="holds_card_memory")
+    assert level.cases[only]["measurements"]["card_bytes_grown"] == [0] * 6
+    result = card.run("--tier", "nightly", "--baseline", level.out, only=only, fault=f"holds_card_memory={kind}")
+    assert causes(result, "blocked") == {f"{kind} leak memory on the card"}
 
 
 def test_a_healthy_card_is_read_before_and_after(card):

@@ -81,29 +81,45 @@ FAULT(one_word_wrong) {
   });
 }
 
-// Tells tests/stand_in_nvml what this process holds, under another id, as a container would have it. With the
-// argument "leaks", buffers that are released stay on the card.
-FAULT(holds_card_memory) {
+// Tells tests/stand_in_nvml what this process holds, under another id, as a container would have it.
+void holdOnCard(int64_t moreBytes) {
   static const auto file = std::filesystem::path(std::getenv("CLGATE_TEST_CARD")) / "processes/77";
-  static size_t held = 0;
-  static const auto change = [](cl_mem buffer, int sign) {
-    size_t bytes = 0;
-    real().clGetMemObjectInfo(buffer, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
-    if (held == 0) std::atexit([] { std::filesystem::remove(file); });
-    held = std::max<size_t>(held, 1) + sign * bytes;
-    std::ofstream(file) << held;
-  };
+  static int64_t held = 0;
+  if (held == 0) std::atexit([] { std::filesystem::remove(file); });
+  held = std::max<int64_t>(held, 1) + moreBytes;
+  std::ofstream(file) << held;
+}
+
+int64_t bytesOfBuffer(cl_mem memory) {
+  cl_mem_object_type type = 0;
+  size_t bytes = 0;
+  real().clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, nullptr);
+  real().clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof bytes, &bytes, nullptr);
+  return type == CL_MEM_OBJECT_BUFFER ? static_cast<int64_t>(bytes) : 0;
+}
+
+// The argument names what stays on the card once it is released: buffers, images, queues or contexts.
+FAULT(holds_card_memory) {
   HOOK(clCreateBuffer, [](auto next, auto... arguments) {
     cl_mem made = next(arguments...);
-    change(made, 1);
+    holdOnCard(bytesOfBuffer(made));
     return made;
   });
-  HOOK(clReleaseMemObject, [=](auto next, cl_mem buffer) {
+  HOOK(clReleaseMemObject, [=](auto next, cl_mem memory) {
     cl_uint references = 0;
-    real().clGetMemObjectInfo(buffer, CL_MEM_REFERENCE_COUNT, sizeof references, &references, nullptr);
-    if (references == 1 && argument != "leaks") change(buffer, -1);
-    return next(buffer);
+    real().clGetMemObjectInfo(memory, CL_MEM_REFERENCE_COUNT, sizeof references, &references, nullptr);
+    if (references == 1 && argument != "buffers") holdOnCard(-bytesOfBuffer(memory));
+    return next(memory);
   });
+  const auto leaking = [](auto next, auto... arguments) {
+    holdOnCard(2 << 20);
+    return next(arguments...);
+  };
+  if (argument == "images") HOOK(clCreateImage, leaking);
+  if (argument == "contexts") HOOK(clCreateContext, leaking);
+  if (argument != "queues") return;
+  HOOK(clCreateCommandQueue, leaking);
+  HOOK(clCreateCommandQueueWithProperties, leaking);
 }
 
 }  // namespace
