@@ -105,14 +105,14 @@ class JudgementBuilder {
     }
     const JudgingBasis basis{device, policy_, similarityOf(baseline_, before, now_, device), before};
     for (const Ruling& ruling : ruleOnCard(basis)) add(ruling, device.key);
-    judgeCases(basis, before, isAmbiguous);
+    judgeCases(basis, isAmbiguous);
     requireATest(basis);
     if (before != nullptr) {
       judgeMissingCases(basis, *before);
       judgeCapabilities(device, *before);
       requireKeptBinaries(basis, *before);
     }
-    judgeMeasurements(basis, before);
+    judgeMeasurements(basis);
     for (const Ruling& ruling : ruleOnUnsweptBits(basis)) add(ruling, device.key);
   }
 
@@ -141,8 +141,8 @@ class JudgementBuilder {
     }
   }
 
-  void judgeMeasurements(const JudgingBasis& basis, const DeviceRecord* before) {
-    const CaseIndex earlier(before);
+  void judgeMeasurements(const JudgingBasis& basis) {
+    const CaseIndex earlier(basis.before);
     for (const CaseRecord& record : basis.device.cases) {
       const CaseRecord* was = earlier.find(record.id);
       if (const auto found = ruleOnMeasurements(record, was, basis))
@@ -155,9 +155,9 @@ class JudgementBuilder {
     }
   }
 
-  void judgeCases(const JudgingBasis& basis, const DeviceRecord* before, bool healthAlone) {
+  void judgeCases(const JudgingBasis& basis, bool healthAlone) {
     const DeviceRecord& device = basis.device;
-    const CaseIndex earlier(before);
+    const CaseIndex earlier(basis.before);
     const bool onlyFixedCases = std::ranges::all_of(device.cases, runsWhateverTheFilter, &CaseRecord::id);
     std::vector<const CaseRecord*> unwell;
     for (const CaseRecord& record : device.cases) {

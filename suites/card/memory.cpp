@@ -3,6 +3,7 @@
 #include "core/records/measurements.hpp"
 #include "core/system/host.hpp"
 #include "core/system/inspect.hpp"
+#include "fixtures/objects/refusal.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::card_cases {
@@ -45,20 +46,15 @@ struct BlockReport {
 
 class MemoryTest {
  public:
-  explicit MemoryTest(uint64_t bytes)
-      : fill_(program("card/memory.cl").handle, "fill"), check_(program("card/memory.cl").handle, "check") {
+  explicit MemoryTest(uint64_t bytes) : program_(program("card/memory.cl")) {
     const uint64_t most = std::min(kMostBlockBytes, device().info<cl_ulong>(CL_DEVICE_MAX_MEM_ALLOC_SIZE));
     const uint64_t count = (bytes + most - 1) / most;
     blockBytes_ = bytes / count / kLeastBlockBytes * kLeastBlockBytes;
-    try {
+    unlessOutOfResources(kFreeCardMemory, [&] {
       while (blocks_.size() < count) blocks_.emplace_back(context(), CL_MEM_READ_WRITE, blockBytes_);
       // Most drivers allocate at the first use.
       fillAll(0);
-    } catch (const cl::Error&) {
-      if (tolerate({CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE}))
-        unsupported(kFreeCardMemory);
-      throw;
-    }
+    });
   }
 
   void run() {
@@ -85,30 +81,29 @@ class MemoryTest {
  private:
   cl_uint canaryOf(size_t pass) const { return blockBytes_ / sizeof(cl_uint) - 1 - 5 * pass; }
 
-  void launchOnAll(cl::Kernel& launched, const Pattern& pattern,
-                   const std::function<void(cl_uint)>& setRest) {
+  void launchOnAll(const char* kernelName, const Pattern& pattern,
+                   const std::function<void(Launch&, cl_uint block)>& addRest) const {
+    Launch launch = kernel(program_, kernelName);
+    launch.global(blockBytes_ / sizeof(cl_uint4));
     for (cl_uint block = 0; block < blocks_.size(); ++block) {
-      launched.setArg(0, blocks_[block]);
-      launched.setArg(1, pattern.startOf(block));
-      launched.setArg(2, pattern.step);
-      launched.setArg(3, pattern.flip);
-      setRest(block);
-      queue().enqueueNDRangeKernel(launched, cl::NullRange, blockBytes_ / sizeof(cl_uint4));
+      launch.at(0).with(blocks_[block], pattern.startOf(block), pattern.step, pattern.flip);
+      addRest(launch, block);
+      launch.enqueue({queue()()});
     }
     queue().finish();
     notify(&Observer::progressMade);
   }
 
-  void fillAll(size_t pass) {
-    launchOnAll(fill_, kPatterns.at(pass), [&](cl_uint) { fill_.setArg(4, canaryOf(pass)); });
+  void fillAll(size_t pass) const {
+    launchOnAll("fill", kPatterns.at(pass), [&](Launch& fill, cl_uint) { fill.with(canaryOf(pass)); });
   }
 
   void checkAll(size_t pass) {
     std::vector<BlockReport> reports(blocks_.size());
     const size_t bytes = reports.size() * sizeof(BlockReport);
     const cl::Buffer onCard(context(), CL_MEM_COPY_HOST_PTR, bytes, reports.data());
-    check_.setArg(4, onCard);
-    launchOnAll(check_, kPatterns.at(pass), [&](cl_uint block) { check_.setArg(5, block); });
+    launchOnAll("check", kPatterns.at(pass),
+                [&](Launch& check, cl_uint block) { check.with(onCard, block); });
     queue().enqueueReadBuffer(onCard, CL_TRUE, 0, bytes, reports.data());
     uint64_t wrong = 0;
     for (size_t block = 0; block < reports.size(); ++block) wrong += noteWrong(reports[block], block, pass);
@@ -133,8 +128,7 @@ class MemoryTest {
     return wrong;
   }
 
-  cl::Kernel fill_;
-  cl::Kernel check_;
+  const Program& program_;
   uint64_t blockBytes_ = 0;
   std::vector<cl::Buffer> blocks_;
   // In one pass.

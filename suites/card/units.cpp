@@ -1,6 +1,4 @@
 // Enough groups of work with known answers to load every compute unit, with each group's results checked.
-#include <numeric>
-
 #include "fixtures/tables/math_kernels.hpp"
 #include "suites/suite.hpp"
 
@@ -93,11 +91,7 @@ class Load {
     std::string shown;
     while (wrongByLaunch.size() < kLaunches) {
       auto out = poisoned<cl_uint>(groups * size);
-      std::apply(
-          [&](auto... own) {
-            kernel(program_, name_).global(groups * size).local(size).run(out, kKindsOfGroup, rounds, own...);
-          },
-          std::tuple(more...));
+      launch(out, more...);
       wrongByLaunch.push_back(wrongGroups(out, expected, shown));
       notify(&Observer::progressMade);
       // A reproducer needs one launch.
@@ -114,6 +108,11 @@ class Load {
   }
 
  private:
+  // Each launch gets copies of its own, as a kernel may change them.
+  void launch(Words& out, auto... more) const {
+    kernel(program_, name_).global(groups * size).local(size).run(out, kKindsOfGroup, rounds, more...);
+  }
+
   Words expectedFrom(const std::function<Words(Words)>& resultsOf) const {
     std::vector<Words> ofKinds;
     for (size_t kind = 0; kind < kKindsOfGroup; ++kind) {

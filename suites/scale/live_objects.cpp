@@ -5,8 +5,8 @@
 #include "fixtures/objects/events.hpp"
 #include "fixtures/objects/memory/images.hpp"
 #include "fixtures/objects/memory/svm.hpp"
+#include "fixtures/objects/refusal.hpp"
 #include "suites/scale/ledger.hpp"
-#include "suites/scale/refusal.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::scale_cases {

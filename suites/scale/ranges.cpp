@@ -1,6 +1,6 @@
 // Ranges with more groups, more work-items or larger ids than 16, 31 or 32 bits count.
+#include "fixtures/objects/refusal.hpp"
 #include "suites/scale/far_memory.hpp"
-#include "suites/scale/refusal.hpp"
 #include "suites/suite.hpp"
 
 namespace clgate::scale_cases {

@@ -19,11 +19,6 @@ constexpr uint32_t kStagedSteps = 2;
 // Shorter launches are mostly overhead, and tell little of a card's pace.
 constexpr double kSecondsToTellPace = 0.1;
 
-void setArguments(cl::Kernel& kernel, const auto&... arguments) {
-  cl_uint position = 0;
-  (kernel.setArg(position++, arguments), ...);
-}
-
 std::vector<uint32_t> startsOf(const Tallies& tallies) {
   std::vector<uint32_t> starts;
   for (uint32_t range = 0; range < tallies.tickets.ranges(); ++range) {
@@ -65,8 +60,8 @@ Screen::Screen(ScreenProgram built, const Subject& subject)
       results_(subject.results()),
       hasScore_(subject.score.has_value()),
       queue_(context(), cl::Device(device().id), CL_QUEUE_PROFILING_ENABLE),
-      kernel_(program_.handle,
-              (program_.isStaged ? "sweep_shared" : fmt::format("sweep_{}", program_.subject)).c_str()) {}
+      tally_(program_.handle,
+             program_.isStaged ? "sweep_shared" : fmt::format("sweep_{}", program_.subject)) {}
 
 void Screen::prepare(const std::vector<uint32_t>& starts) {
   items_ = starts.size();
@@ -79,13 +74,15 @@ cl::Buffer Screen::makeCalls(uint32_t firstStep, uint32_t steps, uint32_t stride
   const size_t calls = items_ * steps;
   const cl::Buffer operands(context(), CL_MEM_READ_WRITE, 2 * calls * sizeof(Bits));
   cl::Buffer rows(context(), CL_MEM_READ_WRITE, (results_ + 1) * calls * sizeof(Bits));
-  cl::Kernel making(program_.handle, "make_operands");
-  setArguments(making, operands, starts_, stride, firstStep, program_.subject);
-  queue_.enqueueNDRangeKernel(making, cl::NullRange, {items_, steps});
+  Launch(program_.handle, "make_operands")
+      .with(operands, starts_, stride, firstStep, program_.subject)
+      .global(items_, steps)
+      .enqueue({queue_()});
   const auto runStage = [&](const char* name) {
-    cl::Kernel stage(program_.handle, fmt::format("{}_{}", name, program_.subject).c_str());
-    setArguments(stage, rows, operands);
-    queue_.enqueueNDRangeKernel(stage, cl::NullRange, calls);
+    Launch(program_.handle, fmt::format("{}_{}", name, program_.subject))
+        .with(rows, operands)
+        .global(calls)
+        .enqueue({queue_()});
   };
   runStage("make_calls");
   if (hasScore_) runStage("score_calls");
@@ -95,8 +92,8 @@ cl::Buffer Screen::makeCalls(uint32_t firstStep, uint32_t steps, uint32_t stride
 double Screen::launch(uint32_t firstStep, uint32_t steps, uint32_t stride) {
   // A kernel that is not staged never reads this argument.
   const cl::Buffer rows = program_.isStaged ? makeCalls(firstStep, steps, stride) : starts_;
-  setArguments(kernel_, tallies_, starts_, stride, firstStep, steps, program_.subject, rows);
-  return secondsOfLaunch(queue_, kernel_, items_);
+  tally_.at(0).with(tallies_, starts_, stride, firstStep, steps, program_.subject, rows);
+  return secondsOfLaunch(queue_, tally_.prepared(), items_);
 }
 
 std::vector<Tally> Screen::read(const std::vector<uint32_t>& starts, uint32_t steps, uint32_t stride) {

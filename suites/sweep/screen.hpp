@@ -78,7 +78,7 @@ class Screen {
   size_t results_;
   bool hasScore_;
   cl::CommandQueue queue_;
-  cl::Kernel kernel_;
+  Launch tally_;
   cl::Buffer tallies_;
   cl::Buffer starts_;
   size_t items_ = 0;
