@@ -31,7 +31,8 @@ install_packages() {
 
 install_build_packages() {
   install_packages g++ make cmake clang-15 llvm-spirv-15 spirv-tools spirv-headers opencl-clhpp-headers libgmock-dev \
-    libfmt-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libpugixml-dev libmpfr-dev
+    libfmt-dev libspdlog-dev libcli11-dev nlohmann-json3-dev libtomlplusplus-dev libpugixml-dev libmpfr-dev \
+    rapidjson-dev zlib1g-dev
 }
 
 has_loader() {

@@ -1,6 +1,35 @@
 # Run by ctest: one entry for each tier, device and area. Needs `clgate` and `runs`, the folder for results.
 cmake_policy(VERSION 3.25)
 
+# Each of these comes from the environment, or else from the build's configuration.
+set(site_options)
+foreach(setting baseline policy cases known-issues)
+  string(MAKE_C_IDENTIFIER "CLGATE_${setting}" variable)
+  string(TOUPPER "${variable}" variable)
+  set(path "${${variable}}")
+  if(DEFINED ENV{${variable}})
+    set(path "$ENV{${variable}}")
+    # An unset shell variable must not quietly drop a baseline.
+    if(path STREQUAL "")
+      message(FATAL_ERROR "${variable} is set, and empty")
+    endif()
+  endif()
+  if(NOT path STREQUAL "")
+    cmake_path(ABSOLUTE_PATH path BASE_DIRECTORY "$ENV{PWD}")
+    string(APPEND site_options " --${setting} [==[${path}]==]")
+  endif()
+endforeach()
+
+# A baseline and a policy speak of the whole machine, so a part of a run cannot be judged by them.
+if(site_options)
+  foreach(tier smoke gate nightly)
+    cmake_language(EVAL CODE "add_test(${tier}/verdict [==[${clgate}]==] run --tier ${tier} ${site_options}
+                                       --out [==[${runs}/${tier}/verdict]==])")
+    set_tests_properties(${tier}/verdict PROPERTIES LABELS ${tier} RESOURCE_LOCK opencl)
+  endforeach()
+  return()
+endif()
+
 execute_process(COMMAND "${clgate}" devices --json OUTPUT_VARIABLE listing ERROR_QUIET RESULT_VARIABLE status)
 string(JSON count ERROR_VARIABLE unreadable LENGTH "${listing}" devices)
 

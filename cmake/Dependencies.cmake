@@ -20,6 +20,8 @@ target_compile_options(clgate_fmt PRIVATE -fno-inline
 # Their CMake packages describe the shared libraries.
 find_path(SPDLOG_INCLUDE_DIR spdlog/spdlog.h REQUIRED)
 find_path(TOMLPLUSPLUS_INCLUDE_DIR toml++/toml.h REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/reader.h REQUIRED)
+find_library(ZLIB_LIBRARY libz.a REQUIRED)
 find_library(PUGIXML_LIBRARY libpugixml.a REQUIRED)
 find_library(SPIRV_TOOLS_LIBRARY libSPIRV-Tools.a REQUIRED)
 find_path(SPIRV_HEADERS_INCLUDE_DIR spirv/unified1/spirv.hpp REQUIRED)

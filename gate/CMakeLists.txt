@@ -1,9 +1,9 @@
 add_library(clgate_gate STATIC)
 clgate_sources(clgate_gate gate)
 target_compile_definitions(clgate_gate PUBLIC SPDLOG_FMT_EXTERNAL CLGATE_VERSION="${PROJECT_VERSION}")
-target_include_directories(clgate_gate SYSTEM PRIVATE "${SPDLOG_INCLUDE_DIR}")
+target_include_directories(clgate_gate SYSTEM PRIVATE "${SPDLOG_INCLUDE_DIR}" "${RAPIDJSON_INCLUDE_DIR}")
 target_link_libraries(clgate_gate PUBLIC clgate_core_casefile
-                      PRIVATE clgate_gate_data clgate_warnings "${PUGIXML_LIBRARY}")
+                      PRIVATE clgate_gate_data clgate_warnings "${PUGIXML_LIBRARY}" "${ZLIB_LIBRARY}")
 target_precompile_headers(clgate_gate REUSE_FROM clgate_core_system)
 # GCC uses a precompiled header only for code that is as position-independent as the header.
 set_target_properties(clgate_gate PROPERTIES POSITION_INDEPENDENT_CODE ON)
@@ -13,6 +13,8 @@ set_target_properties(clgate_gate PROPERTIES UNITY_BUILD_BATCH_SIZE ${group_size
 
 set(data report.html "${CMAKE_CURRENT_SOURCE_DIR}/report/report.html")
 list(APPEND data page.css "${CMAKE_CURRENT_SOURCE_DIR}/report/page.css")
+list(APPEND data page.js "${CMAKE_CURRENT_SOURCE_DIR}/report/page.js")
+list(APPEND data history.html "${CMAKE_CURRENT_SOURCE_DIR}/history/history.html")
 list(APPEND data repro.c "${CMAKE_CURRENT_SOURCE_DIR}/repro/skeleton.c.in")
 list(APPEND data fleet.html "${CMAKE_CURRENT_SOURCE_DIR}/fleet/fleet.html")
 file(GLOB issue_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/known-issues/*.toml")

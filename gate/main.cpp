@@ -15,6 +15,7 @@ namespace clgate {
 namespace {
 
 constexpr const char* kRunHelp = "An output folder, or its run.json";
+constexpr const char* kRunsHelp = "Output folders, run.json files, or folders of either";
 
 // An unset shell variable must not quietly drop a baseline or an expectation.
 const CLI::Validator kNotEmpty(
@@ -79,9 +80,7 @@ void addMaxAge(CLI::App& command, std::optional<double>& seconds, const char* he
 }
 
 void addFleetOptions(CLI::App& command, FleetOptions& options) {
-  command.add_option("RUN", options.runs, "Output folders, run.json files, or folders of either")
-      ->type_name("")
-      ->check(kNotEmpty);
+  command.add_option("RUN", options.runs, kRunsHelp)->type_name("")->check(kNotEmpty);
   addText(command, "--runs-from", options.runList, "FILE", "More runs, one a line");
   addText(command, "--expect-hosts", options.hostList, "FILE",
           "Approve only with a fresh run from each host, one a line");
@@ -197,6 +196,18 @@ int dispatch(int argc, char** argv) {
   addPolicyOptions(compare, options.policy);
   addText(compare, "--out", options.out, "DIR", "Also write the judged run and its reports here");
   compare.callback([&] { status = compareCommand(oldRun, newRun, options.policy, options.out); });
+
+  auto& waive = *app.add_subcommand("waive", "Print the narrowest policy that would lift a run's blocks");
+  addText(waive, "RUN", newRun, "", kRunHelp)->required();
+  waive.callback([&] { status = waiveCommand(newRun); });
+
+  std::vector<std::string> runs;
+  std::string historyFolder;
+  auto& history = *app.add_subcommand("history", "Show which driver brought each fault, over many runs");
+  history.add_option("RUN", runs, kRunsHelp)->type_name("")->check(kNotEmpty)->required();
+  history.add_flag("--json", asJson, "Print JSON");
+  addText(history, "--out", historyFolder, "DIR", "Also write history.json and history.html here");
+  history.callback([&] { status = historyCommand(runs, asJson, historyFolder); });
 
   double stepTimeout = 0;
   auto& doctor =

@@ -112,6 +112,11 @@ inline bool isIntermittent(const CaseRecord& record) {
   return isFailure(record.outcome) && std::ranges::count(record.tries, Outcome::pass) > 0;
 }
 
+// On any try.
+inline bool hasHung(const CaseRecord& record) {
+  return record.outcome == Outcome::timeout || std::ranges::count(record.tries, Outcome::timeout) > 0;
+}
+
 // Has a random case run a smaller form of itself.
 struct ReductionStep {
   enum class Action { tryCandidate, runBest, describe };

@@ -190,10 +190,16 @@ void fields(auto io, Is<DeviceList> auto& list) {
 void fields(auto io, Is<Finding> auto& finding) {
   io.required("kind", finding.kind);
   io.required("effect", finding.effect);
+  io.usual("impact", finding.impact);
+  io.sparse("potential_impact", finding.potential_impact);
   io.sparse("device", finding.device);
   io.usual("cause", finding.cause);
   io.sparse("detail", finding.detail);
+  io.sparse("command", finding.command);
+  io.sparse("figure", finding.figure);
+  io.sparse("capabilities", finding.capabilities);
   io.sparse("cases", finding.cases);
+  io.sparse("other_devices", finding.other_devices);
 }
 
 void fields(auto io, Is<Diagnosis> auto& diagnosis) {
@@ -229,6 +235,7 @@ void fields(auto io, Is<Host> auto& host) {
 void fields(auto io, Is<RunRecord> auto& run) {
   io.required("verdict", run.judgement.verdict);
   io.usual("reason", run.judgement.reason);
+  io.sparse("next_steps", run.next_steps);
   io.usual("finished", run.finished);
   io.usual("interrupted", run.interrupted);
   io.usual("started", run.started);
@@ -245,6 +252,8 @@ void fields(auto io, Is<RunRecord> auto& run) {
   io.sparse("fuzzed", run.selection.fuzzed);
   io.sparse("exhaustive", run.selection.exhaustive);
   io.sparse("baseline", run.baseline);
+  io.sparse("policy", run.policy);
+  io.sparse("strict", run.strict);
   io.usual("loader", run.loader);
   io.sparse("installation", run.installation);
   io.usual("listing_problems", run.listing_problems);

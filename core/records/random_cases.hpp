@@ -64,6 +64,9 @@ std::vector<RandomId> batchOf(const RandomId& id);
 // Ends the signature of a failed call after which a graph cannot go on.
 inline constexpr const char* kGraphCutShort = "a call failed, which ends the graph";
 
+// In a case's cause, before the features of its smallest form that still fails.
+inline constexpr const char* kReducedTo = ", reduced to: ";
+
 // The names in the `kept` of a record that answers a ReductionStep.
 inline constexpr const char* kKeptFinished = "finished";
 inline constexpr const char* kKeptFeatures = "features";

@@ -33,6 +33,7 @@ enum class FindingKind {
   waived,
   unchanged,
   fixed,
+  improved,
   left_out,
   warning,
 };
@@ -41,8 +42,17 @@ constexpr auto namesOf(FindingKind) {
   return std::array{"no_device", "unexpected", "faulty_card",  "unhealthy", "gone",         "regressed",
                     "changed",   "failed",     "intermittent", "lost",      "slower",       "leaking",
                     "noisy",     "drifted",    "not_run",      "ambiguous", "incomparable", "known",
-                    "waived",    "unchanged",  "fixed",        "left_out",  "warning"};
+                    "waived",    "unchanged",  "fixed",        "improved",  "left_out",     "warning"};
 }
+
+// What a fault does to the people who use the machine, from worst to least.
+enum class Impact { wrong_result, broken, lost, slower, new_feature, invalid_use, none };
+
+constexpr auto namesOf(Impact) {
+  return std::array{"wrong_result", "broken", "lost", "slower", "new_feature", "invalid_use", "none"};
+}
+
+using CasesByDevice = std::map<std::string, std::vector<std::string>>;
 
 // One cause and all that it touched.
 struct Finding {
@@ -52,8 +62,28 @@ struct Finding {
   // A tested device's key; empty where the finding is about the machine.
   std::string device;
   std::string cause;
+  // Of the first case.
   std::string detail;
+  // On that device. The first is the smallest example.
   std::vector<std::string> cases;
+  // None unless the finding blocks.
+  Impact impact = Impact::none;
+  // Of a fault that does not block: the impact that it would have.
+  std::optional<Impact> potential_impact;
+  CasesByDevice other_devices;
+  // Those that were lost, by name.
+  std::vector<std::string> capabilities;
+  // Of a slowdown, how many times as long. Of a leak, the growth in a cycle. The largest of all its cases.
+  std::optional<double> figure;
+  // Shows the example again.
+  std::string command;
+
+  // Has the empty key where the finding is about the machine.
+  CasesByDevice casesByDevice() const {
+    CasesByDevice all = other_devices;
+    all[device] = cases;
+    return all;
+  }
 };
 
 // A tested device beside its match in the baseline. Capabilities read "extensions/cl_khr_fp16".
@@ -100,6 +130,8 @@ struct Selection {
 
 struct RunRecord {
   Judgement judgement;
+  // What to do about the verdict. Each is a sentence, and may have a command on its second line.
+  std::vector<std::string> next_steps;
   // False while cases remain: the run is under way, was interrupted, failed fast or lost a device.
   bool finished = false;
   bool interrupted = false;
@@ -115,6 +147,9 @@ struct RunRecord {
   Selection selection;
   // The absolute path that was given as --baseline.
   std::string baseline;
+  // The settings of the policy file that it was judged by, as TOML.
+  std::string policy;
+  bool strict = false;
   std::string loader;
   // The drivers' files and kernel modules, by which `status` sees an upgrade.
   std::map<std::string, std::string> installation;

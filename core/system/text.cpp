@@ -1,6 +1,7 @@
 #include "core/system/text.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 
 #include <nlohmann/json.hpp>
@@ -39,6 +40,15 @@ bool globMatchesAnyCase(const std::string& pattern, const std::string& text) {
   return fnmatch(pattern.c_str(), text.c_str(), FNM_CASEFOLD) == 0;
 }
 
+std::string asGlob(const std::string& text) {
+  std::string pattern = text.starts_with("@(") || text.starts_with("!(") ? "\\" : "";
+  for (const char letter : text) {
+    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern;
+}
+
 std::string printable(std::string_view bytes) {
   // The round trip replaces what is not UTF-8.
   const auto valid = parseJson(dump(Json(bytes))).get<std::string>();
@@ -66,6 +76,21 @@ std::vector<std::string> splitAt(const std::string& text, char separator) {
 
 std::string counted(size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string someOf(const std::vector<std::string>& names, size_t total) {
+  return fmt::format("{}{}", fmt::join(names, ", "),
+                     total > names.size() ? fmt::format(", and {} more", total - names.size()) : "");
+}
+
+std::string spaced(std::string word) {
+  std::ranges::replace(word, '_', ' ');
+  return word;
+}
+
+std::string inCapitals(std::string word) {
+  for (char& letter : word) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  return spaced(std::move(word));
 }
 
 uint64_t checksum(std::string_view bytes) {

@@ -1,5 +1,7 @@
 #include "core/system/toml_table.hpp"
 
+#include "core/system/text.hpp"
+
 #include <fmt/format.h>
 // toml++ asserts on some malformed input, such as "[=", which it then goes on to refuse with a message.
 #define TOML_ASSERT(condition) static_cast<void>(0)
@@ -177,7 +179,10 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
 
 std::string tomlQuoted(std::string_view text) {
   std::ostringstream quoted;
-  quoted << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+  // Some characters beyond ASCII control a terminal.
+  const auto flags =
+      printable(text) == text ? toml::format_flags::allow_unicode_strings : toml::format_flags::none;
+  quoted << toml::toml_formatter(toml::value<std::string>(text), flags);
   return quoted.str();
 }
 

@@ -7,6 +7,7 @@
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
+#include "gate/report/advice.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/privacy.hpp"
 #include "gate/report/reports.hpp"
@@ -79,6 +80,7 @@ void storeBaseline(RunRecord& baseline, const AcceptOptions& options) {
   const OutputFolder folder(options.out, OutputFolder::Use::baseline);
   placePrivateLog(folder.path() / kPrivateLogFile);
   withholdUserText(baseline);
+  adviseOnBaseline(baseline, options.out);
   storeCopy(baseline, options.run, folder.path());
 }
 
@@ -87,7 +89,8 @@ int adopt(const RunRecord& run, const AcceptOptions& options) {
   const size_t count = adoptCases(baseline, run, options.filter);
   applyJudgement(baseline, judge(nullptr, baseline, {}));
   storeBaseline(baseline, options);
-  std::cout << printable(fmt::format("ACCEPTED: {} has taken {} from {}, and keeps the others\n", options.out,
+  std::cout << nextStepsText(baseline.next_steps)
+            << printable(fmt::format("ACCEPTED: {} has taken {} from {}, and keeps the others\n", options.out,
                                      counted(count, "case"), options.run));
   return 0;
 }
@@ -115,6 +118,7 @@ int acceptCommand(const AcceptOptions& options) {
             << (wasLoaded
                     ? "The machine was busy, so these times may not tell whether another driver is slower.\n"
                     : "")
+            << nextStepsText(baseline.next_steps)
             << printable(
                    fmt::format("ACCEPTED: {} is the baseline, with {} that will not block while unchanged\n",
                                options.out, counted(failures, "failure")));
@@ -136,8 +140,15 @@ int compareCommand(const std::string& oldRun, const std::string& newRun, const P
   if (!out.empty()) placePrivateLog(folder.emplace(out, OutputFolder::Use::run).path() / kPrivateLogFile);
   withholdUserText(run);
   applyJudgement(run, judge(&baseline, run, policy));
+  run.baseline = fs::weakly_canonical(fs::absolute(oldRun));
+  advise(run, {.place = folder ? out : newRun,
+               .holdsVerdict = folder.has_value(),
+               .baseline = &baseline,
+               .baselinePlace = oldRun,
+               .policyOptions = options.words()});
   if (!folder) return announce(run, {});
-  run.baseline = fs::canonical(oldRun);
+  run.policy = policy.text;
+  run.strict = policy.strict;
   run.accepted.clear();
   storeCopy(run, newRun, folder->path());
   return announce(run, folder->path());

@@ -3,7 +3,9 @@
 #include <iostream>
 
 #include "core/system/text.hpp"
+#include "gate/report/advice.hpp"
 #include "gate/report/reports.hpp"
+#include "gate/repro/command_lines.hpp"
 #include "gate/store/output_folder.hpp"
 
 namespace clgate {
@@ -20,10 +22,17 @@ Policy PolicyOptions::policy() const {
   return made;
 }
 
+std::string PolicyOptions::words() const {
+  std::string text = repro::option("--policy", file);
+  for (const std::string& expected : expectedDevices) text += repro::option("--expect-device", expected);
+  return text + repro::option("--expect-driver", expectedDriver) + (strict ? " --strict" : "");
+}
+
 int announce(const RunRecord& run, const fs::path& folder) {
-  std::cout << summaryText(run, folder);
+  std::cout << summaryText(run);
   if (!folder.empty()) std::cout << "report: " << printable((folder / kReportFile).string()) << "\n";
-  std::cout << verdictLine(run.judgement.verdict, run.judgement.reason) << std::endl;
+  std::cout << nextStepsText(run.next_steps) << verdictLine(run.judgement.verdict, run.judgement.reason)
+            << std::endl;
   return static_cast<int>(run.judgement.verdict);
 }
 

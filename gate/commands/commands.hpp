@@ -17,6 +17,8 @@ struct PolicyOptions {
   bool strict = false;
 
   Policy policy() const;
+  // As they would be typed again, each after a space.
+  std::string words() const;
 };
 
 struct FuzzOptions {
@@ -64,11 +66,14 @@ void withdrawVerdict(const fs::path& out, const std::vector<std::string>& inputs
 int acceptCommand(const AcceptOptions& options);
 int compareCommand(const std::string& oldRun, const std::string& newRun, const PolicyOptions& options,
                    const std::string& out);
+int waiveCommand(const std::string& place);
+int historyCommand(const std::vector<std::string>& places, bool asJson, const std::string& out);
 int doctorCommand(bool asJson, double timeout);
 int programDoctorCommand(const std::vector<std::string>& command, bool asJson, double timeout);
 int coverageCommand(const std::string& place, bool asJson);
 
-// Prints the summary and the verdict's line, and gives the exit status. `folder` may be empty.
+// Prints the summary, the next steps and the verdict's line, and gives the exit status. `folder` may be
+// empty.
 int announce(const RunRecord& run, const fs::path& folder);
 
 }  // namespace clgate

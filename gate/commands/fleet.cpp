@@ -8,6 +8,7 @@
 #include "gate/fleet/age.hpp"
 #include "gate/fleet/inputs.hpp"
 #include "gate/fleet/reports.hpp"
+#include "gate/report/advice.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/store/run_file.hpp"
 
@@ -16,14 +17,6 @@ namespace {
 
 // With a list of hosts, last month's run must not stand in for a host that did not report.
 constexpr double kExpectedHostsMaxAge = 24 * 3600;
-
-void writeFleetReports(const std::string& json, const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw std::system_error(error, "cannot write the output folder " + folder.string());
-  writeAtomically(folder / fleet::kFleetPage, pageWith("fleet.html", json));
-  writeAtomically(folder / fleet::kFleetFile, json);
-}
 
 // Why the run says nothing about the drivers that are installed now; empty where it does.
 std::string installationDoubt(const fleet::Outline& run) {
@@ -55,13 +48,14 @@ int fleetCommand(const FleetOptions& options) {
 
   const fleet::Fleet merged = fleet::mergeRuns(fleet::findRunFiles(places), demands);
   const std::string json = options.asJson || !options.out.empty() ? fleet::fleetJson(merged) : "";
-  if (!options.out.empty()) writeFleetReports(json, options.out);
+  if (!options.out.empty()) writeMergedReports("fleet", json, options.out);
   if (options.asJson) {
     std::cout << json << std::flush;
   } else {
     std::cout << fleet::fleetText(merged);
     if (!options.out.empty())
-      std::cout << "report: " << fleet::oneLine(fs::path(options.out) / fleet::kFleetPage) << "\n";
+      std::cout << "report: " << fleet::oneLine(fs::path(options.out) / "fleet.html") << "\n";
+    std::cout << nextStepsText(merged.nextSteps);
   }
   (options.asJson ? std::cerr : std::cout) << verdictLine(merged.verdict, merged.reason) << std::endl;
   return static_cast<int>(merged.verdict);
@@ -72,11 +66,13 @@ int statusCommand(const std::string& place, std::optional<double> maxAge) {
   std::cout << fmt::format("{}, started {}: {}\n", run.host, run.started, run.selection);
   std::string doubt = run.verdict == Verdict::none ? "" : installationDoubt(run);
   if (doubt.empty() && maxAge) doubt = fleet::staleness(run.started, *maxAge, std::time(nullptr));
+  const std::vector<std::string> again{"For a verdict on the machine as it is now, run the gate again."};
   if (doubt.empty()) {
-    std::cout << verdictLine(run.verdict, run.reason) << std::endl;
+    std::cout << nextStepsText(run.nextSteps.empty() ? again : run.nextSteps)
+              << verdictLine(run.verdict, run.reason) << std::endl;
     return static_cast<int>(run.verdict);
   }
-  std::cout << verdictLine(Verdict::none, doubt + "; " + run.selection) << std::endl;
+  std::cout << nextStepsText(again) << verdictLine(Verdict::none, doubt + "; " + run.selection) << std::endl;
   return static_cast<int>(Verdict::none);
 }
 

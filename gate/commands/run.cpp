@@ -14,6 +14,7 @@
 #include "gate/doctor/background_check.hpp"
 #include "gate/fleet/installation.hpp"
 #include "gate/random/reduction.hpp"
+#include "gate/report/advice.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/progress.hpp"
 #include "gate/report/reports.hpp"
@@ -38,7 +39,7 @@ constexpr Seconds kCaseLimit{user::kUsualTimeLimit};
 constexpr Seconds kNightlyCaseLimit{300};
 
 std::string placeForRecord(const std::string& path) {
-  return path.empty() ? "" : fs::canonical(path).string();
+  return path.empty() ? "" : fs::weakly_canonical(fs::absolute(path)).string();
 }
 
 Host thisHost(const std::string& givenName) {
@@ -152,6 +153,16 @@ void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>&
   }
 }
 
+std::vector<std::string> unrecordedDrivers(const RunRecord& run, const KnownIssues& issues) {
+  std::set<std::string> drivers;
+  for (const DeviceRecord& device : run.devices) {
+    if (!isOnRecord(issues, device))
+      drivers.insert(
+          fmt::format("{} {}", firstLine(device.platform, 40), firstLine(device.driver_version, 40)));
+  }
+  return {drivers.begin(), drivers.end()};
+}
+
 // Saves the results as they come, spending at most a hundredth of the time on that.
 void watch(LiveRun& live, std::future<bool>& work, const fs::path& folder, const RunSettings& settings) {
   Progress progress(std::chrono::seconds(settings.fuzzing ? 10 : 30));
@@ -200,6 +211,7 @@ void withdrawVerdict(const fs::path& out, const std::vector<std::string>& inputs
   const OutputFolder folder(out, OutputFolder::Use::run);
   const RunRecord failed{
       .judgement = {.reason = why, .findings = {{FindingKind::not_run, Verdict::none, "", why}}},
+      .next_steps = {"Mend what the reason names, and run again."},
       .started = utcNow(),
       .host = earlier.host,
       .clgate_version = CLGATE_VERSION,
@@ -225,6 +237,8 @@ int runCommand(const RunOptions& options) {
 
   LiveRun live{.run = newRun(options, catalog)};
   RunRecord& run = live.run;
+  run.policy = settings.policy.text;
+  run.strict = settings.policy.strict;
   const OutputFolder folder(options.out, OutputFolder::Use::run);
   writeAtomically(folder.path() / kRunFile, runText(run));
   settings.environment = userCaseEnvironment(run, options.record ? folder.path() : fs::path());
@@ -256,7 +270,15 @@ int runCommand(const RunOptions& options) {
   dropOtherRecordings(run, folder.path());
 
   backgroundCheck.advise(run, judge(baseline, run, settings.policy));
-  applyJudgement(run, judge(baseline, run, settings.policy));
+  const auto conclude = [&] {
+    applyJudgement(run, judge(baseline, run, settings.policy));
+    advise(run, {.place = folder.path(),
+                 .baseline = baseline,
+                 .baselinePlace = options.baseline,
+                 .policyOptions = options.policy.words(),
+                 .unrecordedDrivers = unrecordedDrivers(run, settings.knownIssues)});
+  };
+  conclude();
   logLine(verdictLine(run.judgement.verdict, run.judgement.reason));
   checkLog();
   writeReports(run, folder.path());
@@ -268,7 +290,7 @@ int runCommand(const RunOptions& options) {
                       .caseLimit = settings.caseLimit,
                       .time = unspent + Seconds(options.reduceSeconds)},
                      settings.jobs)) {
-    applyJudgement(run, judge(baseline, run, settings.policy));
+    conclude();
     writeReports(run, folder.path());
   }
   return announce(run, folder.path());

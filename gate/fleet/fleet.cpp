@@ -7,6 +7,7 @@
 #include "gate/fleet/age.hpp"
 #include "gate/fleet/hosts.hpp"
 #include "gate/fleet/reports.hpp"
+#include "gate/verdict/causes.hpp"
 
 namespace clgate::fleet {
 namespace {
@@ -28,14 +29,15 @@ Machine machineFrom(const std::string& path, const Outline& run, const Demands& 
 }
 
 std::string cardLabel(const Outline& run, const CardOutline& card) {
-  if (std::ranges::count(run.cards, card.name, &CardOutline::name) == 1) return "";
-  return card.pciAddress.empty() ? card.key : card.pciAddress;
+  const auto nameOf = [](const CardOutline& it) { return it.device.name; };
+  if (std::ranges::count(run.cards, card.device.name, nameOf) == 1) return "";
+  return card.device.pci_address.empty() ? card.device.key : card.device.pci_address;
 }
 
 auto causeRank(const Cause& cause) {
   constexpr std::array kByEffect{2, 0, 1};
   return std::tuple(kByEffect.at(static_cast<size_t>(cause.effect)), !cause.isNews(),
-                    SIZE_MAX - cause.machines);
+                    cause.impact.value_or(Impact::none), SIZE_MAX - cause.machines);
 }
 
 }  // namespace
@@ -46,7 +48,8 @@ std::string Machine::label() const {
 }
 
 bool Cause::isNews() const {
-  static const std::set<std::string> kRoutine{"known", "waived", "unchanged", "fixed", "left_out"};
+  static const std::set<std::string> kRoutine{"known", "waived",   "unchanged",
+                                              "fixed", "improved", "left_out"};
   return effect != Verdict::approved || !std::ranges::includes(kRoutine, kinds);
 }
 
@@ -65,9 +68,11 @@ std::string Fleet::namesIn(State state, size_t most) const {
   return someOf(names, count(state));
 }
 
-size_t Merger::groupOf(const CardOutline& card) {
-  const auto [entry, isNew] = groupAt_.try_emplace({card.name, card.platform, card.driver}, groupAt_.size());
-  if (isNew) fleet_.groups.push_back({card.name, card.platform, card.driver});
+size_t Merger::groupOf(const DeviceRecord& device) {
+  const auto [entry, isNew] =
+      groupAt_.try_emplace({device.name, device.platform, device.driver_version}, groupAt_.size());
+  if (isNew) fleet_.groups.push_back({device.name, device.platform, device.driver_version});
+  peers_.resize(fleet_.groups.size());
   return entry->second;
 }
 
@@ -83,7 +88,8 @@ void Merger::add(const std::string& path, const Outline& run) {
 
   std::vector<size_t> groupOfCard;
   for (const CardOutline& card : run.cards) {
-    const size_t index = groupOfCard.emplace_back(groupOf(card));
+    const size_t index = groupOfCard.emplace_back(groupOf(card.device));
+    peers_[index].add({fleet_.machines.size() - 1, cardLabel(run, card)}, card, run.kindOfMachine);
     Group& group = fleet_.groups[index];
     ++group.all.cards;
     group.finished.cards += finished;
@@ -100,22 +106,25 @@ void Merger::addFindings(const Outline& run, const std::vector<size_t>& groupOfC
   // By cause and group, the cards that it touched. The index past the last card stands for the machine.
   std::map<size_t, std::map<std::optional<size_t>, std::set<size_t>>> touched;
   for (const FindingOutline& finding : run.findings) {
-    const auto [entry, isNew] = causeAt_.try_emplace({finding.effect, finding.cause}, causeAt_.size());
+    const auto [entry, isNew] =
+        causeAt_.try_emplace({finding.effect, causeKey(finding.cause)}, causeAt_.size());
     if (isNew) fleet_.causes.push_back({.effect = finding.effect, .text = finding.cause});
     Cause& cause = fleet_.causes[entry->second];
+    cause.text = joinedCauses(cause.text, finding.cause);
     cause.kinds.insert(finding.kind);
+    if (finding.impact) cause.impact = std::min(*finding.impact, cause.impact.value_or(Impact::none));
     if (isNew || finding.cases > cause.cases) {
       cause.cases = finding.cases;
       cause.firstCase = finding.firstCase;
       cause.detail = finding.detail;
     }
-    const size_t card =
-        finding.device.empty()
-            ? run.cards.size()
-            : std::ranges::find(run.cards, finding.device, &CardOutline::key) - run.cards.begin();
-    std::optional<size_t> group;
-    if (card < run.cards.size()) group = groupOfCard[card];
-    touched[entry->second][group].insert(card);
+    for (const std::string& key : finding.devices) {
+      const auto isIt = [&](const CardOutline& it) { return !key.empty() && it.device.key == key; };
+      const size_t card = std::ranges::find_if(run.cards, isIt) - run.cards.begin();
+      std::optional<size_t> group;
+      if (card < run.cards.size()) group = groupOfCard[card];
+      touched[entry->second][group].insert(card);
+    }
   }
 
   for (const auto& [index, byGroup] : touched) {
@@ -173,11 +182,16 @@ Fleet Merger::conclude() && {
       spread.outOf.cards += finished.cards;
     }
   }
+  for (size_t group = 0; group < peers_.size(); ++group) {
+    fleet_.groups[group].sharedFailures = peers_[group].sharedFailures();
+    std::ranges::move(peers_[group].oddCards(group), std::back_inserter(fleet_.oddCards));
+  }
   std::ranges::stable_sort(fleet_.causes, {}, causeRank);
   if (!fleet_.machines.empty() && fleet_.count(State::approved) == fleet_.machines.size())
     fleet_.verdict = Verdict::approved;
   if (fleet_.count(State::blocked) > 0) fleet_.verdict = Verdict::blocked;
   fleet_.reason = fleetReason(fleet_);
+  fleet_.nextSteps = fleetSteps(fleet_);
   return std::move(fleet_);
 }
 

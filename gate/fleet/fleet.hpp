@@ -5,7 +5,7 @@
 #include <optional>
 #include <set>
 
-#include "gate/fleet/outline.hpp"
+#include "gate/fleet/peers.hpp"
 
 namespace clgate::fleet {
 
@@ -48,6 +48,7 @@ struct Group {
   Tally all;
   Tally finished;
   std::map<State, size_t> machinesByState;
+  size_t sharedFailures = 0;
 };
 
 enum class Scope { every_machine, some_machines, one_machine, one_card, only_machine };
@@ -55,12 +56,6 @@ enum class Scope { every_machine, some_machines, one_machine, one_card, only_mac
 constexpr auto namesOf(Scope) {
   return std::array{"every_machine", "some_machines", "one_machine", "one_card", "only_machine"};
 }
-
-struct Place {
-  size_t machine = 0;
-  // Empty where the machine has one such card, or the finding is about no card.
-  std::string card;
-};
 
 inline constexpr size_t kMostPlaces = 32;
 
@@ -81,6 +76,8 @@ struct Cause {
   Verdict effect = Verdict::approved;
   std::string text;
   std::set<std::string> kinds;
+  // The worst that a run gave it.
+  std::optional<Impact> impact;
   // From the card on which it touched the most cases.
   size_t cases = 0;
   std::string firstCase;
@@ -103,10 +100,12 @@ struct SelectionUse {
 struct Fleet {
   Verdict verdict = Verdict::none;
   std::string reason;
+  std::vector<std::string> nextSteps;
   std::vector<Machine> machines;
   std::vector<Group> groups;
-  // What blocks comes first, the widest before the others.
+  // What blocks comes first, by impact and then by how many machines have it.
   std::vector<Cause> causes;
+  std::vector<OddCard> oddCards;
   std::vector<SelectionUse> selections;
   std::vector<std::string> notes;
 
@@ -130,13 +129,15 @@ class Merger {
   Fleet conclude() &&;
 
  private:
-  size_t groupOf(const CardOutline& card);
+  size_t groupOf(const DeviceRecord& device);
   void addFindings(const Outline& run, const std::vector<size_t>& groupOfCard);
   void checkHosts();
 
   Demands demands_;
   Fleet fleet_;
   size_t finishedRuns_ = 0;
+  // For each group.
+  std::vector<Peers> peers_;
   std::map<std::array<std::string, 3>, size_t> groupAt_;
   std::map<std::pair<Verdict, std::string>, size_t> causeAt_;
 };

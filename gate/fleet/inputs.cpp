@@ -2,20 +2,13 @@
 
 #include <fmt/format.h>
 
-#include <deque>
 #include <fstream>
-#include <future>
-#include <thread>
 
 #include "core/system/text.hpp"
-#include "gate/fleet/reports.hpp"
 #include "gate/store/run_file.hpp"
-#include "gate/supervise/interrupt.hpp"
 
 namespace clgate::fleet {
 namespace {
-
-constexpr unsigned kMostReaders = 32;
 
 // True also for a link that leads nowhere.
 bool hasEntry(const fs::path& path) {
@@ -23,32 +16,34 @@ bool hasEntry(const fs::path& path) {
   return fs::exists(fs::symlink_status(path, absent));
 }
 
-// What an earlier `fleet --out` made. A folder that holds more may hold runs, and must not be passed over.
-bool holdsOnlyFleetReports(const fs::path& folder) {
+bool isMergedReport(const fs::path& file) {
+  return globMatches("@(@(fleet|history).@(json|html))", file.filename());
+}
+
+bool holdsRun(const fs::path& folder) { return hasEntry(runFileOf(folder / kRunFile)); }
+
+// What an earlier `fleet --out` or `history --out` made. A folder that holds more may hold runs, and must not
+// be passed over.
+bool holdsOnlyMergedReports(const fs::path& folder) {
   std::error_code unreadable;
-  return hasEntry(folder / kFleetFile) &&
-         std::all_of(fs::directory_iterator(folder, unreadable), fs::directory_iterator{},
-                     [](const fs::path& file) {
-                       return file.filename() == kFleetFile || file.filename() == kFleetPage;
-                     }) &&
-         !unreadable;
+  const std::vector<fs::path> files(fs::directory_iterator(folder, unreadable), {});
+  return !unreadable && !files.empty() && std::ranges::all_of(files, isMergedReport);
 }
 
 // In a folder of runs, every subfolder stands for a run, even if it is empty. In a run's own folder, only a
 // subfolder that holds a run.json does.
 std::set<std::string> runFilesIn(const fs::path& folder) {
-  const bool isRun = hasEntry(folder / kRunFile);
+  const bool isRun = holdsRun(folder);
   std::set<std::string> files;
   std::error_code error;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
     const fs::path& path = entry.path();
     const std::string filename = path.filename();
-    if (filename.starts_with('.') || filename == kFleetFile) continue;
+    if (filename.starts_with('.') || isMergedReport(path)) continue;
     std::error_code dangling;
     if (entry.is_directory(dangling) || dangling) {
-      if (hasEntry(path / kRunFile) || (!isRun && !holdsOnlyFleetReports(path)))
-        files.insert(path / kRunFile);
-    } else if (!isRun && filename.ends_with(".json")) {
+      if (holdsRun(path) || (!isRun && !holdsOnlyMergedReports(path))) files.insert(path / kRunFile);
+    } else if (!isRun && (filename.ends_with(".json") || filename.ends_with(".json.gz"))) {
       files.insert(path);
     }
   }
@@ -93,7 +88,7 @@ std::vector<std::string> findRunFiles(const std::vector<std::string>& places) {
     std::error_code absent;
     for (const std::string& file : fs::is_directory(place, absent) ? runFilesIn(place) : std::set{place}) {
       // Only the folder is resolved, so that the same run under two spellings counts once.
-      const fs::path path = fs::absolute(file);
+      const fs::path path = fs::absolute(runFileOf(file));
       const fs::path folder = fs::weakly_canonical(path.parent_path(), absent);
       if (seen.insert(absent ? path : folder / path.filename()).second) files.push_back(file);
     }
@@ -102,23 +97,9 @@ std::vector<std::string> findRunFiles(const std::vector<std::string>& places) {
 }
 
 Fleet mergeRuns(const std::vector<std::string>& files, const Demands& demands) {
-  // One more than the cores, which then have work while the oldest run is merged.
-  const size_t readers = std::min(std::thread::hardware_concurrency(), kMostReaders) + 1;
   Merger merger(demands);
-  std::deque<std::future<Outline>> reading;
-  for (size_t merged = 0; merged < files.size(); ++merged) {
-    if (wasInterrupted()) throw std::runtime_error("interrupted");
-    while (reading.size() < std::min(readers, files.size() - merged))
-      reading.push_back(std::async(std::launch::async, readOutline, files[merged + reading.size()]));
-    std::optional<Outline> run;
-    try {
-      run = reading.front().get();
-    } catch (const std::runtime_error& error) {
-      merger.addUnreadable(files[merged], error.what());
-    }
-    reading.pop_front();
-    if (run) merger.add(files[merged], *run);
-  }
+  readOutlines(files, std::bind_front(&Merger::add, &merger),
+               std::bind_front(&Merger::addUnreadable, &merger));
   return std::move(merger).conclude();
 }
 

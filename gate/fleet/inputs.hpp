@@ -15,7 +15,6 @@ std::vector<std::string> readHosts(const std::string& file);
 // unreadable.
 std::vector<std::string> findRunFiles(const std::vector<std::string>& places);
 
-// Reads on several cores, and merges in the files' order, so that the result is always the same.
 Fleet mergeRuns(const std::vector<std::string>& files, const Demands& demands);
 
 }  // namespace clgate::fleet

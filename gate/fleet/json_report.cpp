@@ -13,8 +13,13 @@ Json indexJson(std::optional<size_t> index) { return index ? Json(*index) : Json
 Json groupJson(const Group& group) {
   Json states = Json::object();
   for (const auto& [state, count] : group.machinesByState) states[name(state)] = count;
-  return {{"device", group.device},         {"platform", group.platform}, {"driver_version", group.driver},
-          {"machines", group.all.machines}, {"cards", group.all.cards},   {"states", states}};
+  return {{"device", group.device},
+          {"platform", group.platform},
+          {"driver_version", group.driver},
+          {"machines", group.all.machines},
+          {"cards", group.all.cards},
+          {"states", states},
+          {"shared_failures", group.sharedFailures}};
 }
 
 Json causeJson(const Fleet& fleet, const Cause& cause) {
@@ -31,9 +36,11 @@ Json causeJson(const Fleet& fleet, const Cause& cause) {
                        {"of_cards", spread.outOf.cards},
                        {"places", places}});
   }
-  return {{"effect", name(cause.effect)}, {"kinds", cause.kinds},        {"cause", cause.text},
-          {"detail", cause.detail},       {"cases", cause.cases},        {"first_case", cause.firstCase},
-          {"machines", cause.machines},   {"spread", std::move(spreads)}};
+  return {{"effect", name(cause.effect)},  {"impact", cause.impact ? Json(name(*cause.impact)) : Json()},
+          {"kinds", cause.kinds},          {"cause", cause.text},
+          {"detail", cause.detail},        {"cases", cause.cases},
+          {"first_case", cause.firstCase}, {"machines", cause.machines},
+          {"spread", std::move(spreads)}};
 }
 
 Json machineJson(const Machine& machine) {
@@ -56,6 +63,7 @@ std::string fleetJson(const Fleet& fleet) {
   std::string text = dump({{"format", kFleetFormat},
                            {"verdict", name(fleet.verdict)},
                            {"reason", fleet.reason},
+                           {"next_steps", fleet.nextSteps},
                            {"states", states},
                            {"notes", fleet.notes}});
   text.pop_back();
@@ -69,6 +77,13 @@ std::string fleetJson(const Fleet& fleet) {
   });
   addList("groups", fleet.groups, groupJson);
   addList("findings", fleet.causes, [&](const Cause& cause) { return causeJson(fleet, cause); });
+  addList("odd_cards", fleet.oddCards, [&](const OddCard& odd) {
+    return Json{{"place", placeText(fleet, odd.place)},
+                {"machine", odd.place.machine},
+                {"group", odd.group},
+                {"results", odd.results},
+                {"speed", odd.speed}};
+  });
   addList("machines", fleet.machines, machineJson);
   text += "}\n";
   return text;

@@ -2,139 +2,48 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <numeric>
+#include <deque>
+#include <future>
+#include <thread>
 
-#include "core/records/json.hpp"
 #include "core/system/text.hpp"
+#include "gate/fleet/run_stream.hpp"
 #include "gate/store/run_file.hpp"
+#include "gate/store/sizes_in_messages.hpp"
+#include "gate/supervise/interrupt.hpp"
 
 namespace clgate::fleet {
 namespace {
 
-// Builds the document, but with a tally in the place of each device's or finding's list of cases.
-class CaseTallyParser {
- public:
-  explicit CaseTallyParser(Json& document) : document_(document) {}
-
-  bool null() { return scalar(nullptr); }
-  bool boolean(bool value) { return scalar(value); }
-  bool number_integer(int64_t value) { return scalar(value); }
-  bool number_unsigned(uint64_t value) { return scalar(value); }
-  bool number_float(double value, const std::string&) { return scalar(value); }
-  bool binary(Json::binary_t&) { return true; }
-
-  bool string(std::string& text) {
-    if (tallying_ && depth_ == kListDepth && count_ == 0) first_ = text;
-    if (tallying_ && depth_ == kListDepth + 1 && atOutcome_)
-      ++outcomes_.at(static_cast<size_t>(fromName<Outcome>(text)));
-    return scalar(text);
-  }
-
-  bool key(std::string& text) {
-    if (tallying_) {
-      atOutcome_ = std::string_view(text) == "outcome";
-    } else if (open_.back()->size() < kMostRunKeys) {
-      key_ = text;
-    } else {
-      throw std::invalid_argument(fmt::format("an object has more than the limit of {} keys", kMostRunKeys));
-    }
-    return true;
-  }
-
-  bool start_object(size_t) { return enter(Json::value_t::object); }
-  bool start_array(size_t) {
-    if (tallying_ || depth_ != kListDepth - 1 || key_ != "cases") return enter(Json::value_t::array);
-    enter(Json::value_t::object);
-    tallying_ = true;
-    count_ = 0;
-    first_.clear();
-    outcomes_ = {};
-    return true;
-  }
-
-  bool end_object() { return leave(); }
-  bool end_array() {
-    if (tallying_ && depth_ == kListDepth) {
-      tallying_ = false;
-      *open_.back() = {{"count", count_}, {"first", first_}, {"outcomes", outcomes_}};
-    }
-    return leave();
-  }
-
-  bool parse_error(size_t, const std::string&, const Json::exception& error) {
-    throw std::invalid_argument("it is truncated, or not JSON: " + firstLine(error.what(), 200));
-  }
-
- private:
-  // The run, its devices, a device, its cases.
-  static constexpr size_t kListDepth = 4;
-
-  Json& place(Json value) {
-    if (open_.empty()) return document_ = std::move(value);
-    Json& parent = *open_.back();
-    return parent.is_array() ? parent.emplace_back(std::move(value)) : parent[key_] = std::move(value);
-  }
-
-  bool scalar(const auto& value) {
-    if (!tallying_) place(Json(value));
-    if (tallying_ && depth_ == kListDepth) ++count_;
-    return true;
-  }
-
-  bool enter(Json::value_t type) {
-    if (!tallying_) open_.push_back(&place(Json(type)));
-    if (tallying_ && depth_ == kListDepth) ++count_;
-    atOutcome_ = false;
-    if (++depth_ <= kMostRunDepth) return true;
-    throw std::invalid_argument(fmt::format("it nests deeper than the limit of {} levels", kMostRunDepth));
-  }
-
-  bool leave() {
-    if (!tallying_) open_.pop_back();
-    --depth_;
-    return true;
-  }
-
-  Json& document_;
-  std::vector<Json*> open_;
-  std::string key_;
-  size_t depth_ = 0;
-  bool tallying_ = false;
-  bool atOutcome_ = false;
-  size_t count_ = 0;
-  std::string first_;
-  std::array<size_t, namesOf(Outcome{}).size()> outcomes_{};
-};
+constexpr unsigned kMostReaders = 32;
 
 std::string textAt(const Json& object, const char* key, const char* absent = "") {
   return oneLine(object.value(key, absent));
 }
 
-CardOutline cardFrom(const Json& device) {
-  const Json& tally = device.at("cases");
-  const auto outcomes = tally.at("outcomes").get<std::vector<size_t>>();
-  if (std::accumulate(outcomes.begin(), outcomes.end(), size_t{0}) != tally.at("count").get<size_t>())
-    throw std::invalid_argument("a case has no outcome");
-  return {.key = textAt(device, "key"),
-          .name = oneLine(device.at("name").get<std::string>()),
-          .platform = textAt(device, "platform"),
-          .driver = oneLine(device.at("driver_version").get<std::string>()),
-          .pciAddress = textAt(device, "pci_address"),
-          .passed = outcomes.at(static_cast<size_t>(Outcome::pass)),
-          .notRun = outcomes.at(static_cast<size_t>(Outcome::not_run))};
+CardOutline cardFrom(const Json& device, StreamedCases cases) {
+  if (!device.at("cases").is_array()) throw std::invalid_argument("a device's cases are no list");
+  CardOutline card{device.get<DeviceRecord>(), std::move(cases.passed)};
+  DeviceRecord& read = card.device;
+  read.cases = std::move(cases.others);
+  std::ranges::for_each(read.cases, readSizesFromMessage);
+  for (std::string* text : {&read.key, &read.name, &read.platform, &read.driver_version, &read.pci_address})
+    *text = oneLine(*text);
+  return card;
 }
 
 FindingOutline findingFrom(const Json& finding) {
-  const Json tally = finding.value("cases", Json::object());
+  const auto cases = finding.value("cases", std::vector<std::string>{});
   FindingOutline read{.kind = textAt(finding, "kind"),
                       .effect = fromName<Verdict>(textAt(finding, "effect")),
-                      .device = textAt(finding, "device"),
+                      .devices = {textAt(finding, "device")},
                       .cause = textAt(finding, "cause"),
                       .detail = firstLine(finding.value("detail", "")),
-                      .cases = tally.value("count", size_t{0}),
-                      .firstCase = textAt(tally, "first")};
+                      .cases = cases.size(),
+                      .firstCase = cases.empty() ? "" : oneLine(cases.front())};
+  for (const auto& [key, others] : finding.value("other_devices", CasesByDevice{}))
+    read.devices.push_back(oneLine(key));
+  if (finding.contains("impact")) read.impact = fromName<Impact>(textAt(finding, "impact"));
   // Figures differ on every machine, so they stay in the detail alone.
   if ((read.kind == "slower" || read.kind == "leaking") && read.cause == read.detail)
     read.cause = read.cause.substr(0, read.cause.find(": "));
@@ -155,8 +64,11 @@ std::string objectionTo(const Outline& run) {
   if (!run.finished) return "it is unfinished";
   if (run.cards.empty()) return "it tested no device";
   for (const CardOutline& card : run.cards) {
-    if (card.notRun > 0) return counted(card.notRun, "case") + " did not run";
-    if (card.passed == 0) return "no case passed on " + card.name;
+    const auto count = [&](Outcome outcome) {
+      return std::ranges::count(card.device.cases, outcome, &CaseRecord::outcome);
+    };
+    if (count(Outcome::not_run) > 0) return counted(count(Outcome::not_run), "case") + " did not run";
+    if (card.passed.empty() && count(Outcome::pass) == 0) return "no case passed on " + card.device.name;
   }
   for (const FindingOutline& finding : run.findings) {
     if (finding.effect != Verdict::approved) return "it holds the finding: " + finding.cause;
@@ -164,17 +76,22 @@ std::string objectionTo(const Outline& run) {
   return "";
 }
 
-Outline outlineFrom(const Json& json) {
+Outline outlineFrom(StreamedRun streamed) {
+  const Json& json = streamed.document;
   checkRunFormat(json);
+  const Json host = json.value("host", Json::object());
   Outline run{.verdict = fromName<Verdict>(json.at("verdict").get<std::string>()),
               .reason = textAt(json, "reason", "the run gives no reason"),
-              .host = textAt(json.value("host", Json::object()), "name"),
+              .host = textAt(host, "name"),
+              .kindOfMachine = fmt::format("{} x {}", host.value("cores", 0U), textAt(host, "processor")),
               .started = textAt(json, "started"),
+              .seconds = json.value("seconds", 0.0),
               .selection = selectionFrom(json),
+              .nextSteps = json.value("next_steps", std::vector<std::string>{}),
               .installation = json.value("installation", Installation{})};
   run.finished = json.value("finished", run.verdict != Verdict::none) && !json.value("interrupted", false);
   for (const Json& device : json.at("devices").get_ref<const Json::array_t&>())
-    run.cards.push_back(cardFrom(device));
+    run.cards.push_back(cardFrom(device, std::move(streamed.cases.at(run.cards.size()))));
   if (json.contains("findings")) {
     for (const Json& finding : json["findings"].get_ref<const Json::array_t&>())
       run.findings.push_back(findingFrom(finding));
@@ -182,28 +99,40 @@ Outline outlineFrom(const Json& json) {
   if (const auto objection = objectionTo(run); run.verdict == Verdict::approved && !objection.empty()) {
     run.verdict = Verdict::none;
     run.reason = "the run is marked as approved, but " + objection;
+    run.nextSteps.clear();
   }
   return run;
 }
 
 }  // namespace
 
-Outline readOutline(const fs::path& file) {
-  // This also refuses a pipe, which would be waited for without end.
-  std::error_code unreadable;
-  const auto bytes = fs::file_size(file, unreadable);
-  if (unreadable) throw std::system_error(unreadable, "cannot read " + file.string());
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) throw std::system_error(errno, std::generic_category(), "cannot read " + file.string());
-  try {
-    if (bytes > kMostRunMegabytes << 20)
-      throw std::invalid_argument(fmt::format("it is larger than the limit of {} MB", kMostRunMegabytes));
-    Json json;
-    CaseTallyParser parser(json);
-    Json::sax_parse(stream, &parser);
-    return outlineFrom(json);
-  } catch (const std::exception& error) {
-    throw std::runtime_error(fmt::format("cannot use {}: {}", file.string(), error.what()));
+Outline readOutline(const fs::path& file) try {
+  return outlineFrom(streamRun(runFileOf(file)));
+} catch (const std::runtime_error&) {
+  // It names the file already.
+  throw;
+} catch (const std::exception& error) {
+  throw std::runtime_error(fmt::format("cannot use {}: {}", file.string(), error.what()));
+}
+
+void readOutlines(const std::vector<std::string>& files,
+                  const std::function<void(const std::string&, const Outline&)>& onRun,
+                  const std::function<void(const std::string&, const std::string&)>& onUnreadable) {
+  // One more than the cores, which then have work while the oldest run is handed over.
+  const size_t readers = std::min(std::thread::hardware_concurrency(), kMostReaders) + 1;
+  std::deque<std::future<Outline>> reading;
+  for (size_t done = 0; done < files.size(); ++done) {
+    if (wasInterrupted()) throw std::runtime_error("interrupted");
+    while (reading.size() < std::min(readers, files.size() - done))
+      reading.push_back(std::async(std::launch::async, readOutline, files[done + reading.size()]));
+    std::optional<Outline> run;
+    try {
+      run = reading.front().get();
+    } catch (const std::runtime_error& error) {
+      onUnreadable(files[done], error.what());
+    }
+    reading.pop_front();
+    if (run) onRun(files[done], *run);
   }
 }
 

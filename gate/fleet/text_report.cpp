@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <span>
+
 #include "core/system/text.hpp"
 #include "gate/fleet/reports.hpp"
 
@@ -15,14 +17,8 @@ constexpr size_t kMostInReason = 3;
 constexpr std::array kWithholding{State::unreadable, State::unfinished, State::no_verdict, State::stale,
                                   State::missing};
 
-std::string spaced(std::string word) {
-  std::ranges::replace(word, '_', ' ');
-  return word;
-}
-
-std::string labelled(std::string label, const std::string& text) {
-  for (char& letter : label) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
-  return fmt::format("  {:<12} {}\n", spaced(label), text);
+std::string labelled(const std::string& label, const std::string& text) {
+  return fmt::format("  {:<12} {}\n", inCapitals(label), text);
 }
 
 std::string groupName(const Group& group) {
@@ -33,10 +29,13 @@ std::string groupLine(const Group& group) {
   std::vector<std::string> states;
   for (const auto& [state, count] : group.machinesByState)
     states.push_back(fmt::format("{} {}", count, spaced(name(state))));
-  return fmt::format("{}   {} {}\n  {} in {}: {}\n", firstLine(group.device, 80),
+  return fmt::format("{}   {} {}\n  {} in {}: {}{}\n", firstLine(group.device, 80),
                      firstLine(group.platform, 40), firstLine(group.driver, 40),
                      counted(group.all.cards, "card"), counted(group.all.machines, "machine"),
-                     fmt::join(states, ", "));
+                     fmt::join(states, ", "),
+                     group.sharedFailures == 0
+                         ? ""
+                         : fmt::format("; all fail the same {}", counted(group.sharedFailures, "case")));
 }
 
 std::string placesText(const Fleet& fleet, const Spread& spread) {
@@ -51,7 +50,11 @@ std::string causeLines(const Fleet& fleet, const Cause& cause) {
   std::string title = firstLine(cause.text, 160);
   if (cause.cases == 1) title += fmt::format("  ({})", cause.firstCase);
   if (cause.cases > 1) title += fmt::format("  ({} cases, such as {})", cause.cases, cause.firstCase);
-  std::string text = labelled(fmt::format("{}", fmt::join(cause.kinds, "/")), title);
+  const bool isOfCases = cause.cases > 0 && cause.impact.value_or(Impact::none) != Impact::none &&
+                         !cause.kinds.contains("unhealthy") && !cause.kinds.contains("faulty_card");
+  std::string text = labelled(
+      isOfCases ? name(cause.impact.value_or(Impact::none)) : fmt::format("{}", fmt::join(cause.kinds, "/")),
+      title);
   for (const auto& [group, spread] : cause.spreads) {
     text += labelled("", fmt::format("{}{}: {}", group ? groupName(fleet.groups[*group]) + ": " : "",
                                      spreadText(spread, group.has_value()), placesText(fleet, spread)));
@@ -77,6 +80,47 @@ std::string causesText(const Fleet& fleet) {
   if (harmless > 0) text += counted(harmless, "finding") + " with no effect on the verdict\n";
   for (size_t i = 0; i < shownHarmless; ++i) text += causeLines(fleet, fleet.causes[mattering + i]);
   return text;
+}
+
+std::string oddCardsText(const Fleet& fleet) {
+  std::string text;
+  for (const OddCard& odd :
+       std::span(fleet.oddCards).first(std::min(fleet.oddCards.size(), kMostShownCauses))) {
+    text += fmt::format("  {}: {}\n", placeText(fleet, odd.place), groupName(fleet.groups[odd.group]));
+    for (const auto& [label, lines] : {std::pair("results", &odd.results), std::pair("speed", &odd.speed)}) {
+      for (size_t i = 0; i < std::min(lines->size(), kMostInReason); ++i)
+        text += "  " + labelled(label, lines->at(i));
+    }
+  }
+  if (fleet.oddCards.size() > kMostShownCauses)
+    text += fmt::format("  and {}\n", counted(fleet.oddCards.size() - kMostShownCauses, "more card"));
+  return text.empty() ? "" : "cards that differ from the others of their model and driver\n" + text;
+}
+
+std::string oddCardNames(const Fleet& fleet) {
+  std::vector<std::string> names;
+  for (const OddCard& odd : fleet.oddCards) {
+    if (names.size() < kMostInReason) names.push_back(placeText(fleet, odd.place));
+  }
+  return someOf(names, fleet.oddCards.size());
+}
+
+std::string stepAfterBlock(const Fleet& fleet) {
+  std::set<Scope> scopes;
+  for (const Cause& cause : fleet.causes) {
+    if (cause.effect != Verdict::blocked) continue;
+    for (const auto& [group, spread] : cause.spreads) scopes.insert(spread.scope());
+  }
+  const std::string blocked = fleet.namesIn(State::blocked, kMostInReason);
+  if (scopes.contains(Scope::every_machine))
+    return "Hold the driver back: every machine that has it shows the same fault.";
+  if (scopes.contains(Scope::some_machines))
+    return "Hold the driver back, and look at what these share: " + blocked;
+  if (scopes.empty() || scopes.contains(Scope::only_machine))
+    return "Hold the driver back. A run on a second machine will tell whether the driver is at fault, or " +
+           blocked;
+  return fmt::format(
+      "Suspect the card or the machine, as others with this driver pass. Take out of service: {}", blocked);
 }
 
 // Every machine that withholds the verdict is named, however many there are.
@@ -126,11 +170,6 @@ std::string blockReason(const Fleet& fleet) {
 
 }  // namespace
 
-std::string someOf(const std::vector<std::string>& names, size_t total) {
-  return fmt::format("{}{}", fmt::join(names, ", "),
-                     total > names.size() ? fmt::format(", and {} more", total - names.size()) : "");
-}
-
 std::string placeText(const Fleet& fleet, const Place& place) {
   const std::string label = fleet.machines[place.machine].label();
   return place.card.empty() ? label : fmt::format("{} [{}]", label, place.card);
@@ -179,10 +218,21 @@ std::string fleetReason(const Fleet& fleet) {
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 
+std::vector<std::string> fleetSteps(const Fleet& fleet) {
+  std::vector<std::string> steps;
+  if (fleet.verdict == Verdict::blocked) steps.push_back(stepAfterBlock(fleet));
+  if (fleet.verdict == Verdict::none)
+    steps.emplace_back("Do not roll out yet. Run the gate again on each machine that has no verdict.");
+  if (fleet.verdict == Verdict::approved) steps.emplace_back("Roll the driver out.");
+  if (!fleet.oddCards.empty())
+    steps.push_back("Check the cards that differ from their like: " + oddCardNames(fleet));
+  return steps;
+}
+
 std::string fleetText(const Fleet& fleet) {
   std::string text;
   for (const Group& group : fleet.groups) text += groupLine(group);
-  return text + causesText(fleet) + machinesText(fleet) + selectionsText(fleet);
+  return text + causesText(fleet) + oddCardsText(fleet) + machinesText(fleet) + selectionsText(fleet);
 }
 
 }  // namespace clgate::fleet

@@ -6,7 +6,6 @@
 #include "cmake/embedded.hpp"
 #include "core/records/random_cases.hpp"
 #include "core/system/text.hpp"
-#include "gate/policy/policy.hpp"
 
 namespace clgate {
 namespace {
@@ -34,18 +33,10 @@ DriverRange readRange(const TomlTable& table) {
 }
 
 KnownIssue readIssue(const TomlTable& table) {
-  table.allowOnly({"title", "spec", "drivers", "cases", "outcomes", "signatures", "intermittent", "varies",
-                   "passes_on", "calls", "most_wrong", "most_absolute", "most_relative", "most_ulp"});
-  KnownIssue issue{
-      .mark = {table.text("title"), table.text("spec"), table.flag("intermittent"), table.flag("varies")},
-      .cases = table.texts("cases"),
-      .signatures = table.texts("signatures"),
-      .calls = table.texts("calls")};
-  if (table.has("most_wrong")) issue.mostWrong = table.number("most_wrong", 1, 0, 1);
-  const auto bound = [&](const char* key) {
-    return table.number(key, ErrorSize::kEndless, 0, ErrorSize::kEndless);
-  };
-  issue.mostError = {bound("most_absolute"), bound("most_relative"), bound("most_ulp")};
+  KnownIssue issue{.bounds = FailureBounds::read(table, {"title", "spec", "drivers", "cases", "outcomes",
+                                                         "intermittent", "varies", "passes_on"})};
+  issue.mark = {table.text("title"), table.text("spec"), table.flag("intermittent"), table.flag("varies")};
+  issue.cases = table.texts("cases");
   for (const auto& range : table.tables("drivers")) issue.drivers.push_back(readRange(range));
   for (const auto& outcome : table.texts("outcomes")) {
     if (outcome != "fail" && outcome != "crash" && outcome != "timeout") {
@@ -53,45 +44,32 @@ KnownIssue readIssue(const TomlTable& table) {
     }
     issue.outcomes.push_back(fromName<Outcome>(outcome));
   }
-  if (issue.drivers.empty() || issue.cases.empty() || issue.outcomes.empty() || issue.signatures.empty()) {
+  if (issue.drivers.empty() || issue.cases.empty() || issue.outcomes.empty() ||
+      issue.bounds.signatures.empty()) {
     table.reject("", "an issue needs drivers, cases, outcomes and signatures");
   }
   if (std::ranges::any_of(issue.cases, isHealthCase)) table.reject("cases", "health cases cannot be excused");
   return issue;
 }
 
-bool covers(const KnownIssue& issue, const DeviceRecord& device, const std::string& id, Outcome outcome) {
+bool namesDriver(const KnownIssue& issue, const DeviceRecord& device) {
   const auto version = versionNumbers(device.driver_version);
-  const auto holdsDevice = [&](const DriverRange& range) {
+  return std::ranges::any_of(issue.drivers, [&](const DriverRange& range) {
     return globMatchesAnyCase(range.platform, device.platform) &&
            globMatchesAnyCase(range.type, device.type) && range.oldest <= version && version <= range.newest;
-  };
-  return std::ranges::any_of(issue.drivers, holdsDevice) && anyGlobMatches(issue.cases, id) &&
+  });
+}
+
+bool covers(const KnownIssue& issue, const DeviceRecord& device, const std::string& id, Outcome outcome) {
+  return namesDriver(issue, device) && anyGlobMatches(issue.cases, id) &&
          std::ranges::count(issue.outcomes, outcome) > 0;
-}
-
-const FailureSize* sizeOf(const CaseRecord& record, const std::string& signature) {
-  const auto found = std::ranges::find(record.sizes, signature, &FailureSize::signature);
-  return found == record.sizes.end() ? nullptr : &*found;
-}
-
-// How the failure goes beyond the issue; empty where it does not.
-std::string excess(const KnownIssue& issue, const CaseRecord& record, const std::string& signature) {
-  const auto isNamed = [&](const std::string& call) { return anyGlobMatches(issue.calls, call); };
-  if (record.outcome != Outcome::fail && !issue.calls.empty() &&
-      std::ranges::none_of(record.suspect_calls, isNamed))
-    return "it is in another call";
-  const FailureSize* size = sizeOf(record, signature);
-  if (size == nullptr) return "";
-  if (size->share() > issue.mostWrong.value_or(1)) return "more values are wrong";
-  return largerOf(size->error, issue.mostError) == issue.mostError ? "" : "the error is larger";
 }
 
 // The key that a site's issue should have for this failure, and lacks.
 const char* lackingBound(const KnownIssue& issue, const CaseRecord& record, const std::string& signature) {
   if (record.outcome == Outcome::fail)
-    return sizeOf(record, signature) != nullptr && !issue.mostWrong ? "most_wrong" : nullptr;
-  return issue.calls.empty() && signature.find(" in ") == std::string::npos ? "calls" : nullptr;
+    return sizeOf(record, signature) != nullptr && !issue.bounds.mostWrong ? "most_wrong" : nullptr;
+  return issue.bounds.calls.empty() && signature.find(" in ") == std::string::npos ? "calls" : nullptr;
 }
 
 }  // namespace
@@ -119,11 +97,10 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
   for (const std::string& signature : record.signatures) {
     std::string beyond;
     const auto found = std::ranges::find_if(issues, [&](const KnownIssue& issue) {
-      const bool listed = std::ranges::count(issue.signatures, signature) > 0;
-      if (!(listed || anyGlobMatches(issue.signatures, signature)) ||
+      if (!anyGlobMatches(issue.bounds.signatures, signature) ||
           !covers(issue, device, record.id, record.outcome))
         return false;
-      const std::string how = excess(issue, record, signature);
+      const std::string how = issue.bounds.excess(record, signature);
       if (!how.empty())
         beyond = fmt::format("a failure goes beyond the known issue \"{}\": {}", issue.mark.title, how);
       return how.empty();
@@ -139,6 +116,10 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
                                  found->mark.title, key);
   }
   return match;
+}
+
+bool isOnRecord(const KnownIssues& issues, const DeviceRecord& device) {
+  return std::ranges::any_of(issues, [&](const KnownIssue& issue) { return namesDriver(issue, device); });
 }
 
 bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id) {

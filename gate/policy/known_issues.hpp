@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
-#include <optional>
 #include "core/records/device_record.hpp"
-#include "core/system/toml_table.hpp"
+#include "gate/policy/failure_bounds.hpp"
 
 namespace clgate {
 
@@ -22,12 +21,7 @@ struct KnownIssue {
   std::vector<DriverRange> drivers;
   std::vector<std::string> cases;
   std::vector<Outcome> outcomes;
-  std::vector<std::string> signatures;
-  // Globs for the functions that crash or hang.
-  std::vector<std::string> calls;
-  // The share of a check's values that may be wrong.
-  std::optional<double> mostWrong;
-  ErrorSize mostError{ErrorSize::kEndless, ErrorSize::kEndless, ErrorSize::kEndless};
+  FailureBounds bounds;
 };
 
 using KnownIssues = std::vector<KnownIssue>;
@@ -45,6 +39,9 @@ struct KnownIssueMatch {
 // Health cases are never excused.
 KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
                                 const CaseRecord& record);
+
+// Whether any issue names this version of the driver, as its faults have then been recorded.
+bool isOnRecord(const KnownIssues& issues, const DeviceRecord& device);
 
 // Whether an issue says that the case crashes on some runs, or in several ways.
 bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id);

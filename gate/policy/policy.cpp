@@ -3,12 +3,15 @@
 #include <charconv>
 
 #include "core/system/text.hpp"
-#include "core/system/toml_table.hpp"
+#include "gate/policy/policy_text.hpp"
 
 namespace clgate {
 namespace {
 
 constexpr int64_t kMostDevices = 4096;
+const std::vector<std::string_view> kPolicyKeys{"expect",         "waiver",        "memory_tolerance",
+                                                "block_slowdown", "show_slowdown", "leak_bytes",
+                                                "same_bits",      "card_memory"};
 
 Expectation readExpectation(const TomlTable& table) {
   table.allowOnly({"device", "count", "driver", "capabilities"});
@@ -19,7 +22,11 @@ Expectation readExpectation(const TomlTable& table) {
 }
 
 Waiver readWaiver(const TomlTable& table) {
-  table.allowOnly({"cases", "capabilities", "setup", "device", "driver", "reason", "expires"});
+  auto bounds = FailureBounds::read(table, {"cases", "capabilities", "setup", "device", "driver", "reason",
+                                            "expires", "most_slowdown", "most_leak", "least"});
+  const auto figure = [&](const char* key) {
+    return table.has(key) ? std::optional(table.number(key, 0, 0, ErrorSize::kEndless)) : std::nullopt;
+  };
   Waiver waiver{.cases = table.texts("cases"),
                 .capabilities = table.texts("capabilities"),
                 .device = table.text("device", "*"),
@@ -27,7 +34,13 @@ Waiver readWaiver(const TomlTable& table) {
                 .reason = table.text("reason"),
                 .expires = table.date("expires"),
                 .where = table.where(),
-                .setUp = table.texts("setup")};
+                .setUp = table.texts("setup"),
+                .bounds = std::move(bounds),
+                .mostSlowdown = figure("most_slowdown"),
+                .mostLeak = figure("most_leak"),
+                .least = figure("least")};
+  if (table.has("signatures") && waiver.bounds.signatures.empty())
+    table.reject("signatures", R"("signatures" is empty; to waive every fault of the cases, leave it out)");
   if (waiver.cases.empty() && waiver.capabilities.empty() && waiver.setUp.empty()) {
     table.reject("", R"(a waiver needs "cases", "capabilities" or "setup")");
   }
@@ -45,10 +58,6 @@ bool deviceMatches(const std::string& pattern, const DeviceRecord& device) {
          (pattern.find_first_of("*?[") == std::string::npos && globMatchesAnyCase(pattern, device.type));
 }
 
-bool anyGlobMatches(const std::vector<std::string>& patterns, const std::string& text) {
-  return std::ranges::any_of(patterns, [&](const auto& pattern) { return globMatches(pattern, text); });
-}
-
 // Device names hold colons too, as in "gfx90a:sramecc+:xnack-".
 Expectation Expectation::parse(const std::string& option) {
   const size_t colon = option.rfind(':');
@@ -60,33 +69,24 @@ Expectation Expectation::parse(const std::string& option) {
   return expected;
 }
 
-const Waiver* Policy::waiverFor(const DeviceRecord& tested, std::vector<std::string> Waiver::*subjects,
-                                const std::string& subject) const {
+const Waiver* Policy::waiverFor(const DeviceRecord& tested,
+                                const std::function<bool(const Waiver&)>& covers) const {
   const auto found = std::ranges::find_if(waivers, [&](const Waiver& waiver) {
-    return !hasExpired(waiver) && anyGlobMatches(waiver.*subjects, subject) &&
-           deviceMatches(waiver.device, tested) && globMatchesAnyCase(waiver.driver, tested.driver_version);
+    return !hasExpired(waiver) && deviceMatches(waiver.device, tested) &&
+           globMatchesAnyCase(waiver.driver, tested.driver_version) && covers(waiver);
   });
   return found == waivers.end() ? nullptr : &*found;
 }
 
 const Waiver* Policy::waiverForSetUp(const std::string& title) const {
   const auto found = std::ranges::find_if(waivers, [&](const Waiver& waiver) {
-    return !hasExpired(waiver) &&
-           (std::ranges::count(waiver.setUp, title) > 0 || anyGlobMatches(waiver.setUp, title));
+    return !hasExpired(waiver) && anyGlobMatches(waiver.setUp, title);
   });
   return found == waivers.end() ? nullptr : &*found;
 }
 
-Policy loadPolicy(const fs::path& file) {
-  const auto table = TomlTable::load(file);
-  const std::vector<std::string_view> keys{"expect",         "waiver",        "memory_tolerance",
-                                           "block_slowdown", "show_slowdown", "leak_bytes",
-                                           "same_bits",      "card_memory"};
-  table.allowOnly(keys);
-  // A file that sets nothing is what a failed copy or template leaves.
-  if (std::ranges::none_of(keys, [&](std::string_view key) { return table.has(key); }))
-    throw std::runtime_error(file.string() +
-                             " is empty, so it is no policy; to run without one, leave out --policy");
+Policy readPolicy(const TomlTable& table) {
+  table.allowOnly(kPolicyKeys);
   Policy policy;
   policy.memoryTolerance = table.number("memory_tolerance", policy.memoryTolerance, 0, 1);
   policy.blockingSlowdown = table.number("block_slowdown", policy.blockingSlowdown, 1.05, 1000);
@@ -96,6 +96,17 @@ Policy loadPolicy(const fs::path& file) {
   policy.cardMemory = table.number("card_memory", 0, 0.01, 0.95);
   for (const auto& entry : table.tables("expect")) policy.expectations.push_back(readExpectation(entry));
   for (const auto& entry : table.tables("waiver")) policy.waivers.push_back(readWaiver(entry));
+  policy.text = policyText(policy);
+  return policy;
+}
+
+Policy loadPolicy(const fs::path& file) {
+  const auto table = TomlTable::load(file);
+  Policy policy = readPolicy(table);
+  // A file that sets nothing is what a failed copy or template leaves.
+  if (std::ranges::none_of(kPolicyKeys, [&](std::string_view key) { return table.has(key); }))
+    throw std::runtime_error(file.string() +
+                             " is empty, so it is no policy; to run without one, leave out --policy");
   return policy;
 }
 

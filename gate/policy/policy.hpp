@@ -1,17 +1,17 @@
 // What an operator asks of a run, from --policy and the --expect options.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "core/records/device_record.hpp"
-#include "gate/store/files.hpp"
+#include "gate/policy/failure_bounds.hpp"
 
 namespace clgate {
 
 // A pattern matches a device's name, platform, type or key.
 bool deviceMatches(const std::string& pattern, const DeviceRecord& device);
-bool anyGlobMatches(const std::vector<std::string>& patterns, const std::string& text);
 
 struct Expectation {
   std::string device = "*";
@@ -36,6 +36,13 @@ struct Waiver {
   std::string where;
   // Globs for the titles of the doctor's findings.
   std::vector<std::string> setUp;
+  // Without signatures, it covers whatever happens to its cases.
+  FailureBounds bounds;
+  // Times as long, and growth in a cycle.
+  std::optional<double> mostSlowdown;
+  std::optional<double> mostLeak;
+  // What must be left of a limit among its capabilities.
+  std::optional<double> least;
 };
 
 struct Policy {
@@ -56,14 +63,16 @@ struct Policy {
   double cardMemory = 0;
   bool strict = false;
   std::string today;
+  // The file's settings alone, as policyText gives them.
+  std::string text;
 
   bool hasExpired(const Waiver& waiver) const { return !waiver.expires.empty() && waiver.expires < today; }
-  // `subjects` is &Waiver::cases or &Waiver::capabilities. Null where none applies.
-  const Waiver* waiverFor(const DeviceRecord& tested, std::vector<std::string> Waiver::*subjects,
-                          const std::string& subject) const;
+  // The first that applies to the device today and covers the fault; null where there is none.
+  const Waiver* waiverFor(const DeviceRecord& tested, const std::function<bool(const Waiver&)>& covers) const;
   const Waiver* waiverForSetUp(const std::string& title) const;
 };
 
+Policy readPolicy(const TomlTable& table);
 Policy loadPolicy(const fs::path& file);
 
 }  // namespace clgate

@@ -45,17 +45,17 @@ struct PendingFailure {
 std::vector<PendingFailure> unexcusedFailures(RunRecord& run) {
   std::vector<PendingFailure> pending;
   for (const Finding& finding : run.judgement.findings) {
-    const auto device = std::ranges::find(run.devices, finding.device, &DeviceRecord::key);
-    if (device == run.devices.end() ||
-        (finding.effect == Verdict::approved && finding.kind != FindingKind::failed))
-      continue;
-    const std::set<std::string> ids(finding.cases.begin(), finding.cases.end());
-    for (CaseRecord& record : device->cases) {
-      // A card is not made to fault or hang again and again, unless the user asks for that with `repro`.
-      const bool endangersCard =
-          device->type != "cpu" && (record.outcome == Outcome::timeout || mayHaveFaultedDevice(record));
-      if (isReducible(record) && ids.contains(record.id) && !endangersCard)
-        pending.push_back({&*device, &record});
+    if (finding.effect == Verdict::approved && finding.kind != FindingKind::failed) continue;
+    auto cases = finding.casesByDevice();
+    for (DeviceRecord& device : run.devices) {
+      const std::set<std::string> ids(cases[device.key].begin(), cases[device.key].end());
+      for (CaseRecord& record : device.cases) {
+        // A card is not made to fault or hang again and again, unless the user asks for that with `repro`.
+        const bool endangersCard =
+            device.type != "cpu" && (record.outcome == Outcome::timeout || mayHaveFaultedDevice(record));
+        if (isReducible(record) && ids.contains(record.id) && !endangersCard)
+          pending.push_back({&device, &record});
+      }
     }
   }
   // Each try of a kernel that hangs takes its whole limit.

@@ -17,7 +17,7 @@ struct Reduction {
   // False where the time ran out first.
   bool isFinished = false;
 
-  std::string addedToCause() const { return ", reduced to: " + features; }
+  std::string addedToCause() const { return random::kReducedTo + features; }
 };
 
 struct ReductionSetting {

@@ -4,6 +4,8 @@
 #include "core/records/json.hpp"
 #include "core/system/text.hpp"
 #include "gate/report/reports.hpp"
+#include "gate/report/wording.hpp"
+#include "gate/verdict/reason.hpp"
 
 namespace clgate {
 namespace {
@@ -21,14 +23,23 @@ std::string htmlText(const RunRecord& run) {
   Json data = run;
   for (size_t i = 0; i < run.devices.size(); ++i)
     data["devices"][i]["label"] = deviceLabel(run, run.devices[i]);
+  for (size_t i = 0; i < run.judgement.findings.size(); ++i) {
+    data["findings"][i]["label"] = labelOf(run.judgement.findings[i]);
+    data["findings"][i]["extent"] = extentOf(run.judgement.findings[i], run);
+  }
+  data["tally"] = "In the way: " + countsByLabel(findingsInTheWay(run));
+  data["drivers"] = Json::array();
+  for (const DriverLine& line : driverLines(run)) data["drivers"].push_back({line.devices, line.driver});
   makePrintable(data);
   return pageWith("report.html", dump(data));
 }
 
 std::string pageWith(const char* pageName, const std::string& json) {
   std::string blank(embeddedFiles().at(pageName));
-  const std::string_view styleSlot = "/* page.css */";
-  blank.replace(blank.find(styleSlot), styleSlot.size(), embeddedFiles().at("page.css"));
+  for (const std::string shared : {"page.css", "page.js"}) {
+    const std::string comment = "/* " + shared + " */";
+    blank.replace(blank.find(comment), comment.size(), embeddedFiles().at(shared));
+  }
   const std::string_view slot = "RUN_JSON";
   const size_t slotAt = blank.find(slot);
   std::string page(blank.substr(0, slotAt));

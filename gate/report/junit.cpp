@@ -5,7 +5,9 @@
 #include <sstream>
 
 #include "core/system/text.hpp"
+#include "gate/report/advice.hpp"
 #include "gate/report/reports.hpp"
+#include "gate/report/wording.hpp"
 
 namespace clgate {
 namespace {
@@ -62,10 +64,10 @@ pugi::xml_node addSuite(pugi::xml_node root, const RunRecord& run, const std::st
 }
 
 void addDevice(pugi::xml_node root, const RunRecord& run, const DeviceRecord& device) {
-  std::map<std::string_view, const Finding*> findingOf;
+  std::map<std::string, const Finding*> findingOf;
   for (const Finding& finding : run.judgement.findings) {
-    if (finding.device != device.key) continue;
-    for (const std::string& id : finding.cases) findingOf.try_emplace(id, &finding);
+    auto cases = finding.casesByDevice();
+    for (const std::string& id : cases[device.key]) findingOf.try_emplace(id, &finding);
   }
   std::string label = deviceLabel(run, device);
   auto suite = addSuite(root, run, label);
@@ -87,7 +89,8 @@ void addVerdict(pugi::xml_node root, const RunRecord& run) {
   auto testCase = addTestCase(suite, "clgate.verdict", "verdict", 0);
   if (verdict != Verdict::approved) {
     const auto line = verdictLine(verdict, reason);
-    addResult(testCase, verdict == Verdict::blocked ? "failure" : "error", line, summaryText(run) + line);
+    addResult(testCase, verdict == Verdict::blocked ? "failure" : "error", line,
+              summaryText(run) + nextStepsText(run.next_steps) + line);
   }
   addCounts(suite, 0);
 }

@@ -8,23 +8,28 @@
 
 namespace clgate {
 
-std::string verdictLine(Verdict verdict, const std::string& reason) {
-  constexpr std::array kWords{"APPROVED", "BLOCKED", "NO VERDICT"};
-  std::string line = printable(reason);
-  std::ranges::replace(line, '\n', ' ');
-  return fmt::format("{}: {}", kWords.at(static_cast<size_t>(verdict)), line);
+const char* verdictWord(Verdict verdict) {
+  return std::array{"APPROVED", "BLOCKED", "NO VERDICT"}.at(static_cast<size_t>(verdict));
 }
 
-std::string deviceLabel(const RunRecord& run, const DeviceRecord& device) {
-  auto shown = firstLine(device.name, 80);
-  if (std::ranges::count(run.devices, device.name, &DeviceRecord::name) == 1) return shown;
-  const bool byAddress = std::ranges::count(run.devices, device.pci_address, &DeviceRecord::pci_address) == 1;
-  return fmt::format("{} [{}]", shown, firstLine(byAddress ? device.pci_address : device.key));
+std::string verdictLine(Verdict verdict, const std::string& reason) {
+  std::string line = printable(reason);
+  std::ranges::replace(line, '\n', ' ');
+  return fmt::format("{}: {}", verdictWord(verdict), line);
+}
+
+void writeMergedReports(const std::string& name, const std::string& json, const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) throw std::system_error(error, "cannot write the output folder " + folder.string());
+  writeAtomically(folder / (name + ".html"), pageWith((name + ".html").c_str(), json));
+  writeAtomically(folder / (name + ".json"), json);
 }
 
 void writeReports(const RunRecord& run, const fs::path& folder) {
   writeAtomically(folder / kReportFile, htmlText(run));
   writeAtomically(folder / kJunitFile, junitText(run));
+  writeAtomically(folder / kSummaryFile, markdownText(run));
   writeAtomically(folder / kMetricsFile, metricsText(run));
   writeAtomically(folder / kRunFile, runText(run));
 }

@@ -8,29 +8,21 @@
 namespace clgate::repro {
 namespace {
 
-std::string asGlob(const std::string& text) {
-  std::string pattern;
-  for (const char letter : text) {
-    if (std::string_view("*?[\\").find(letter) != std::string_view::npos) pattern += '\\';
-    pattern += letter;
-  }
-  return pattern;
-}
-
 std::string deviceOption(const RunRecord& run, const DeviceRecord& device) {
   return run.devices.size() + run.untested_devices.size() > 1 ? " --device " + shellWord(device.key) : "";
 }
 
 }  // namespace
 
-std::string Hints::commandFor(const Finding& finding) const {
-  if (folder.empty() || finding.effect != Verdict::blocked || finding.cases.empty()) return "";
-  const auto device = std::ranges::find(run->devices, finding.device, &DeviceRecord::key);
-  if (device == run->devices.end()) return "";
+std::string exampleCommand(const RunRecord& run, const Finding& finding, const std::string& place) {
+  if (finding.cases.empty()) return finding.capabilities.empty() ? "" : "clgate devices --json";
+  const auto device = std::ranges::find(run.devices, finding.device, &DeviceRecord::key);
+  if (device == run.devices.end()) return "";
   const auto record = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
-  if (record == device->cases.end() || !isFailure(record->outcome) || isCommandCase(record->id)) return "";
-  return fmt::format("clgate repro {} {}{} --out repro", shellWord(folder.string()), shellWord(record->id),
-                     run->devices.size() > 1 ? deviceOption(*run, *device) : "");
+  if (record == device->cases.end()) return "";
+  if (!isFailure(record->outcome) || isCommandCase(record->id)) return rerunCommand(run, *device, *record);
+  return fmt::format("clgate repro {} {}{} --out repro", shellWord(place), shellWord(record->id),
+                     run.devices.size() > 1 ? deviceOption(run, *device) : "");
 }
 
 std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const CaseRecord& record) {
@@ -41,6 +33,19 @@ std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const
   if (isUserCase(record.id)) command += " --cases " + shellWord(run.selection.cases);
   if (!run.baseline.empty()) command += " --baseline " + shellWord(run.baseline);
   return command;
+}
+
+std::string gateCommand(const Selection& selection, const std::string& baseline) {
+  return (selection.fuzzed ? "clgate fuzz" : "clgate run") +
+         option("--tier", selection.tier == Tier::gate ? "" : name(selection.tier)) +
+         option("--filter", selection.filter == "*" ? "" : selection.filter) +
+         option("--device", selection.device == "*" ? "" : selection.device) +
+         option("--cases", selection.cases) + (selection.exhaustive ? " --exhaustive" : "") +
+         option("--baseline", baseline);
+}
+
+std::string option(const char* flag, const std::string& value) {
+  return value.empty() ? "" : fmt::format(" {} {}", flag, shellWord(value));
 }
 
 std::string shellWord(const std::string& text) {

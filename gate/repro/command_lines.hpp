@@ -1,22 +1,21 @@
 // Commands for the user to paste into a shell.
 #pragma once
 
-#include <filesystem>
-
 #include "core/records/run_record.hpp"
 
 namespace clgate::repro {
 
-// The `clgate repro` line under a finding of the summary.
-struct Hints {
-  const RunRecord* run = nullptr;
-  std::filesystem::path folder;
+// Shows the finding's example again; empty where it has none. `place` holds the run.
+std::string exampleCommand(const RunRecord& run, const Finding& finding, const std::string& place);
 
-  // Empty without a folder, and for a finding that does not block or has no case that failed.
-  std::string commandFor(const Finding& finding) const;
-};
-
+// Runs one case, and excuses nothing.
 std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const CaseRecord& record);
+
+// Runs that selection. `baseline` may be empty.
+std::string gateCommand(const Selection& selection, const std::string& baseline);
+
+// " --flag value", or nothing for an empty value.
+std::string option(const char* flag, const std::string& value);
 
 // Quoted where a shell would make anything else of it.
 std::string shellWord(const std::string& text);

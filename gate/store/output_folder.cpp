@@ -6,14 +6,17 @@
 #include <unistd.h>
 
 #include <fmt/ranges.h>
+#include <iostream>
 #include "core/system/text.hpp"
+#include "gate/store/gzip.hpp"
 #include "gate/store/recordings.hpp"
 #include "gate/store/run_file.hpp"
 
 namespace clgate {
 namespace {
 
-constexpr std::array kBesideRunFile{kJunitFile, kReportFile, kMetricsFile, kLogFile, kPrivateLogFile};
+constexpr std::array kBesideRunFile{kJunitFile,   kReportFile, kSummaryFile,
+                                    kMetricsFile, kLogFile,    kPrivateLogFile};
 
 bool isTaken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
@@ -30,6 +33,17 @@ fs::path createNewFolder(const fs::path& wanted) {
   for (int attempt = 2; !createFolder(folder); ++attempt)
     folder = fmt::format("{}-{}", wanted.string(), attempt);
   return folder;
+}
+
+// Recorded outputs stay as they are: runs share them through hard links.
+void compressFilesIn(const fs::path& archive) try {
+  for (const fs::directory_entry& entry :
+       std::vector<fs::directory_entry>(fs::directory_iterator(archive), {})) {
+    if (fs::is_regular_file(entry.symlink_status())) compressFile(entry);
+  }
+} catch (const std::system_error& error) {
+  // The run is whole and opens all the same.
+  std::cerr << "the earlier run stays uncompressed: " << printable(error.what()) << "\n";
 }
 
 // These are left by a clgate that was killed as it wrote.
@@ -85,7 +99,7 @@ void OutputFolder::archiveEarlierRun(Use use) const {
   }
   std::erase_if(earlier.started, [](unsigned char letter) { return std::isalnum(letter) == 0; });
   const fs::path archive =
-      createNewFolder(path_ / "earlier" / (earlier.started.empty() ? "run" : earlier.started));
+      createNewFolder(path_ / kEarlierFolder / (earlier.started.empty() ? "run" : earlier.started));
   copyRecordings(earlier, path_, archive);
   // A baseline stays in place until the new one replaces it, so that no reader finds the folder empty.
   if (use == Use::baseline) {
@@ -96,6 +110,7 @@ void OutputFolder::archiveEarlierRun(Use use) const {
   for (const char* file : kBesideRunFile) {
     if (isTaken(path_ / file)) fs::rename(path_ / file, archive / file);
   }
+  compressFilesIn(archive);
 }
 
 }  // namespace clgate

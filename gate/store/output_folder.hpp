@@ -6,13 +6,15 @@ namespace clgate {
 
 inline constexpr const char* kJunitFile = "junit.xml";
 inline constexpr const char* kReportFile = "report.html";
+inline constexpr const char* kSummaryFile = "summary.md";
 inline constexpr const char* kMetricsFile = "metrics.prom";
 inline constexpr const char* kLogFile = "clgate.log";
 // Hidden, so that globs and CI servers' uploads pass it over.
 inline constexpr const char* kPrivateLogFile = ".private.log";
+inline constexpr const char* kEarlierFolder = "earlier";
 
 // A folder that this process alone writes a run into. The files of an earlier run there go to
-// earlier/<its start>/; a file of another program's that has one of our names is an error.
+// earlier/<its start>/, compressed; a file of another program's that has one of our names is an error.
 class OutputFolder {
  public:
   enum class Use { run, baseline };

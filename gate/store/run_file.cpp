@@ -7,7 +7,10 @@
 
 #include "core/records/json.hpp"
 #include "core/system/text.hpp"
+#include "gate/store/findings_without_impact.hpp"
+#include "gate/store/gzip.hpp"
 #include "gate/store/sizes_in_messages.hpp"
+#include "gate/verdict/finding_list.hpp"
 
 namespace clgate {
 namespace {
@@ -68,7 +71,12 @@ void makeKeysDistinct(std::vector<DeviceRecord>& devices) {
 
 }  // namespace
 
-fs::path runFileOf(const fs::path& place) { return fs::is_directory(place) ? place / kRunFile : place; }
+fs::path runFileOf(const fs::path& place) {
+  std::error_code absent;
+  const fs::path file = fs::is_directory(place, absent) ? place / kRunFile : place;
+  const fs::path compressed = file.string() + kGzipEnding;
+  return !fs::exists(file, absent) && fs::exists(compressed, absent) ? compressed : file;
+}
 
 void checkRunFormat(const Json& json) {
   if (!json.contains("format") || !json["format"].is_number_integer() || json["format"] < 1 ||
@@ -83,14 +91,14 @@ void checkRunFormat(const Json& json) {
 
 void checkIsNotBaseline(const fs::path& out, const fs::path& baseline) {
   std::error_code absent;
-  if (!out.empty() && fs::equivalent(runFileOf(baseline), out / kRunFile, absent)) {
+  if (!out.empty() && fs::equivalent(runFileOf(baseline), runFileOf(out), absent)) {
     throw std::runtime_error(out.string() + " holds the baseline; give another --out");
   }
 }
 
 RunRecord loadRun(const fs::path& place) {
   const fs::path file = runFileOf(place);
-  const std::string text = readFile(file, kMostRunMegabytes);
+  const std::string text = GzipReader(file, kMostRunMegabytes).readAll();
   try {
     ShapeCheck shape;
     Json::sax_parse(text, static_cast<nlohmann::json_sax<Json>*>(&shape));
@@ -100,6 +108,8 @@ RunRecord loadRun(const fs::path& place) {
     std::ranges::for_each(run.devices, checkCases);
     makeKeysDistinct(run.devices);
     for (DeviceRecord& device : run.devices) std::ranges::for_each(device.cases, readSizesFromMessage);
+    if (!run.judgement.findings.empty() && !json["findings"][0].contains("impact")) completeFindings(run);
+    sortFindings(run.judgement.findings);
     return run;
   } catch (const std::invalid_argument& error) {
     throw std::runtime_error(fmt::format("cannot use {}: {}", file.string(), error.what()));

@@ -10,7 +10,7 @@ inline constexpr size_t kMostRunMegabytes = 256;
 inline constexpr size_t kMostRunDepth = 32;
 inline constexpr size_t kMostRunKeys = 1000;
 
-// The run.json of an output folder, or else `place` itself.
+// The run.json of an output folder, or else `place` itself; with .gz, where only that is there.
 fs::path runFileOf(const fs::path& place);
 
 // Throws std::invalid_argument where the document is no run, or is in a newer format.

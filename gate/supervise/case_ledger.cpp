@@ -73,7 +73,8 @@ bool CaseLedger::blocks(const CaseRecord& record) const {
 bool CaseLedger::isNewFailure(const CaseRecord& record) const {
   if (!isFailure(record.outcome)) return false;
   const FindingKind kind = rule(record)->kind;
-  return kind != FindingKind::known && kind != FindingKind::unchanged && kind != FindingKind::waived;
+  return kind != FindingKind::known && kind != FindingKind::unchanged && kind != FindingKind::waived &&
+         kind != FindingKind::improved;
 }
 
 bool CaseLedger::needsRetries(const CaseRecord& record) {

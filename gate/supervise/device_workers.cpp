@@ -1,6 +1,6 @@
 #include "gate/supervise/device_workers.hpp"
 
-#include "gate/report/reports.hpp"
+#include "gate/report/wording.hpp"
 
 namespace clgate {
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <functional>
 
+#include "core/system/text.hpp"
+
 namespace clgate {
 namespace {
 
@@ -41,7 +43,8 @@ void addNumbers(const char* kind, const Numbers& before, const Numbers& now, dou
     const double least = leastShare(limit);
     if (is < was && least < 1 && static_cast<double>(is) >= std::floor(least * static_cast<double>(was)))
       continue;
-    (is < was ? changes.lost : changes.gained).push_back({kind, limit, fmt::format(" {} -> {}", was, is)});
+    (is < was ? changes.lost : changes.gained)
+        .push_back({kind, limit, fmt::format(" {} -> {}", was, is), is});
   }
 }
 
@@ -50,6 +53,18 @@ double shareOf(uint64_t now, uint64_t before) {
 }
 
 }  // namespace
+
+std::string causeOfLoss(const std::vector<CapabilityChange>& losses) {
+  constexpr size_t kMostNamed = 4;
+  std::vector<std::string> names;
+  for (const CapabilityChange& loss : losses) {
+    if (std::ranges::count(names, loss.name + loss.values) == 0) names.push_back(loss.name + loss.values);
+  }
+  const size_t count = names.size();
+  names.resize(std::min(count, kMostNamed));
+  return std::string(losses.front().values.empty() ? kNoLongerOffered : "a limit has shrunk: ") +
+         someOf(names, count);
+}
 
 HostShares hostSharesOf(const Host& before, const Host& now) {
   // Release 0.1.0 did not store it, so all may have been free.

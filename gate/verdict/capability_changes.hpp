@@ -13,9 +13,17 @@ struct CapabilityChange {
   std::string name;
   // " 4096 -> 1024", for a number.
   std::string values;
+  // What that number is now.
+  uint64_t number = 0;
 
   std::string text() const { return kind + "/" + name + values; }
 };
+
+// Starts the cause of a loss.
+inline constexpr std::string_view kNoLongerOffered = "no longer offered: ";
+
+// Of losses that are one: a feature under several names, or a limit.
+std::string causeOfLoss(const std::vector<CapabilityChange>& losses);
 
 struct CapabilityChanges {
   std::vector<CapabilityChange> gained;

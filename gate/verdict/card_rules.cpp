@@ -10,8 +10,6 @@ namespace {
 
 using Readings = std::span<const CardReading>;
 
-// For waivers. No case has this id.
-constexpr const char* kErrorsSubject = "card/errors";
 // Of the time between two readings.
 constexpr double kLeastThrottledShare = 0.1;
 constexpr double kLeastBusyPercent = 10;
@@ -119,7 +117,7 @@ std::vector<Ruling> ruleOnErrors(const JudgingBasis& basis) {
         during > 0 ? "if errors come back, have it replaced" : "if no more come, accept that run");
     return {unlessWaived({FindingKind::faulty_card, Verdict::blocked,
                           "the card is the suspect: it has new uncorrected memory errors", nullptr, detail},
-                         kErrorsSubject, basis)};
+                         {.id = kCardErrorsId}, basis)};
   }
   const double old = mostOf(now, card::kUncorrected);
   if (old == 0) return {};

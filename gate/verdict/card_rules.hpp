@@ -5,6 +5,9 @@
 
 namespace clgate {
 
+// For waivers. No case has this id.
+inline constexpr const char* kCardErrorsId = "card/errors";
+
 // The detail of each gives the figures, and then the next step.
 std::vector<Ruling> ruleOnCard(const JudgingBasis& basis);
 

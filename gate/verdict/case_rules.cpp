@@ -2,9 +2,11 @@
 
 #include "core/records/lack.hpp"
 #include "core/records/user_cases.hpp"
-#include "core/system/text.hpp"
+#include "gate/verdict/capability_changes.hpp"
 #include "gate/verdict/card_rules.hpp"
+#include "gate/verdict/causes.hpp"
 #include "gate/verdict/failure_change.hpp"
+#include "gate/verdict/impact.hpp"
 
 namespace clgate {
 namespace {
@@ -14,20 +16,10 @@ using enum FindingKind;
 bool passed(const CaseRecord* record) { return record != nullptr && record->outcome == Outcome::pass; }
 bool hasFailed(const CaseRecord* record) { return record != nullptr && isFailure(record->outcome); }
 
-std::string causeOf(const CaseRecord& record) {
-  if (!record.cause.empty()) return record.cause;
-  return record.message.empty() ? name(record.outcome) : firstLine(record.message);
-}
-
 Ruling blocks(FindingKind kind, std::string cause) { return {kind, Verdict::blocked, std::move(cause)}; }
 
 bool mostlyFails(const CaseRecord& record) {
   return 2 * std::ranges::count_if(record.tries, isFailure) > std::ssize(record.tries);
-}
-
-bool hung(const CaseRecord* record) {
-  return record != nullptr &&
-         (record->outcome == Outcome::timeout || std::ranges::count(record->tries, Outcome::timeout) > 0);
 }
 
 Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, const Ruling& excused,
@@ -35,9 +27,16 @@ Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, cons
   using Change = FailureChange::Kind;
   const auto [change, figures] =
       similarity.sameDriver && varies(now, before) ? FailureChange{} : changeOf(now, before, similarity);
-  if (change == Change::other) return blocks(changed, causeOf(now));
+  if (change == Change::other) {
+    return hasImproved(now, before) ? Ruling{improved, excused.effect, causeOf(now, &before)}
+                                    : blocks(changed, causeOf(now, &before));
+  }
   if (change == Change::grown)
-    return {changed, Verdict::blocked, "the failure has grown: " + causeOf(now), nullptr, figures};
+    return {.kind = changed,
+            .effect = Verdict::blocked,
+            .cause = causeOf(now),
+            .detail = figures,
+            .hasGrown = true};
   if (change == Change::perhapsGrown) {
     return {incomparable, Verdict::none,
             "a failure may have grown, and the baseline lacks its size: record it again with this clgate",
@@ -89,11 +88,12 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
   // With an unchanged driver, it is a card's compute mode that keeps a second process out.
   if (before != nullptr && !(isProcessCase(now.id) && basis.similarity.sameDriver)) {
     for (const std::string& behaviour : before->shows) {
-      if (std::ranges::count(now.shows, behaviour) == 0) return blocks(lost, behaviour);
+      if (std::ranges::count(now.shows, behaviour) == 0)
+        return blocks(lost, std::string(kNoLongerOffered) + behaviour);
     }
   }
   // Release 0.1.0 stored a pass for a case that hung once.
-  if (hung(&now) && (basis.policy.strict || !basis.similarity.sameDriver))
+  if (hasHung(now) && (basis.policy.strict || !basis.similarity.sameDriver))
     return blocks(intermittent, "a timeout");
   if (hasFailed(before) && !isIntermittent(*before))
     return Ruling{fixed, Verdict::approved, isUserCase(now.id) ? "your case" : causeOf(*before)};
@@ -102,18 +102,45 @@ std::optional<Ruling> ruleOnPass(const CaseRecord& now, const CaseRecord* before
 
 Ruling ruleOnLoss(const CaseRecord& now, const BaselineSimilarity& similarity) {
   const HostLack* lack = hostLackOf(now.cause);
-  if (lack == nullptr) return blocks(lost, causeOf(now));
+  if (lack == nullptr) return blocks(lost, std::string(kNoLongerOffered) + causeOf(now));
   return {not_run, lack->withholdsApproval && !similarity.sameDriver ? Verdict::none : Verdict::approved,
           lack->loss};
 }
 
 }  // namespace
 
-Ruling unlessWaived(Ruling ruling, const std::string& id, const JudgingBasis& basis) {
-  if (isHealthCase(id) || ruling.kind == fixed) return ruling;
-  const Waiver* waiver = basis.policy.waiverFor(basis.device, &Waiver::cases, id);
-  return waiver == nullptr ? ruling
-                           : Ruling{waived, Verdict::approved, waiver->reason, waiver, ruling.detail};
+Ruling waivedBy(const Waiver& waiver, const Ruling& ruling) {
+  return {.kind = waived,
+          .effect = Verdict::approved,
+          .cause = waiver.reason,
+          .waiver = &waiver,
+          .detail = ruling.detail,
+          .waivedKind = ruling.kind};
+}
+
+std::vector<std::string> signaturesToWaive(FindingKind kind, const std::string& cause,
+                                           const CaseRecord& record) {
+  // One case can leak several things, and drift in several ranges.
+  if (kind == leaking || kind == drifted) return {name(kind) + ": " + cause};
+  if (!isFailure(record.outcome) && !hasHung(record)) return {name(kind)};
+  std::vector<std::string> signatures = record.signatures;
+  if (record.outcome != Outcome::timeout && hasHung(record)) signatures.emplace_back("timeout on one try");
+  if (signatures.empty()) signatures.push_back(name(record.outcome));
+  return signatures;
+}
+
+Ruling unlessWaived(Ruling ruling, const CaseRecord& record, const JudgingBasis& basis) {
+  if (isHealthCase(record.id) || ruling.kind == fixed) return ruling;
+  const Waiver* found = basis.policy.waiverFor(basis.device, [&](const Waiver& waiver) {
+    const auto isWithin = [&](const std::string& signature) {
+      return (waiver.bounds.signatures.empty() || anyGlobMatches(waiver.bounds.signatures, signature)) &&
+             waiver.bounds.excess(record, signature).empty();
+    };
+    const auto most = ruling.kind == leaking ? waiver.mostLeak : waiver.mostSlowdown;
+    return anyGlobMatches(waiver.cases, record.id) && (!most || ruling.figure <= most) &&
+           std::ranges::all_of(signaturesToWaive(ruling.kind, ruling.cause, record), isWithin);
+  });
+  return found == nullptr ? ruling : waivedBy(*found, ruling);
 }
 
 bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before,
@@ -131,8 +158,8 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
   if (isFailure(now.outcome)) {
     ruling = ruleOnFailure(now, before, basis);
     // The outcome is another try's failure, and what excuses that failure does not excuse a hang.
-    if (ruling->effect != Verdict::blocked && now.outcome != Outcome::timeout && hung(&now) &&
-        !hung(before) && !basis.similarity.sameDriver)
+    if (ruling->effect != Verdict::blocked && now.outcome != Outcome::timeout && hasHung(now) &&
+        (before == nullptr || !hasHung(*before)) && !basis.similarity.sameDriver)
       ruling = blocks(intermittent, "a timeout");
   } else if (now.outcome == Outcome::pass) {
     ruling = ruleOnPass(now, before, basis);
@@ -144,11 +171,11 @@ std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before
               "the screen of a sweep is unsound, and the baseline does not show that it was before"};
   }
   if (!ruling) return std::nullopt;
-  return unlessWaived(*ruling, now.id, basis);
+  return unlessWaived(*ruling, now, basis);
 }
 
 Ruling ruleOnMissingCase(const std::string& id, const JudgingBasis& basis) {
-  return unlessWaived(blocks(lost, "cases that passed in the baseline"), id, basis);
+  return unlessWaived(blocks(lost, "cases that passed in the baseline"), {.id = id}, basis);
 }
 
 CaseIndex::CaseIndex(const DeviceRecord* device) {

@@ -17,6 +17,12 @@ struct Ruling {
   const Waiver* waiver = nullptr;
   // Figures, where the case's message is not all. A cause has none, so that it is the same on every machine.
   std::string detail;
+  // As Finding::figure.
+  std::optional<double> figure;
+  // The baseline has this failure, and a smaller one.
+  bool hasGrown = false;
+  // What it was before a waiver lifted it.
+  std::optional<FindingKind> waivedKind;
 };
 
 // What the cases of one device are judged by.
@@ -48,6 +54,12 @@ class CaseIndex {
   std::unordered_map<std::string_view, const CaseRecord*> byId_;
 };
 
-Ruling unlessWaived(Ruling ruling, const std::string& id, const JudgingBasis& basis);
+Ruling waivedBy(const Waiver& waiver, const Ruling& ruling);
+// Where the run lacks the case, a record with its id alone will do.
+Ruling unlessWaived(Ruling ruling, const CaseRecord& record, const JudgingBasis& basis);
+
+// What a waiver's `signatures` must match to lift such a finding: those of the failure, or else its label.
+std::vector<std::string> signaturesToWaive(FindingKind kind, const std::string& cause,
+                                           const CaseRecord& record);
 
 }  // namespace clgate

@@ -63,7 +63,7 @@ std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* befor
     return unlessWaived(
         {FindingKind::incomparable, Verdict::none,
          "the policy asks for the same bits, and the baseline lacks the sweep: record it again"},
-        now.id, basis);
+        now, basis);
   }
   // The failure says more.
   if (before->outcome == Outcome::pass && isFailure(now.outcome) && !mustBeTheSame) return std::nullopt;
@@ -74,7 +74,7 @@ std::optional<Ruling> ruleOnDrift(const CaseRecord& now, const CaseRecord* befor
                       fmt::format("{} changed{}, for arguments from {}", functionOf(now.id),
                                   isWithinBound ? " within its bound" : "", ranges),
                       nullptr, worstErrors(*now.accuracy, *before->accuracy)};
-  return mustBeTheSame ? unlessWaived(ruling, now.id, basis) : ruling;
+  return mustBeTheSame ? unlessWaived(ruling, now, basis) : ruling;
 }
 
 std::vector<Ruling> ruleOnUnsweptBits(const JudgingBasis& basis) {

@@ -76,8 +76,8 @@ std::vector<Ruling> ruleOnSetUp(const RunRecord& run, const Policy& policy) {
   for (const Diagnosis& found : run.doctor) {
     if (!found.keepsADeviceAway()) continue;
     if (const Waiver* waiver = policy.waiverForSetUp(found.title)) {
-      rulings.push_back({FindingKind::waived, Verdict::approved,
-                         fmt::format("{}: {}", waiver->reason, found.title), waiver});
+      rulings.push_back(waivedBy(*waiver, {FindingKind::unhealthy}));
+      rulings.back().cause += ": " + found.title;
     } else {
       rulings.push_back({FindingKind::unhealthy, Verdict::blocked, found.title, nullptr,
                          fmt::format("{}", fmt::join(found.observed, "\n"))});

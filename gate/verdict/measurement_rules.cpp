@@ -81,12 +81,12 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
                                    changeText(unitOf(now), earlier, later), ratio);
   const Noise noise = noiseBetween(now, before, basis.similarity, policy.blockingSlowdown);
   const auto unjudged = [&](const std::string& why, Verdict effect, bool repeats) {
-    return MeasuredRuling{{noisy, effect, "speed is not judged: " + why, nullptr, figures}, repeats};
+    return MeasuredRuling{{noisy, effect, "speed is not judged: " + why, nullptr, figures, ratio}, repeats};
   };
   const std::string hindrance = hindranceOf(basis, now.id);
   if (ratio >= limit && !hindrance.empty()) return unjudged(hindrance, Verdict::none, true);
   if (later >= limit * noise.factor * earlier + noise.seconds)
-    return MeasuredRuling{{slower, Verdict::blocked, subjectOf(now), nullptr, figures}, true};
+    return MeasuredRuling{{slower, Verdict::blocked, subjectOf(now), nullptr, figures, ratio}, true};
   if (ratio >= limit) {
     const bool isDoubted = basis.similarity.sameDriver && ratio < kMostDoubtedSlowdown;
     return unjudged(noise.why, isDoubted ? Verdict::approved : Verdict::none, true);
@@ -127,7 +127,8 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
     if (!earlier.empty() && steady >= least + 2 * std::max(0.0, quantile(earlier, 0.75))) {
       const auto both = fmt::format("{}, and {:.4g} in the baseline", figures, median(earlier) / cycles);
       if (steady > quantile(earlier, 1))
-        return MeasuredRuling{{FindingKind::leaking, Verdict::blocked, cause, nullptr, both}, true};
+        return MeasuredRuling{
+            {FindingKind::leaking, Verdict::blocked, cause, nullptr, both, median(later) / cycles}, true};
       const Verdict effect = basis.similarity.sameDriver ? Verdict::approved : Verdict::none;
       shown = {{FindingKind::noisy, effect, "a leak is not judged: the baseline grew as fast in one window",
                 nullptr, both},
@@ -184,7 +185,7 @@ std::optional<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const Ca
     found = isUserCase(now.id) ? ruleOnUserSpeed(now, before, basis) : ruleOnSpeed(now, before, basis);
   }
   if (found && found->ruling.effect != Verdict::approved) {
-    found->ruling = unlessWaived(found->ruling, now.id, basis);
+    found->ruling = unlessWaived(found->ruling, now, basis);
     if (found->ruling.waiver != nullptr) found->isWorthRepeating = false;
   }
   return found;

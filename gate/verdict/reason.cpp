@@ -29,7 +29,7 @@ std::string scope(const RunRecord& run) {
   return text;
 }
 
-std::string approval(const RunRecord& run, bool hasBaseline) {
+std::string approval(const RunRecord& run, const Judgement& judgement, bool hasBaseline) {
   size_t passed = 0;
   size_t excused = 0;
   size_t unsupported = 0;
@@ -38,26 +38,32 @@ std::string approval(const RunRecord& run, bool hasBaseline) {
     excused += std::ranges::count_if(device.cases, isFailure, &CaseRecord::outcome);
     unsupported += std::ranges::count(device.cases, Outcome::unsupported, &CaseRecord::outcome);
   }
-  return fmt::format("{}{} passed, {} excused, {} unsupported", hasBaseline ? "no regression, " : "", passed,
+  const bool hasWaived = std::ranges::count(judgement.findings, FindingKind::waived, &Finding::kind) > 0;
+  const char* compared = hasWaived ? "no regression but what is waived, " : "no regression, ";
+  return fmt::format("{}{} passed, {} excused, {} unsupported", hasBaseline ? compared : "", passed,
                      counted(excused, "failure"), unsupported);
 }
 
 }  // namespace
 
+std::string labelOf(const Finding& finding) {
+  using enum FindingKind;
+  const bool isOfCases = finding.kind >= regressed && finding.kind != leaking && finding.kind != drifted;
+  return spaced(isOfCases && finding.impact != Impact::none ? name(finding.impact) : name(finding.kind));
+}
+
 std::string mainReason(const RunRecord& run, const Judgement& judgement, bool hasBaseline) {
   std::string why = "the run was interrupted";
   if (judgement.verdict == Verdict::approved) {
-    why = approval(run, hasBaseline);
+    why = approval(run, judgement, hasBaseline);
   } else if (!run.interrupted) {
     const auto& findings = judgement.findings;
     why = firstLine(std::ranges::find(findings, judgement.verdict, &Finding::effect)->cause, 160);
     const size_t others = std::ranges::count(findings, judgement.verdict, &Finding::effect) - 1;
-    // The causes of the other kinds of finding need no label.
-    using enum FindingKind;
-    const FindingKind kind = findings.front().kind;
-    if (kind == regressed || kind == changed || kind == intermittent || kind == lost || kind == slower ||
-        kind == drifted)
-      why = name(kind) + ": " + why;
+    // What is wrong with the machine needs no label.
+    if (const Finding& worst = findings.front();
+        worst.impact != Impact::none && worst.kind >= FindingKind::regressed)
+      why = labelOf(worst) + ": " + why;
     if (others > 0) why += ", and " + counted(others, "more reason");
   }
   return why + "; " + scope(run);

@@ -6,6 +6,9 @@
 
 namespace clgate {
 
+// In lower case: its impact, or its kind where that says more.
+std::string labelOf(const Finding& finding);
+
 // One line: why, on which devices, and how narrow the run was. The findings must be in order.
 std::string mainReason(const RunRecord& run, const Judgement& judgement, bool hasBaseline);
 

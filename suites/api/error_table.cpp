@@ -32,7 +32,8 @@ Call callWithinLimit(const ErrorRow& row, const std::shared_ptr<ValidObjects>& o
   caller.detach();
   abandon(
       {.message = fmt::format("{} did not return, expected {}", row.function, describeCode(row.codes.all[0])),
-       .signature = fmt::format("{}: did not return", row.function)});
+       .signature = fmt::format("{}: did not return", row.function),
+       .cause = "a call does not return for " + row.name.substr(row.name.find('/') + 1)});
 }
 
 void releaseResult(const CallValue& result) {

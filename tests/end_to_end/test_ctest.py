@@ -1,5 +1,7 @@
 """The ways in beside `clgate run`: ctest, and the GoogleTest program alone."""
 
+import json
+
 from conftest import BUILD, PROJECT
 
 
@@ -26,6 +28,25 @@ def test_entries_follow_the_devices_that_are_there_now(machine):
     (machine.vendors / "faulty.icd").unlink()
     for label in ("smoke", "gate", "nightly"):
         assert ctest(machine, "-L", label).status != 0
+
+
+def test_a_baseline_a_policy_and_cases_give_the_verdict_of_run(machine):
+    (machine.folder / "my cases; 1").symlink_to(PROJECT / "examples/pipeline")
+    machine.accepted("--tier", "smoke", "--cases", "my cases; 1", only=None)
+    machine.write("site.toml", '[[waiver]]\ncases = ["kernel/*"]\nreason = "Not used"\n')
+    machine.variables.update(PWD=str(machine.folder), CLGATE_BASELINE="baseline", CLGATE_CASES="my cases; 1")
+    options = ["--tier", "smoke", "--baseline", "baseline", "--cases", "my cases; 1"]
+    verdicts = []
+    for fault in ("without_extension=cl_khr_fp64", "wrong_value"):
+        passed = ctest(machine, "-L", "smoke", fault=fault).status == 0
+        saved = json.loads((machine.folder / "runs/smoke/verdict/run.json").read_text())
+        assert saved["reason"] == machine.run(*options, fault=fault).run["reason"]
+        verdicts.append((passed, saved["verdict"], "policy" in saved))
+        machine.variables["CLGATE_POLICY"] = "site.toml"
+        options += ["--policy", "site.toml"]
+    assert verdicts == [(False, "blocked", False), (True, "approved", True)]
+    machine.variables["CLGATE_BASELINE"] = ""
+    assert "CLGATE_BASELINE is set, and empty" in ctest(machine, "-L", "smoke").stderr
 
 
 def test_the_suite_runs_alone(machine):

@@ -101,11 +101,33 @@ def test_a_drivers_bytes_stay_text(runs, machine):
     assert "broken: compiler" in page[3] and MARKUP in page[3]
 
 
-def test_the_page_shows_the_regression_and_the_change(runs, tmp_path):
-    script = "return ['verdict', 'findings', 'changes', 'matrix'].map((id) => byId(id).innerText);"
-    verdict, findings, changes, matrix = in_browser(runs["regressed"].out / "report.html", tmp_path, script)
-    assert verdict.startswith("BLOCKED") and "regressed" in findings and "[6] is 6.0000005" in findings
-    assert "\u2192 99" in changes and "0 / 1" in matrix
+def test_the_summary_keeps_a_drivers_text_in_code_spans(machine):
+    hostile = "`` @all <!channel> [x](http://x) ![y](z) *bold* | # " + MARKUP
+    result = machine.run(
+        "--host-name", hostile, only=ONE_CASE, fault=f"device_name={hostile},build_log=error: {hostile}"
+    )
+    summary = (result.out / "summary.md").read_text()
+    outside = re.sub("`[^`\n]+`", "", summary)
+    assert summary.startswith("### clgate: BLOCKED") and "@all" in summary and len(summary) < 4000
+    assert not re.search(r"[`@\[|]", outside) and "<" not in summary
+
+
+def test_compare_writes_the_reports_of_run(runs, machine):
+    result = machine.clgate("compare", runs["good"].out, runs["regressed"].out, "--out", "out")
+    names = [{file.name for file in out.iterdir()} for out in (runs["regressed"].out, machine.folder / "out")]
+    assert result.status == BLOCKED and names[0] - names[1] == {"clgate.log"} and "summary.md" in names[1]
+
+
+def test_the_first_screen_has_the_verdict_and_a_click_shows_details(runs, tmp_path):
+    script = """
+        const texts = () => ['verdict', 'findings', 'matrix'].map((id) => byId(id).innerText);
+        const [first, finding] = [texts(), document.querySelector('.finding summary')];
+        finding.click();
+        return [...first, texts()[1], finding.getBoundingClientRect().bottom < innerHeight];"""
+    verdict, findings, matrix, opened, is_in_view = in_browser(runs["regressed"].out / "report.html", tmp_path, script)
+    assert verdict.startswith("BLOCKED") and "\u2192 99" in verdict and "clgate waive" in verdict
+    assert findings.startswith("Wrong results") and "[6] is" not in findings and is_in_view
+    assert "[6] is 6.0000005" in opened and "clgate repro" in opened and "0 / 1" in matrix
 
 
 def test_the_page_shows_accuracy_and_the_cards_evidence(runs, tmp_path):

@@ -7,6 +7,7 @@
 #include "gate/fleet/age.hpp"
 #include "gate/fleet/hosts.hpp"
 #include "gate/fleet/reports.hpp"
+#include "tests/unit/runs.hpp"
 
 namespace clgate::fleet {
 namespace {
@@ -21,10 +22,10 @@ Outline machineWith(const std::string& cards, const std::string& driver = "1.0")
   Outline run{.verdict = Verdict::approved, .finished = true, .started = kNoon, .selection = "gate tier"};
   for (const char card : cards) {
     const std::string key = std::to_string(run.cards.size());
-    run.cards.push_back({.key = key, .name = "Card", .driver = driver, .pciAddress = "pci" + key});
+    run.cards.push_back({{.key = key, .name = "Card", .driver_version = driver, .pci_address = "pci" + key}});
     if (card != 'x') continue;
     run.verdict = Verdict::blocked;
-    run.findings.push_back({"regressed", Verdict::blocked, key, "wrong values"});
+    run.findings.push_back({"regressed", Verdict::blocked, {key}, "wrong values"});
   }
   return run;
 }
@@ -67,8 +68,53 @@ TEST(FleetScope, AnUnfinishedRunClearsNoDriver) {
 TEST(FleetScope, AMachinesOwnFindingIsSetAgainstTheWholeFleet) {
   std::vector runs{machineWith("."), machineWith(".", "2.0"), machineWith("")};
   runs[2].verdict = Verdict::blocked;
-  runs[2].findings = {{"no_device", Verdict::blocked, "", "no device"}};
+  runs[2].findings = {{"no_device", Verdict::blocked, {""}, "no device"}};
   EXPECT_THAT(merged(runs).reason, HasSubstr("(n2): no device, on this one machine of 3"));
+}
+
+// Each card has one case, and no run has a finding: its own baseline excuses whatever it does.
+Fleet withCases(const std::vector<CaseRecord>& cases) {
+  std::vector<Outline> runs;
+  for (const CaseRecord& record : cases) runs.emplace_back(machineWith(".")).cards[0].device.cases = {record};
+  return merged(runs);
+}
+
+std::string oddCardsIn(const std::vector<CaseRecord>& cases) {
+  const Fleet fleet = withCases(cases);
+  std::string text;
+  for (const OddCard& odd : fleet.oddCards)
+    text += placeText(fleet, odd.place) + " " + (odd.results.empty() ? odd.speed : odd.results).at(0);
+  return text;
+}
+
+TEST(FleetPeers, NameTheCardWhoseResultsDiffer) {
+  const CaseRecord good = sampleCase(pass);
+  const CaseRecord bad = sampleCase(fail);
+  EXPECT_EQ(oddCardsIn({good, bad, good}), "n1 fails where the others pass: kernel/sum/source");
+  EXPECT_EQ(oddCardsIn({bad, good}), "n0 fails where the others pass: kernel/sum/source");
+  EXPECT_EQ(oddCardsIn({good, bad, good, bad}), "");
+  EXPECT_EQ(oddCardsIn({bad, bad, bad}), "");
+  EXPECT_THAT(fleetText(withCases({bad, bad, bad})), HasSubstr("all fail the same 1 case"));
+
+  CaseRecord byChance = bad;
+  byChance.known_issue.intermittent = true;
+  EXPECT_EQ(oddCardsIn({good, byChance, good}), "");
+
+  std::vector swept(3, good);
+  for (CaseRecord& record : swept) record.accuracy = {.digests = &record == &swept[2] ? "b" : "a"};
+  EXPECT_EQ(oddCardsIn(swept), "n2 computes other bits than the others in kernel/sum/source");
+}
+
+TEST(FleetPeers, NameTheCardThatIsSlowerBeyondTheOthersSpread) {
+  const auto times = [](const std::vector<double>& all) {
+    std::vector<CaseRecord> cases(all.size());
+    std::ranges::transform(all, cases.begin(), timedAt);
+    return oddCardsIn(cases);
+  };
+  EXPECT_EQ(times({1, 1.02, 1.6, 0.98}), "n2 takes 1.6 times as long as the others in speed/launch_latency");
+  EXPECT_EQ(times({1, 1.2, 1.02}), "");
+  EXPECT_EQ(times({0.6, 1, 1.4, 0.8, 1.2}), "");
+  EXPECT_EQ(times({1, 1, 3, 3}), "");
 }
 
 TEST(FleetVerdict, IsTheWorstOfAnyMixture) {

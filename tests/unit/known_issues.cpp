@@ -78,11 +78,11 @@ TEST(KnownIssues, ThatAreWrittenWithoutBoundsSaySo) {
 
 TEST(KnownIssues, ThatAreShippedHaveTheirBoundsAndCalls) {
   for (const KnownIssue& issue : shippedKnownIssues()) {
-    for (const std::string& signature : issue.signatures) {
+    for (const std::string& signature : issue.bounds.signatures) {
       const bool isEnding = signature.starts_with("crash") || signature.starts_with("timeout");
-      EXPECT_TRUE(!isEnding || signature.find(" in ") != std::string::npos || !issue.calls.empty())
+      EXPECT_TRUE(!isEnding || signature.find(" in ") != std::string::npos || !issue.bounds.calls.empty())
           << issue.mark.title;
-      EXPECT_TRUE(!signature.ends_with("wrong values") || issue.mostWrong) << issue.mark.title;
+      EXPECT_TRUE(!signature.ends_with("wrong values") || issue.bounds.mostWrong) << issue.mark.title;
     }
   }
 }

@@ -55,6 +55,19 @@ inline CaseRecord sized(uint64_t wrong, const std::optional<ErrorSize>& error = 
   return record;
 }
 
+inline CaseRecord failing(const std::string& id, const std::string& signature) {
+  CaseRecord record = sampleCase(fail, signature, id);
+  record.cause = signature;
+  return record;
+}
+
+// Every repeat takes that many milliseconds.
+inline CaseRecord timedAt(double milliseconds) {
+  CaseRecord record = sampleCase(pass, "", "speed/launch_latency");
+  record.measurements["seconds_per_launch"].assign(9, milliseconds / 1000);
+  return record;
+}
+
 inline CaseRecord crashedIn(const std::vector<std::string>& calls) {
   CaseRecord record = sampleCase(crash, "crash: SIGSEGV");
   record.suspect_calls = calls;

@@ -15,9 +15,9 @@ TEST(Summary, EightCardsFitAScreenAndTheOddOneIsNamed) {
   applyJudgement(run, judge(nullptr, run, {}));
   const std::string text = summaryText(run);
   EXPECT_LE(std::ranges::count(text, '\n'), 21);
-  EXPECT_THAT(text, testing::HasSubstr("7 x Card"));
-  EXPECT_THAT(text, testing::HasSubstr("Card [6]"));
-  EXPECT_THAT(text, testing::HasSubstr("no compiler  (200 cases in kernel/k)"));
+  EXPECT_THAT(text, testing::HasSubstr("8 x Card"));
+  EXPECT_THAT(text, testing::HasSubstr("no compiler  (failed: 200 cases in kernel/k, on Card [6])"));
+  EXPECT_THAT(text, testing::ContainsRegex("and [0-9]+ more findings in the way"));
 }
 
 }  // namespace

@@ -40,7 +40,7 @@ TEST(LostCapability, OnlyMemoryHasATolerance) {
   EXPECT_EQ(ruled(before, now), "approved");
   EXPECT_EQ(ruled(before, now, {.memoryTolerance = 0.1}), "blocked lost");
   now.devices[0].capabilities.limits["work_group_size"] = 1023;
-  EXPECT_EQ(judge(&before, now, {}).findings.at(0).cause, "limits: work_group_size 1024 -> 1023");
+  EXPECT_EQ(judge(&before, now, {}).findings.at(0).cause, "a limit has shrunk: work_group_size 1024 -> 1023");
 }
 
 TEST(LostCapability, ALittleLessMemoryMayHalveWhatIsRoundedFromIt) {
@@ -67,7 +67,7 @@ TEST(LostCapability, OnlyACpusMemoryFollowsWhatTheHostHasFree) {
 
 TEST(DeviceMatching, OneTestedCardSpeaksForItsTwins) {
   RunRecord before = runOn({card("1", fail)});
-  EXPECT_EQ(ruled(before, runOn({card("1", fail), card("2", fail)})), "approved unchanged unchanged");
+  EXPECT_EQ(ruled(before, runOn({card("1", fail), card("2", fail)})), "approved unchanged");
   before.untested_devices = {card("2")};
   before.untested_devices[0].cases.clear();
   EXPECT_EQ(ruled(before, runOn({card("3", fail), card("4", crash)})), "blocked changed unchanged");
@@ -120,8 +120,8 @@ TEST(DeviceMatching, FollowsARename) {
 
 TEST(DeviceMatching, GivesNoVerdictWhereItIsAmbiguous) {
   EXPECT_EQ(ruled(runOn({card("1", fail), card("2")}), runOn({card("3", fail), card("4")})),
-            "none ambiguous ambiguous");
-  EXPECT_EQ(ruled(runOn({cpu("a"), cpu("b")}), runOn({cpu("c"), cpu("d")})), "none ambiguous ambiguous");
+            "none ambiguous");
+  EXPECT_EQ(ruled(runOn({cpu("a"), cpu("b")}), runOn({cpu("c"), cpu("d")})), "none ambiguous");
 }
 
 TEST(Expectations, ACpuDriverDoesNotStandInForTheGpu) {

@@ -163,8 +163,8 @@ TEST(VerdictTable, TheBaselineMayHaveBeenLuckyWithAnIssueThatVaries) {
 TEST(VerdictTable, AFaultThatVariesMayHaveHiddenAKnownOneInTheBaseline) {
   CaseRecord crashes = known(sampleCase(crash));
   crashes.known_issue.varies = true;
-  EXPECT_EQ(ruledOnOwnDriver({crashes}, {known(sampleCase(fail, "a refusal"))}), "approved known");
-  EXPECT_EQ(ruledOnOwnDriver({crashes}, {sampleCase(fail, "a refusal")}), "blocked changed");
+  EXPECT_EQ(ruledOnOwnDriver({crashes}, {known(sampleCase(fail))}), "approved known");
+  EXPECT_EQ(ruledOnOwnDriver({crashes}, {sampleCase(fail)}), "blocked changed");
 }
 
 TEST(VerdictTable, OnlyFuzzingMayLeaveOutASeedOfItsTier) {
@@ -188,7 +188,7 @@ TEST(VerdictTable, FailedBuildsFollowFromAFailedCompiler) {
   health.cause = "kernels do not build";
   const auto link = sampleCase(fail, "clCompileProgram: CL_OUT_OF_RESOURCES", "kernel/sum/link");
   EXPECT_EQ(ruled(nullptr, runWith({health, link})), "blocked unhealthy");
-  EXPECT_EQ(ruled(nullptr, runWith({health, link, sampleCase(fail)})), "blocked unhealthy failed");
+  EXPECT_EQ(ruled(nullptr, runWith({health, link, sampleCase(fail)})), "blocked failed unhealthy");
 }
 
 TEST(VerdictTable, HealthMustPass) {
