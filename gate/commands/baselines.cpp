@@ -137,7 +137,10 @@ int compareCommand(const std::string& oldRun, const std::string& newRun, const P
         casefile::loadRecorded(recordingsOf(oldRun) / user::recordedFile(before)));
   });
   std::optional<OutputFolder> folder;
-  if (!out.empty()) placePrivateLog(folder.emplace(out, OutputFolder::Use::run).path() / kPrivateLogFile);
+  if (!out.empty()) {
+    const auto use = holdsRunOf(out, newRun) ? OutputFolder::Use::verdict : OutputFolder::Use::run;
+    placePrivateLog(folder.emplace(out, use).path() / kPrivateLogFile);
+  }
   withholdUserText(run);
   applyJudgement(run, judge(&baseline, run, policy));
   run.baseline = fs::weakly_canonical(fs::absolute(oldRun));

@@ -18,6 +18,11 @@ namespace {
 // With a list of hosts, last month's run must not stand in for a host that did not report.
 constexpr double kExpectedHostsMaxAge = 24 * 3600;
 
+// By verdict. The run's own steps may be stale.
+constexpr std::array kStepsAfterStatus{"Nothing needs doing until the driver changes.",
+                                       "Keep jobs off this machine. The run's report.html says what to do.",
+                                       "For a verdict on the machine as it is now, run the gate again."};
+
 // Why the run says nothing about the drivers that are installed now; empty where it does.
 std::string installationDoubt(const fleet::Outline& run) {
   if (run.installation.empty()) return "the run does not record which drivers were installed";
@@ -66,13 +71,14 @@ int statusCommand(const std::string& place, std::optional<double> maxAge) {
   std::cout << fmt::format("{}, started {}: {}\n", run.host, run.started, run.selection);
   std::string doubt = run.verdict == Verdict::none ? "" : installationDoubt(run);
   if (doubt.empty() && maxAge) doubt = fleet::staleness(run.started, *maxAge, std::time(nullptr));
-  const std::vector<std::string> again{"For a verdict on the machine as it is now, run the gate again."};
+
   if (doubt.empty()) {
-    std::cout << nextStepsText(run.nextSteps.empty() ? again : run.nextSteps)
+    std::cout << nextStepsText({kStepsAfterStatus.at(static_cast<size_t>(run.verdict))})
               << verdictLine(run.verdict, run.reason) << std::endl;
     return static_cast<int>(run.verdict);
   }
-  std::cout << nextStepsText(again) << verdictLine(Verdict::none, doubt + "; " + run.selection) << std::endl;
+  std::cout << nextStepsText({kStepsAfterStatus.back()})
+            << verdictLine(Verdict::none, doubt + "; " + run.selection) << std::endl;
   return static_cast<int>(Verdict::none);
 }
 

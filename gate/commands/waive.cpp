@@ -25,7 +25,9 @@ std::string policyFileName() {
 std::string judgeAgainCommand(const RunRecord& run, const std::string& place) {
   using repro::option;
   const std::string policy = option("--policy", policyFileName()) + (run.strict ? " --strict" : "");
-  if (run.baseline.empty()) return repro::gateCommand(run.selection, "") + policy;
+  if (run.baseline.empty())
+    return repro::gateCommand(run.selection, "") + policy +
+           repro::givenOptions(run, {"--known-issues", "--expect-device", "--expect-driver"});
   const bool isOwnFolder = fs::is_directory(place) && run.accepted.empty();
   return fmt::format("clgate compare {} {}{}{}", repro::shellWord(run.baseline), repro::shellWord(place),
                      policy, option("--out", isOwnFolder ? place : "judged"));

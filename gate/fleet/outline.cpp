@@ -87,7 +87,7 @@ Outline outlineFrom(StreamedRun streamed) {
               .started = textAt(json, "started"),
               .seconds = json.value("seconds", 0.0),
               .selection = selectionFrom(json),
-              .nextSteps = json.value("next_steps", std::vector<std::string>{}),
+
               .installation = json.value("installation", Installation{})};
   run.finished = json.value("finished", run.verdict != Verdict::none) && !json.value("interrupted", false);
   for (const Json& device : json.at("devices").get_ref<const Json::array_t&>())
@@ -99,7 +99,6 @@ Outline outlineFrom(StreamedRun streamed) {
   if (const auto objection = objectionTo(run); run.verdict == Verdict::approved && !objection.empty()) {
     run.verdict = Verdict::none;
     run.reason = "the run is marked as approved, but " + objection;
-    run.nextSteps.clear();
   }
   return run;
 }

@@ -28,7 +28,7 @@ struct FindingOutline {
   std::optional<Impact> impact;
 };
 
-// Each text is one printable line, apart from the next steps and the cases' own.
+// Each text is one printable line, apart from the cases' own.
 struct Outline {
   // Never an approval that the rest of the file contradicts.
   Verdict verdict = Verdict::none;
@@ -41,7 +41,6 @@ struct Outline {
   double seconds = 0;
   // Such as: smoke tier, narrowed by the filter "image/*"
   std::string selection;
-  std::vector<std::string> nextSteps;
   Installation installation;
   std::vector<CardOutline> cards;
   std::vector<FindingOutline> findings;

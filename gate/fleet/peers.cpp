@@ -8,14 +8,14 @@
 #include "core/records/measurements.hpp"
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
+#include "gate/verdict/causes.hpp"
 #include "gate/verdict/timing_noise.hpp"
 
 namespace clgate::fleet {
 namespace {
 
-// What more cards than this share, or more than a quarter of them, is no single card's doing.
+// What more cards than this share is no single card's doing.
 constexpr size_t kMostOddCards = 32;
-constexpr size_t kCardsForEachOdd = 4;
 constexpr double kLeastOddSlowdown = 1.3;
 // Of the median distance between a card's time and the usual one.
 constexpr double kLeastOddDistances = 5;
@@ -24,6 +24,24 @@ const char* resultWords(Outcome outcome, bool ofSeveral) {
   constexpr std::array kOfOne{"passes", "fails", "crashes", "hangs", "does not support"};
   constexpr std::array kOfSeveral{"pass", "fail", "crash", "hang", "do not support it"};
   return (ofSeveral ? kOfSeveral : kOfOne).at(static_cast<size_t>(outcome));
+}
+
+// Fewer than half, or one of two.
+bool areFew(size_t cards, size_t all) { return cards == 1 || (2 * cards < all && cards <= kMostOddCards); }
+
+// What tells two results with one outcome apart.
+uint64_t markOf(const CaseRecord& record) {
+  if (record.outcome == Outcome::fail)
+    return checksum(record.known_issue.empty() ? leadingSignature(record, nullptr)
+                                               : record.known_issue.title);
+  return record.accuracy ? checksum(record.accuracy->digests) : 0;
+}
+
+std::string differenceWords(Outcome its, Outcome theirs) {
+  if (its == theirs)
+    return its == Outcome::fail ? "fails in another way than the others"
+                                : "computes other bits than the others";
+  return fmt::format("{} where the others {}", resultWords(its, false), resultWords(theirs, true));
 }
 
 template <class Item>
@@ -42,9 +60,9 @@ void Peers::add(const Place& place, const CardOutline& card, const std::string& 
   for (const std::string& id : card.passed) addResult(id, Outcome::pass, 0);
   for (const CaseRecord& record : card.device.cases) {
     if (record.outcome == Outcome::not_run || isLackOfHost(record.cause)) continue;
-    addResult(record.id, record.outcome, record.accuracy ? checksum(record.accuracy->digests) : 0);
+    addResult(record.id, record.outcome, markOf(record));
     if (record.known_issue.intermittent || record.known_issue.varies) results_[record.id].unsteadyCards += 2;
-    if (isIntermittent(record)) ++results_[record.id].unsteadyCards;
+    if (isIntermittent(record) || record.unsteady) ++results_[record.id].unsteadyCards;
     const auto times = timesOf(record);
     if (times.empty() || (isUserCase(record.id) && !isLongRun(record))) continue;
     const auto at = [&](double share) { return static_cast<float>(measured::quantile(times, share)); };
@@ -53,11 +71,11 @@ void Peers::add(const Place& place, const CardOutline& card, const std::string& 
   }
 }
 
-void Peers::addResult(const std::string& id, Outcome outcome, uint64_t bits) {
+void Peers::addResult(const std::string& id, Outcome outcome, uint64_t mark) {
   auto& agreements = results_[id].agreements;
   auto same = std::ranges::find_if(
-      agreements, [&](const Agreement& it) { return it.outcome == outcome && it.bits == bits; });
-  if (same == agreements.end()) same = agreements.insert(same, {outcome, bits});
+      agreements, [&](const Agreement& it) { return it.outcome == outcome && it.mark == mark; });
+  if (same == agreements.end()) same = agreements.insert(same, {outcome, mark});
   // The cards of a result that many share are never named.
   if (++same->count <= kMostOddCards) same->cards.push_back(places_.size() - 1);
 }
@@ -71,19 +89,16 @@ void Peers::findOddResults(std::map<uint32_t, OddCard>& odd) const {
     const auto weight = [](const Agreement& it) { return std::pair(it.count, it.outcome == Outcome::pass); };
     const Agreement& usual = *std::ranges::max_element(agreements, {}, weight);
     for (const Agreement& other : agreements) {
-      const size_t most =
-          std::clamp<size_t>((usual.count + other.count) / kCardsForEachOdd, 1, kMostOddCards);
-      if (weight(other) == weight(usual) || other.count > most) continue;
+      const bool isHealthier = other.outcome == Outcome::pass && usual.outcome != Outcome::pass;
+      if (weight(other) == weight(usual) || isHealthier || !areFew(other.count, usual.count + other.count))
+        continue;
       for (const uint32_t card : other.cards) differences[{card, other.outcome, usual.outcome}].insert(id);
     }
   }
   for (const auto& [difference, ids] : differences) {
     const auto [card, its, theirs] = difference;
-    const std::string cases = someOf({oneLine(*ids.begin())}, ids.size());
-    odd[card].results.push_back(its == theirs
-                                    ? "computes other bits than the others in " + cases
-                                    : fmt::format("{} where the others {}: {}", resultWords(its, false),
-                                                  resultWords(theirs, true), cases));
+    odd[card].results.push_back(differenceWords(its, theirs) + ": " +
+                                someOf({oneLine(*ids.begin())}, ids.size()));
   }
 }
 
@@ -98,7 +113,7 @@ void Peers::findOddTimes(std::map<uint32_t, OddCard>& odd) const {
           timing.quick > slow)
         slower.push_back(timing);
     }
-    if (usual <= 0 || slower.size() > std::max<size_t>(timings.size() / kCardsForEachOdd, 1)) continue;
+    if (usual <= 0 || !areFew(slower.size(), timings.size())) continue;
     for (const Timing& timing : slower) {
       odd[timing.card].speed.push_back(fmt::format(
           "takes {:.1f} times as long as the others in {}{}", timing.usual / usual, oneLine(subject.first),

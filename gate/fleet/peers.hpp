@@ -34,8 +34,8 @@ class Peers {
   // The cards on which a case had one result. Only the first few are kept.
   struct Agreement {
     Outcome outcome = Outcome::pass;
-    // A checksum of a sweep's results.
-    uint64_t bits = 0;
+    // A checksum of a sweep's results, or of the way in which the case failed.
+    uint64_t mark = 0;
     size_t count = 0;
     std::vector<uint32_t> cards;
   };
@@ -54,7 +54,7 @@ class Peers {
     float slow = 0;
   };
 
-  void addResult(const std::string& id, Outcome outcome, uint64_t bits);
+  void addResult(const std::string& id, Outcome outcome, uint64_t mark);
   void findOddResults(std::map<uint32_t, OddCard>& odd) const;
   void findOddTimes(std::map<uint32_t, OddCard>& odd) const;
 

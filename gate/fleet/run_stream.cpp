@@ -103,7 +103,8 @@ class RunBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RunBui
   bool isInCase() const { return isInList_ && depth_ == kListDepth + 1; }
 
   bool isWorthKeeping(std::string_view key) const {
-    if (key == kId || key == kOutcome || key == "measurements" || key == "accuracy" || key == "tries")
+    if (key == kId || key == kOutcome || key == "measurements" || key == "accuracy" || key == "tries" ||
+        key == "shows")
       return true;
     if (key == "seconds" || key == "tier" || outcome_ == std::string_view("pass")) return false;
     return key != "log" && key != "kept" && key != "warnings" && key != "locations";

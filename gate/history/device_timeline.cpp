@@ -14,6 +14,8 @@
 namespace clgate::history {
 namespace {
 
+constexpr size_t kMostRunsOfAFlake = 2;
+
 bool isOpen(const Episode& episode) { return !episode.fault.wentAway; }
 
 bool hasSignature(const CaseRecord& record, const std::string& signature) {
@@ -48,18 +50,21 @@ bool DeviceTimeline::add(size_t run, const fleet::CardOutline& card,
   now_ = {run, device.platform + " " + device.driver_version};
   if (fleet::holdsADriver(installation)) installation_ = installation;
 
-  for (const std::string& id : card.passed) noteSuccess(id, Outcome::pass);
+  const CaseRecord plainPass{.outcome = Outcome::pass};
+  for (const std::string& id : card.passed) noteSuccess(id, plainPass);
   for (const CaseRecord& record : device.cases) {
     if (isFailure(record.outcome)) noteFailure(record);
     if (record.outcome == Outcome::pass ||
         (record.outcome == Outcome::unsupported && !isLackOfHost(record.cause)))
-      noteSuccess(record.id, record.outcome);
+      noteSuccess(record.id, record);
     const auto times = timesOf(record);
     if (times.empty() || (isUserCase(record.id) && !isLongRun(record) && !speed_.contains(record.id)))
       continue;
     speed_.try_emplace(record.id, SpeedSeries{.id = record.id, .unit = unitOf(record)})
         .first->second.points.push_back({run, measured::median(times), wasBusy(record)});
   }
+  for (const CaseRecord& record : device.cases)
+    signatures_.insert(record.signatures.begin(), record.signatures.end());
   noteCapabilities(device);
   device_ = withoutCases(device);
   return hasChanged;
@@ -72,16 +77,45 @@ DeviceTimeline::CaseTimeline& DeviceTimeline::enter(const std::string& id) {
   return timeline;
 }
 
-void DeviceTimeline::noteSuccess(const std::string& id, Outcome outcome) {
+void DeviceTimeline::noteSuccess(const std::string& id, const CaseRecord& record) {
   CaseTimeline& timeline = enter(id);
+  const bool passed = record.outcome == Outcome::pass;
   for (Episode& episode : timeline.episodes) {
     if (!isOpen(episode)) continue;
     episode.fault.wentAway = now_;
-    // It came and went in one run, with no change of driver to end it.
-    if (episode.failedRuns == 1 && episode.period == period_ && outcome == Outcome::pass)
+    // It soon went, with no change of driver to end it.
+    if (passed && episode.failedRuns <= kMostRunsOfAFlake && episode.period == period_)
       episode.fault.isFlaky = true;
   }
+  if (!passed && timeline.lastOutcome == Outcome::pass && !record.cause.starts_with(kLackOf))
+    noteLoss(timeline, id, causeOf(record), "");
+  if (passed) {
+    for (Episode& loss : timeline.losses) {
+      if (isOpen(loss) && (loss.signature.empty() || std::ranges::count(record.shows, loss.signature) > 0))
+        loss.fault.wentAway = now_;
+    }
+    const auto lost = std::ranges::find_if(
+        timeline.shows, [&](const auto& it) { return std::ranges::count(record.shows, it) == 0; });
+    // With an unchanged driver, it is the machine that sets how much a case can show.
+    if (lost != timeline.shows.end() && timeline.lastPeriod != period_) noteLoss(timeline, id, *lost, *lost);
+    timeline.shows = record.shows;
+  }
   timeline.failure.reset();
+  leave(timeline, record.outcome);
+}
+
+void DeviceTimeline::noteLoss(CaseTimeline& timeline, const std::string& id, const std::string& what,
+                              const std::string& behaviour) const {
+  timeline.losses.push_back({.fault = {.impact = Impact::lost,
+                                       .cause = firstLine(std::string(kNoLongerOffered) + what),
+                                       .origin = Origin::worked,
+                                       .appeared = now_,
+                                       .before = timeline.lastRun,
+                                       .cases = {fleet::oneLine(id)}},
+                             .signature = behaviour});
+}
+
+void DeviceTimeline::leave(CaseTimeline& timeline, Outcome outcome) const {
   timeline.lastRun = now_;
   timeline.lastPeriod = period_;
   timeline.lastOutcome = outcome;
@@ -92,8 +126,13 @@ Episode DeviceTimeline::episodeOf(const CaseRecord& record, const CaseTimeline& 
   const CaseRecord unsupported{.outcome = Outcome::unsupported};
   Origin origin = timeline.lastRun ? Origin::worked : Origin::not_tested;
   if (timeline.lastOutcome == Outcome::unsupported) origin = Origin::not_offered;
+  const auto wasFound = [&](const std::string& it) { return signatures_.contains(it); };
   if (failure != nullptr)
-    origin = hasImproved(record, *failure) ? Origin::failed_worse : Origin::failed_otherwise;
+    origin = hasImproved(record, *failure, wasFound) ? Origin::failed_worse : Origin::failed_otherwise;
+  const auto cameAndWent = [&](const Episode& it) {
+    return it.fault.isFlaky && hasSignature(record, it.signature);
+  };
+  if (std::ranges::any_of(timeline.episodes, cameAndWent)) origin = Origin::flaky;
   CaseRecord shown = record;
   withholdUserText(shown);
   return {.fault = {.impact = impactOf(FindingKind::failed, &record,
@@ -140,6 +179,7 @@ void DeviceTimeline::noteFailure(const CaseRecord& record) {
     if (!isOpen(episode)) continue;
     episode.lastFailure = now_.run;
     ++episode.failedRuns;
+    episode.failedTries += std::max<size_t>(record.tries.size(), 1);
     if (isIntermittent(record) && episode.period == period_) episode.fault.isFlaky = true;
   }
   if (isNew || driverChanged) {
@@ -148,16 +188,11 @@ void DeviceTimeline::noteFailure(const CaseRecord& record) {
     timeline.failure = std::make_unique<CaseRecord>(record);
     std::ranges::move(signatures, std::back_inserter(timeline.failure->signatures));
   }
-  timeline.lastRun = now_;
-  timeline.lastPeriod = period_;
-  timeline.lastOutcome = record.outcome;
+  leave(timeline, record.outcome);
 }
 
 void DeviceTimeline::noteCapabilities(const DeviceRecord& device) {
-  const auto isUnwell = [](const CaseRecord& it) {
-    return isHealthCase(it.id) && it.outcome != Outcome::pass;
-  };
-  if (std::ranges::any_of(device.cases, isUnwell)) return;
+  if (mayLackCapabilities(device)) return;
   // Memory sizes, and a CPU device's limits, follow the host.
   Capabilities offered{device.capabilities.offers};
   if (device.type != "cpu") offered.limits = device.capabilities.limits;
@@ -189,7 +224,13 @@ void DeviceTimeline::addTo(History& history, const std::string& label) const {
   };
   std::ranges::for_each(losses_, addFault);
   for (const auto& [id, timeline] : cases_) {
-    for (const Episode& episode : timeline.episodes) {
+    std::ranges::for_each(timeline.losses, addFault);
+    for (Episode episode : timeline.episodes) {
+      // What came and went before is steady only once it has failed again and again.
+      if (episode.fault.origin == Origin::flaky && !episode.fault.isFlaky) {
+        episode.fault.isFlaky = episode.failedTries <= kMostRunsOfAFlake;
+        if (!episode.fault.isFlaky) episode.fault.origin = Origin::failed_otherwise;
+      }
       addFault(episode);
       if (!episode.fault.isFlaky) continue;
       history.flaky.push_back({fleet::oneLine(id), label, episode.fault.appeared, episode.lastFailure,

@@ -17,6 +17,7 @@ struct Episode {
   size_t period = 0;
   size_t lastFailure = 0;
   size_t failedRuns = 0;
+  size_t failedTries = 0;
 };
 
 DeviceRecord withoutCases(const DeviceRecord& device);
@@ -33,6 +34,9 @@ class DeviceTimeline {
  private:
   struct CaseTimeline {
     std::vector<Episode> episodes;
+    // The signature of each is the behaviour that the case no longer shows, or empty where it is unsupported.
+    std::vector<Episode> losses;
+    std::vector<std::string> shows;
     // With every signature since it last passed. Null where it did not fail.
     std::unique_ptr<CaseRecord> failure;
     std::optional<Moment> lastRun;
@@ -42,7 +46,11 @@ class DeviceTimeline {
   };
 
   CaseTimeline& enter(const std::string& id);
-  void noteSuccess(const std::string& id, Outcome outcome);
+  void leave(CaseTimeline& timeline, Outcome outcome) const;
+  // It passed, or is unsupported.
+  void noteSuccess(const std::string& id, const CaseRecord& record);
+  void noteLoss(CaseTimeline& timeline, const std::string& id, const std::string& what,
+                const std::string& behaviour) const;
   void noteFailure(const CaseRecord& record);
   Episode episodeOf(const CaseRecord& record, const CaseTimeline& timeline) const;
   void noteCapabilities(const DeviceRecord& device);
@@ -55,6 +63,8 @@ class DeviceTimeline {
   // Of the last run whose health cases passed, as they report some.
   std::optional<std::pair<Moment, Capabilities>> capabilities_;
   std::vector<Episode> losses_;
+  // Of all failures in the runs before this one.
+  std::set<std::string> signatures_;
   std::map<std::string, SpeedSeries> speed_;
 };
 

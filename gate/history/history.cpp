@@ -12,6 +12,7 @@
 #include "gate/report/wording.hpp"
 #include "gate/store/output_folder.hpp"
 #include "gate/store/run_file.hpp"
+#include "gate/verdict/capability_changes.hpp"
 #include "gate/verdict/causes.hpp"
 #include "gate/verdict/device_match.hpp"
 
@@ -52,7 +53,9 @@ std::vector<std::string> inOrderOfTime(const std::vector<std::string>& files) {
 
 // What only a run's findings tell, and no case's result.
 std::optional<Impact> impactOfStored(const fleet::FindingOutline& finding) {
-  if (finding.kind == "leaking") return Impact::slower;
+  if (finding.kind == "leaking" || (finding.kind == "slower" && finding.effect == Verdict::blocked))
+    return Impact::slower;
+  if (finding.kind == "drifted" && finding.effect == Verdict::blocked) return Impact::wrong_result;
   const bool isOfMachine = finding.effect == Verdict::blocked && finding.cases == 0 && finding.kind != "lost";
   return isOfMachine ? std::optional(finding.impact.value_or(Impact::broken)) : std::nullopt;
 }
@@ -62,10 +65,11 @@ std::vector<Fault> joinedFaults(std::vector<Fault> episodes) {
   std::ranges::sort(episodes, {}, [](const Fault& it) { return std::tie(it.origin, it.cases, it.cause); });
   std::map<std::tuple<size_t, std::string, std::string, bool, bool, bool>, Fault> byCause;
   for (const Fault& episode : episodes) {
-    const auto [entry, isNew] =
-        byCause.try_emplace({episode.appeared.run, episode.appeared.driver, causeKey(episode.cause),
-                             episode.impact == Impact::invalid_use, episode.isFlaky, episode.wasBrought()},
-                            episode);
+    const auto [entry, isNew] = byCause.try_emplace(
+        {episode.appeared.run, episode.appeared.driver,
+         episode.impact == Impact::lost ? featureKey(episode.cause) : causeKey(episode.cause),
+         episode.impact == Impact::invalid_use, episode.isFlaky, episode.wasBrought()},
+        episode);
     if (isNew) continue;
     Fault& fault = entry->second;
     fault.impact = std::min(fault.impact, episode.impact);
@@ -170,7 +174,7 @@ class HistoryBuilder {
     }
     for (const auto& [cause, index] : openStored_) {
       Fault& fault = history_.faults[index];
-      // A narrower run may not have looked for a leak.
+      // A narrower run may have left its case out.
       const bool wasLookedFor =
           fault.cases.empty() || history_.runs[fault.appeared.run].selection == run.selection;
       if (!wasLookedFor) open.emplace(cause, index);

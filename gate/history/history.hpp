@@ -23,10 +23,10 @@ struct RunEntry {
 };
 
 // What its cases did before a fault appeared.
-enum class Origin { worked, failed_otherwise, not_offered, failed_worse, not_tested };
+enum class Origin { worked, failed_otherwise, not_offered, failed_worse, flaky, not_tested };
 
 constexpr auto namesOf(Origin) {
-  return std::array{"worked", "failed_otherwise", "not_offered", "failed_worse", "not_tested"};
+  return std::array{"worked", "failed_otherwise", "not_offered", "failed_worse", "flaky", "not_tested"};
 }
 
 // A run, and the driver that a device had in it.
@@ -50,7 +50,7 @@ struct Fault {
   std::vector<std::string> cases;
 
   // Whether the runs show that something made it appear.
-  bool wasBrought() const { return origin <= Origin::not_offered && !isFlaky; }
+  bool wasBrought() const { return origin <= Origin::not_offered; }
 };
 
 // A case that both passed and failed under one driver.

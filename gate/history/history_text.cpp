@@ -68,11 +68,15 @@ std::string faultsOfPeriod(const History& history, size_t first, size_t end) {
   size_t endedCount = 0;
   size_t untestedCount = 0;
   for (const Fault& fault : history.faults) {
+    // A fault that came later under the same driver is not that release's.
+    const bool cameLater = fault.before && fault.before->run >= first;
+    if (fault.isFlaky && !cameLater && isWithin(fault.appeared) && fault.wasBrought()) {
+      ++broughtCount;
+      brought += faultLine(fault, "flaky");
+    }
     if (fault.isFlaky) continue;
     if (isWithin(fault.appeared) && fault.wasBrought()) {
       ++broughtCount;
-      // A fault that came later under the same driver is not that release's.
-      const bool cameLater = fault.before && fault.before->run >= first;
       brought += faultLine(
           fault,
           (cameLater ? "from " + dayOf(history.runs[fault.appeared.run]) + ", with no change of driver; "

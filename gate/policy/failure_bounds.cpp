@@ -1,7 +1,11 @@
 #include "gate/policy/failure_bounds.hpp"
 
+#include <fmt/format.h>
+
 #include <set>
 
+#include "core/records/random_cases.hpp"
+#include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate {
@@ -50,14 +54,14 @@ FailureBounds FailureBounds::around(const std::vector<const CaseRecord*>& record
   for (const CaseRecord* record : records) {
     for (const FailureSize& size : record->sizes) {
       const double share = size.share() * (record->unsteady ? kRoomForUnsteadyShare : kRoomForShare);
-      bounds.mostWrong = std::clamp(share, std::min(bounds.mostWrong.value_or(0), 1.0), 1.0);
+      bounds.mostWrong = std::max(std::min(roundedBound(share), 1.0), bounds.mostWrong.value_or(0));
       largest = largerOf(largest, size.error);
     }
   }
   // A plainly wrong value may be whatever the memory held, so its error has no bound.
   if (!largest || largest->isPlainlyWrong()) return bounds;
   const auto withRoom = [](double error) {
-    return error == 0 ? ErrorSize::kEndless : std::min(error * kRoomForError, ErrorSize::kEndless);
+    return error == 0 ? ErrorSize::kEndless : roundedBound(error * kRoomForError);
   };
   bounds.mostError.absolute = withRoom(largest->absolute);
   bounds.mostError.ulp = withRoom(largest->ulp);
@@ -72,6 +76,19 @@ std::string FailureBounds::excess(const CaseRecord& record, const std::string& s
   if (size == nullptr) return "";
   if (size->share() > mostWrong.value_or(1)) return "more values are wrong";
   return largerOf(size->error, mostError) == mostError ? "" : "the error is larger";
+}
+
+std::string buildErrorOf(const CaseRecord& record) {
+  const std::string_view start = kBuildFailureCause;
+  if (!record.cause.starts_with(start)) return "";
+  return record.cause.substr(start.size(), record.cause.find(random::kReducedTo) - start.size());
+}
+
+double roundedBound(double bound) {
+  // No reader of TOML needs to know subnormal numbers.
+  constexpr double kLeast = 1e-300;
+  if (bound >= 1 / kLeast) return ErrorSize::kEndless;
+  return std::strtod(fmt::format("{:.2g}", std::max(bound, kLeast)).c_str(), nullptr);
 }
 
 const FailureSize* sizeOf(const CaseRecord& record, const std::string& signature) {

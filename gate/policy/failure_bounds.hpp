@@ -24,7 +24,15 @@ struct FailureBounds {
 
   // How the record's failure with that signature goes beyond them; empty where it does not.
   std::string excess(const CaseRecord& record, const std::string& signature) const;
+
+  bool operator==(const FailureBounds&) const = default;
 };
+
+// The compiler's first error. Empty where the case built, or is a user's, whose errors are private.
+std::string buildErrorOf(const CaseRecord& record);
+
+// To two digits, for the reader. The room that a bound is given is far more than this takes.
+double roundedBound(double bound);
 
 // Null where that check compares no values.
 const FailureSize* sizeOf(const CaseRecord& record, const std::string& signature);

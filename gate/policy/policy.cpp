@@ -22,8 +22,9 @@ Expectation readExpectation(const TomlTable& table) {
 }
 
 Waiver readWaiver(const TomlTable& table) {
-  auto bounds = FailureBounds::read(table, {"cases", "capabilities", "setup", "device", "driver", "reason",
-                                            "expires", "most_slowdown", "most_leak", "least"});
+  auto bounds =
+      FailureBounds::read(table, {"cases", "capabilities", "setup", "device", "driver", "reason", "expires",
+                                  "most_slowdown", "most_leak", "least", "build_errors", "narrower"});
   const auto figure = [&](const char* key) {
     return table.has(key) ? std::optional(table.number(key, 0, 0, ErrorSize::kEndless)) : std::nullopt;
   };
@@ -38,7 +39,12 @@ Waiver readWaiver(const TomlTable& table) {
                 .bounds = std::move(bounds),
                 .mostSlowdown = figure("most_slowdown"),
                 .mostLeak = figure("most_leak"),
-                .least = figure("least")};
+                .least = figure("least"),
+                .buildErrors = table.texts("build_errors")};
+  for (const TomlTable& entry : table.tables("narrower")) {
+    if (entry.has("signatures")) entry.reject("signatures", R"("signatures" belongs to the waiver itself)");
+    waiver.narrower[entry.text("case")] = FailureBounds::read(entry, {"case"});
+  }
   if (table.has("signatures") && waiver.bounds.signatures.empty())
     table.reject("signatures", R"("signatures" is empty; to waive every fault of the cases, leave it out)");
   if (waiver.cases.empty() && waiver.capabilities.empty() && waiver.setUp.empty()) {
@@ -67,6 +73,13 @@ Expectation Expectation::parse(const std::string& option) {
   if (expected.count == 0)
     throw std::runtime_error("--expect-device " + option + ": the count must be 1 or more");
   return expected;
+}
+
+bool Waiver::excuses(const CaseRecord& record, const std::string& signature) const {
+  const std::string error = buildErrorOf(record);
+  return (buildErrors.empty() || error.empty() || anyGlobMatches(buildErrors, error)) &&
+         bounds.excess(record, signature).empty() &&
+         (!narrower.contains(record.id) || narrower.at(record.id).excess(record, signature).empty());
 }
 
 const Waiver* Policy::waiverFor(const DeviceRecord& tested,

@@ -43,6 +43,13 @@ struct Waiver {
   std::optional<double> mostLeak;
   // What must be left of a limit among its capabilities.
   std::optional<double> least;
+  // Globs for the compiler's first error, in a case that does not build.
+  std::vector<std::string> buildErrors;
+  // By id, for the cases that must stay within less than `bounds`.
+  std::map<std::string, FailureBounds> narrower;
+
+  // Whether the record's failure with that signature is within all of its bounds.
+  bool excuses(const CaseRecord& record, const std::string& signature) const;
 };
 
 struct Policy {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/system/text.hpp"
+
 namespace clgate {
 namespace {
 
@@ -20,20 +22,37 @@ std::string numberLine(const char* key, std::optional<double> value, double usua
   return value.value_or(usual) == usual ? "" : fmt::format("{} = {:.15g}\n", key, value.value_or(usual));
 }
 
+std::string sizeLines(const FailureBounds& bounds) {
+  return numberLine("most_wrong", bounds.mostWrong, 1) +
+         numberLine("most_absolute", bounds.mostError.absolute) +
+         numberLine("most_relative", bounds.mostError.relative) +
+         numberLine("most_ulp", bounds.mostError.ulp);
+}
+
+std::string narrowerLines(const Waiver& waiver) {
+  std::string text;
+  for (const auto& [id, bounds] : waiver.narrower) {
+    auto keys = splitAt(sizeLines(bounds), '\n');
+    std::vector<std::string> calls = bounds.calls;
+    for (std::string& call : calls) call = tomlQuoted(call);
+    if (!calls.empty()) keys.push_back(fmt::format("calls = [{}]", fmt::join(calls, ", ")));
+    if (!keys.empty()) text += fmt::format("  {{ case = {}, {} }},\n", tomlQuoted(id), fmt::join(keys, ", "));
+  }
+  return text.empty() ? "" : "narrower = [\n" + text + "]\n";
+}
+
 }  // namespace
 
 std::string waiverText(const Waiver& waiver) {
-  const FailureBounds& bounds = waiver.bounds;
   return fmt::format("[[waiver]]\nreason = {}\n", tomlQuoted(waiver.reason)) +
          (waiver.expires.empty() ? "" : "expires = " + waiver.expires + "\n") +
          textLine("device", waiver.device) + textLine("driver", waiver.driver) +
          listLines("setup", waiver.setUp) + listLines("capabilities", waiver.capabilities) +
-         numberLine("least", waiver.least) + listLines("signatures", bounds.signatures) +
-         listLines("calls", bounds.calls) + numberLine("most_wrong", bounds.mostWrong, 1) +
-         numberLine("most_absolute", bounds.mostError.absolute) +
-         numberLine("most_relative", bounds.mostError.relative) +
-         numberLine("most_ulp", bounds.mostError.ulp) + numberLine("most_slowdown", waiver.mostSlowdown) +
-         numberLine("most_leak", waiver.mostLeak) + listLines("cases", waiver.cases);
+         numberLine("least", waiver.least) + listLines("cases", waiver.cases) +
+         listLines("signatures", waiver.bounds.signatures) + listLines("build_errors", waiver.buildErrors) +
+         listLines("calls", waiver.bounds.calls) + sizeLines(waiver.bounds) +
+         numberLine("most_slowdown", waiver.mostSlowdown) + numberLine("most_leak", waiver.mostLeak) +
+         narrowerLines(waiver);
 }
 
 std::string policyText(const Policy& policy) {

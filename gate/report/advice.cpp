@@ -58,7 +58,8 @@ class Adviser {
   }
 
   std::string runAgain(const Selection& selection) const {
-    return repro::gateCommand(selection, setting_.baselinePlace) + setting_.policyOptions;
+    return repro::gateCommand(selection, setting_.baselinePlace) + setting_.policyOptions +
+           repro::givenOptions(run_, {"--known-issues"});
   }
 
   // Only an accepted baseline is replaced: any other folder is a run that the user may want to keep.
@@ -93,8 +94,10 @@ class Adviser {
       return {noRecord() + "Keep this run as the baseline for the driver's next update:\n" + accept()};
     if (hasBaselinesDriver()) return {"Nothing needs doing: the driver is the baseline's own."};
     const Selection& earlier = baseline_->selection;
-    if (selection.tier < earlier.tier || (selection.filter != "*" && selection.filter != earlier.filter))
-      return {"This run left out cases of the baseline. Run them all before you roll out:\n" +
+    const bool lacksDevices = !run_.untested_devices.empty() && selection.device != earlier.device;
+    if (lacksDevices || selection.tier < earlier.tier ||
+        (selection.filter != "*" && selection.filter != earlier.filter))
+      return {"This run left out cases or devices of the baseline. Run them all before you roll out:\n" +
               runAgain(earlier)};
     return {"Roll the driver out, and make this run the baseline:\n" + accept()};
   }
@@ -106,15 +109,16 @@ class Adviser {
           "Do not roll out yet. On the old driver, record the baseline again as the reason says; then:\n" +
           runAgain(run_.selection)};
     }
-    if (run_.finished && has(intermittent))
+    if (run_.finished && has(intermittent) && baseline_ != nullptr && hasBaselinesDriver())
       return {"Accept this run, so that the baseline knows which cases come and go:\n" + accept()};
-    return {fmt::format("Do not roll out yet. {}:\n{}",
-                        !run_.finished && !run_.interrupted
-                            ? "Check the machine with clgate doctor, and run again"
-                        : run_.interrupted ? "Run again, to the end"
-                        : has(noisy)       ? "Run again on an idle machine"
-                                           : "Mend what the reason names, and run again",
-                        runAgain(run_.selection))};
+    return {fmt::format(
+        "Do not roll out yet. {}:\n{}",
+        !run_.finished && !run_.interrupted ? "Check the machine with clgate doctor, and run again"
+        : run_.interrupted                  ? "Run again, to the end"
+        : has(noisy)                        ? "Run again on an idle machine"
+        : has(intermittent) ? "Run with the baseline, so that a case that comes and goes gets more tries"
+                            : "Mend what the reason names, and run again",
+        runAgain(run_.selection))};
   }
 
   // Until the machine is sound, its other findings say little about the driver.
@@ -176,7 +180,9 @@ void advise(RunRecord& run, const AdviceSetting& setting) {
 void adviseOnBaseline(RunRecord& baseline, const std::string& place) {
   addExampleCommands(baseline, place);
   baseline.next_steps = {"After the driver's next update, run:\n" +
-                         repro::gateCommand(baseline.selection, place)};
+                         repro::gateCommand(baseline.selection, place) +
+                         repro::givenOptions(baseline, {"--policy", "--known-issues", "--expect-device"}) +
+                         (baseline.strict ? " --strict" : "")};
 }
 
 std::string nextStepsText(const std::vector<std::string>& steps) {

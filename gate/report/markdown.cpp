@@ -22,13 +22,19 @@ std::string codeSpan(const std::string& text, size_t width = 160) {
   return span.find_first_not_of(" \t") == std::string::npos ? "" : "`" + span + "`";
 }
 
+// One that was cut or escaped would do something else.
+std::string commandSpan(const std::string& command) {
+  const std::string span = codeSpan(command, 400);
+  return span == "`" + command + "`" ? span : "The command is in report.html.";
+}
+
 std::string markdownOf(const Finding& finding, const RunRecord& run, bool withExample) {
   std::string text = fmt::format("- **{}**: {}{}\n", labelOf(finding), codeSpan(finding.cause, 110),
                                  inBrackets(codeSpan(extentOf(finding, run))));
   if (!withExample) return text;
   if (const auto lines = exampleLines(finding); !lines.empty())
     text += "  - " + codeSpan(lines.front()) + "\n";
-  return finding.command.empty() ? text : text + "  - " + codeSpan(finding.command, 400) + "\n";
+  return finding.command.empty() ? text : text + "  - " + commandSpan(finding.command) + "\n";
 }
 
 std::string markdownOfFindings(const RunRecord& run) {
@@ -59,7 +65,9 @@ std::string markdownText(const RunRecord& run) {
   if (!run.next_steps.empty()) text += "**Next**\n\n";
   for (const std::string& step : run.next_steps) {
     // A sentence may name a driver.
-    for (const std::string& line : splitAt(step, '\n')) text += codeSpan(line, 400) + "\n\n";
+    text += codeSpan(step, 400) + "\n\n";
+    if (const size_t end = step.find('\n'); end != std::string::npos)
+      text += commandSpan(step.substr(end + 1)) + "\n\n";
   }
   return text.substr(0, text.size() - 1);
 }

@@ -21,8 +21,10 @@ std::string exampleCommand(const RunRecord& run, const Finding& finding, const s
   const auto record = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
   if (record == device->cases.end()) return "";
   if (!isFailure(record->outcome) || isCommandCase(record->id)) return rerunCommand(run, *device, *record);
-  return fmt::format("clgate repro {} {}{} --out repro", shellWord(place), shellWord(record->id),
-                     run.devices.size() > 1 ? deviceOption(run, *device) : "");
+  // `repro` writes over nothing, so each case and driver has a folder of its own.
+  return fmt::format("clgate repro {} {}{} --out repro-{:04x}", shellWord(place), shellWord(record->id),
+                     run.devices.size() > 1 ? deviceOption(run, *device) : "",
+                     checksum(record->id + device->driver_version) % 0xffff);
 }
 
 std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const CaseRecord& record) {
@@ -42,6 +44,17 @@ std::string gateCommand(const Selection& selection, const std::string& baseline)
          option("--device", selection.device == "*" ? "" : selection.device) +
          option("--cases", selection.cases) + (selection.exhaustive ? " --exhaustive" : "") +
          option("--baseline", baseline);
+}
+
+std::string givenOptions(const RunRecord& run, std::initializer_list<const char*> flags) {
+  std::string text;
+  for (auto word = run.command.begin(); word != run.command.end(); ++word) {
+    for (const char* flag : flags) {
+      if (*word == flag && word + 1 != run.command.end()) text += option(flag, word[1]);
+      if (word->starts_with(flag + std::string("="))) text += option(flag, word->substr(word->find('=') + 1));
+    }
+  }
+  return text;
 }
 
 std::string option(const char* flag, const std::string& value) {

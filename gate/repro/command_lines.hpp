@@ -14,6 +14,9 @@ std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const
 // Runs that selection. `baseline` may be empty.
 std::string gateCommand(const Selection& selection, const std::string& baseline);
 
+// Those of these options that the run was given, with their values, each after a space.
+std::string givenOptions(const RunRecord& run, std::initializer_list<const char*> flags);
+
 // " --flag value", or nothing for an empty value.
 std::string option(const char* flag, const std::string& value);
 

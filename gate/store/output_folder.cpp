@@ -94,7 +94,7 @@ void OutputFolder::archiveEarlierRun(Use use) const {
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("{}; move it, or give another --out", error.what()));
   }
-  if (use == Use::run && !earlier.accepted.empty()) {
+  if (use != Use::baseline && !earlier.accepted.empty()) {
     throw std::runtime_error(path_.string() + " holds an accepted baseline; give another --out");
   }
   std::erase_if(earlier.started, [](unsigned char letter) { return std::isalnum(letter) == 0; });
@@ -108,7 +108,8 @@ void OutputFolder::archiveEarlierRun(Use use) const {
     fs::rename(path_ / kRunFile, archive / kRunFile);
   }
   for (const char* file : kBesideRunFile) {
-    if (isTaken(path_ / file)) fs::rename(path_ / file, archive / file);
+    const bool stays = use == Use::verdict && std::string_view(file).ends_with(".log");
+    if (!stays && isTaken(path_ / file)) fs::rename(path_ / file, archive / file);
   }
   compressFilesIn(archive);
 }

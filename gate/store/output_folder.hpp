@@ -17,7 +17,8 @@ inline constexpr const char* kEarlierFolder = "earlier";
 // earlier/<its start>/, compressed; a file of another program's that has one of our names is an error.
 class OutputFolder {
  public:
-  enum class Use { run, baseline };
+  // `verdict` is for the run that is there, judged again. Its logs then stay.
+  enum class Use { run, verdict, baseline };
 
   // An empty path gives a new folder in clgate-runs/.
   OutputFolder(fs::path path, Use use);

@@ -89,9 +89,13 @@ void checkRunFormat(const Json& json) {
   }
 }
 
-void checkIsNotBaseline(const fs::path& out, const fs::path& baseline) {
+bool holdsRunOf(const fs::path& folder, const fs::path& place) {
   std::error_code absent;
-  if (!out.empty() && fs::equivalent(runFileOf(baseline), runFileOf(out), absent)) {
+  return fs::equivalent(runFileOf(place), runFileOf(folder / kRunFile), absent);
+}
+
+void checkIsNotBaseline(const fs::path& out, const fs::path& baseline) {
+  if (!out.empty() && holdsRunOf(out, baseline)) {
     throw std::runtime_error(out.string() + " holds the baseline; give another --out");
   }
 }

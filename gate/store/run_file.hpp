@@ -22,6 +22,8 @@ RunRecord loadRun(const fs::path& place);
 // Also refuses a run that is not finished.
 RunRecord loadBaseline(const fs::path& place);
 
+bool holdsRunOf(const fs::path& folder, const fs::path& place);
+
 // Throws where writing a run into `out` would put it in the baseline's place.
 void checkIsNotBaseline(const fs::path& out, const fs::path& baseline);
 

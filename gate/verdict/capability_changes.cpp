@@ -54,11 +54,24 @@ double shareOf(uint64_t now, uint64_t before) {
 
 }  // namespace
 
+std::string featureKey(std::string name) {
+  for (const auto part : std::to_array<std::string_view>({kNoLongerOffered, "cl_khr_", "__opencl_c_"})) {
+    if (name.starts_with(part)) name.erase(0, part.size());
+  }
+  return name;
+}
+
+bool mayLackCapabilities(const DeviceRecord& device) {
+  return std::ranges::any_of(
+      device.cases, [](const CaseRecord& it) { return isHealthCase(it.id) && it.outcome != Outcome::pass; });
+}
+
 std::string causeOfLoss(const std::vector<CapabilityChange>& losses) {
   constexpr size_t kMostNamed = 4;
   std::vector<std::string> names;
   for (const CapabilityChange& loss : losses) {
-    if (std::ranges::count(names, loss.name + loss.values) == 0) names.push_back(loss.name + loss.values);
+    const std::string text = (loss.kind == "image_formats" ? "image format " : "") + loss.name + loss.values;
+    if (std::ranges::count(names, text) == 0) names.push_back(text);
   }
   const size_t count = names.size();
   names.resize(std::min(count, kMostNamed));

@@ -22,6 +22,12 @@ struct CapabilityChange {
 // Starts the cause of a loss.
 inline constexpr std::string_view kNoLongerOffered = "no longer offered: ";
 
+// Of a capability's name, or of a loss's cause. cl_khr_fp64, __opencl_c_fp64 and fp64 have the same.
+std::string featureKey(std::string name);
+
+// Health cases report some kinds of capability. Where one did not pass, a kind that is absent is unknown.
+bool mayLackCapabilities(const DeviceRecord& device);
+
 // Of losses that are one: a feature under several names, or a limit.
 std::string causeOfLoss(const std::vector<CapabilityChange>& losses);
 

@@ -23,13 +23,20 @@ bool mostlyFails(const CaseRecord& record) {
 }
 
 Ruling ruleOnFailureOfBoth(const CaseRecord& now, const CaseRecord& before, const Ruling& excused,
-                           const BaselineSimilarity& similarity) {
+                           const JudgingBasis& basis) {
   using Change = FailureChange::Kind;
+  const BaselineSimilarity& similarity = basis.similarity;
   const auto [change, figures] =
       similarity.sameDriver && varies(now, before) ? FailureChange{} : changeOf(now, before, similarity);
   if (change == Change::other) {
-    return hasImproved(now, before) ? Ruling{improved, excused.effect, causeOf(now, &before)}
-                                    : blocks(changed, causeOf(now, &before));
+    const auto wasFound = [&](const std::string& signature) {
+      const auto hasIt = [&](const CaseRecord& other) {
+        return std::ranges::count(other.signatures, signature) > 0;
+      };
+      return basis.before != nullptr && std::ranges::any_of(basis.before->cases, hasIt);
+    };
+    return hasImproved(now, before, wasFound) ? Ruling{improved, excused.effect, causeOf(now, &before)}
+                                              : blocks(changed, causeOf(now, &before));
   }
   if (change == Change::grown)
     return {.kind = changed,
@@ -64,7 +71,7 @@ Ruling ruleOnFailure(const CaseRecord& now, const CaseRecord* before, const Judg
   // A baseline excuses a driver's faults, and not a card's.
   if (pointsAtTheCard(now) && now.known_issue.empty()) return blocks(faulty_card, causeOf(now));
   if (flakyNow && isExpectedToBeIntermittent(now, before, basis.similarity)) return excused;
-  if (hasFailed(before)) return ruleOnFailureOfBoth(now, *before, excused, basis.similarity);
+  if (hasFailed(before)) return ruleOnFailureOfBoth(now, *before, excused, basis);
   if (!passed(before) && !now.known_issue.empty() && !now.known_issue.intermittent) return excused;
   if (basis.similarity.sameDriver && !strict) {
     const bool neverRan =
@@ -134,7 +141,7 @@ Ruling unlessWaived(Ruling ruling, const CaseRecord& record, const JudgingBasis&
   const Waiver* found = basis.policy.waiverFor(basis.device, [&](const Waiver& waiver) {
     const auto isWithin = [&](const std::string& signature) {
       return (waiver.bounds.signatures.empty() || anyGlobMatches(waiver.bounds.signatures, signature)) &&
-             waiver.bounds.excess(record, signature).empty();
+             waiver.excuses(record, signature);
     };
     const auto most = ruling.kind == leaking ? waiver.mostLeak : waiver.mostSlowdown;
     return anyGlobMatches(waiver.cases, record.id) && (!most || ruling.figure <= most) &&

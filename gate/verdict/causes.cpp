@@ -135,6 +135,10 @@ std::string causeOf(const CaseRecord& record, const CaseRecord* before) {
   }
   // The record's own cause is that of its first failure.
   if (leading != record.signatures.front()) cause = leading + reducedFeatures(cause);
+  // A graph goes on with the objects of its command, which are of many kinds for one fault.
+  if (const size_t call = cause.find(" in cl");
+      isGraphCase(record.id) && record.outcome != Outcome::fail && call != std::string::npos)
+    cause = cause.substr(0, cause.find_first_of(" ,", call + 4)) + reducedFeatures(cause);
   if (!saysLittle(record, cause)) return cause;
   if (isUserCase(record.id))
     return fmt::format("{}, in {}", cause, record.id.substr(0, record.id.find('/', 5)));

@@ -15,15 +15,6 @@ bool isNamedByFailure(FindingKind kind) {
   return isNewFailure(kind) || kind == unchanged || kind == fixed || kind == improved;
 }
 
-// cl_khr_fp64, __opencl_c_fp64 and fp64 are one thing.
-std::string featureKey(std::string cause) {
-  for (const std::string_view part :
-       {kNoLongerOffered, std::string_view("cl_khr_"), std::string_view("__opencl_c_")}) {
-    if (cause.starts_with(part)) cause.erase(0, part.size());
-  }
-  return cause;
-}
-
 // Devices share a cause only through their driver.
 std::string reachOf(const Ruling& ruling, const DeviceRecord* device) {
   if (device == nullptr) return "";

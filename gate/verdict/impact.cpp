@@ -1,6 +1,7 @@
 #include "gate/verdict/impact.hpp"
 
 #include "core/records/lack.hpp"
+#include "core/records/random_cases.hpp"
 #include "gate/policy/failure_bounds.hpp"
 
 namespace clgate {
@@ -36,9 +37,16 @@ bool isRefusalOfValidCall(const std::string& signature) {
   return signature.starts_with("cl") && holds(signature, ": CL_") && std::ranges::count(signature, ' ') == 1;
 }
 
+// An error case makes its objects with valid calls, and only waits, reads and releases after the invalid one.
+bool endedInSetUp(const CaseRecord& record) {
+  return !record.rule.starts_with(record.last_call + ":") &&
+         anyGlobMatches({"@(clCreate*|cl@(Build|Compile|Link)Program|clSetKernelArg)"}, record.last_call);
+}
+
 Impact impactOfFailure(const CaseRecord& now, const CaseRecord* before) {
   const auto signatures = newSignatures(now, before);
-  if (!now.rule.empty() && std::ranges::none_of(signatures, isRefusalOfValidCall)) return Impact::invalid_use;
+  if (!now.rule.empty() && std::ranges::none_of(signatures, isRefusalOfValidCall) && !endedInSetUp(now))
+    return Impact::invalid_use;
   if (before != nullptr && before->outcome == Outcome::unsupported && !isLackOfHost(before->cause) &&
       !before->cause.starts_with(kLackOf))
     return Impact::new_feature;
@@ -46,15 +54,26 @@ Impact impactOfFailure(const CaseRecord& now, const CaseRecord* before) {
   return std::ranges::any_of(signatures, isWrong) ? Impact::wrong_result : Impact::broken;
 }
 
-// From worst to best.
-enum class Answer { none, accepted, other };
+bool isAcceptance(const std::string& signature) { return holds(signature, ": CL_SUCCESS instead of "); }
 
-Answer answerOf(const CaseRecord& record) {
-  const auto says = [&](std::string_view words) {
-    return std::ranges::any_of(record.signatures, [&](const auto& text) { return holds(text, words); });
-  };
-  if (record.outcome != Outcome::fail || says("not return")) return Answer::none;
-  return says("CL_SUCCESS instead of") ? Answer::accepted : Answer::other;
+// The driver said that it would not do it. A random graph says so twice.
+bool isErrorCode(const std::string& signature) {
+  return isRefusalOfValidCall(signature) ||
+         (holds(signature, " instead of CL_") && !isAcceptance(signature)) ||
+         signature.ends_with(": failed, yet returned an event") ||
+         signature.ends_with(": the call was refused") || signature == random::kGraphCutShort;
+}
+
+bool gaveNoAnswer(const CaseRecord& record) {
+  const auto isHang = [](const std::string& signature) { return signature.ends_with(": did not return"); };
+  return record.outcome != Outcome::fail || std::ranges::any_of(record.signatures, isHang);
+}
+
+// Then all that the case is about had worked.
+bool endedOnlyInCleanUp(const CaseRecord& record) {
+  const auto isRelease = [](const std::string& call) { return call.starts_with("clRelease"); };
+  return record.rule.empty() && isRelease(record.last_call) &&
+         std::ranges::all_of(record.suspect_calls, isRelease);
 }
 
 }  // namespace
@@ -103,14 +122,20 @@ Impact impactOf(FindingKind kind, const CaseRecord* now, const CaseRecord* befor
   }
 }
 
-bool hasImproved(const CaseRecord& now, const CaseRecord& before) {
+bool hasImproved(const CaseRecord& now, const CaseRecord& before, const SignatureTest& wasFoundElsewhere) {
   // A case that passed on some tries was better then.
-  if (isIntermittent(before) || before.known_issue.intermittent) return false;
-  if (answerOf(now) <= answerOf(before)) return false;
-  // Wrong data is worse than a crash, as nothing warns of it.
-  return std::ranges::none_of(now.signatures, [&](const std::string& signature) {
-    return isWrongResult(now, signature) ||
-           (answerOf(before) == Answer::accepted && isRefusalOfValidCall(signature));
+  if (isIntermittent(before) || before.known_issue.intermittent || gaveNoAnswer(now) ||
+      now.signatures.empty())
+    return false;
+  if (!gaveNoAnswer(before)) {
+    const auto refusesIt = [](const std::string& it) { return isErrorCode(it) && !isRefusalOfValidCall(it); };
+    return std::ranges::any_of(before.signatures, isAcceptance) &&
+           std::ranges::all_of(now.signatures, refusesIt);
+  }
+  return std::ranges::all_of(now.signatures, [&](const std::string& signature) {
+    if (isErrorCode(signature)) return !endedOnlyInCleanUp(before) || signature.starts_with(before.last_call);
+    // The crash hid a fault that the driver had all along. Wrong data is worse than a crash all the same.
+    return isAcceptance(signature) || (!isWrongResult(now, signature) && wasFoundElsewhere(signature));
   });
 }
 

@@ -1,6 +1,8 @@
 // How much a fault hurts, and whether a failure has become a milder one.
 #pragma once
 
+#include <functional>
+
 #include "core/records/run_record.hpp"
 
 namespace clgate {
@@ -16,7 +18,9 @@ std::vector<std::string> newSignatures(const CaseRecord& now, const CaseRecord* 
 // Either record may be null.
 Impact impactOf(FindingKind kind, const CaseRecord* now, const CaseRecord* before);
 
-// Both must have failed.
-bool hasImproved(const CaseRecord& now, const CaseRecord& before);
+using SignatureTest = std::function<bool(const std::string&)>;
+
+// Both must have failed. `wasFoundElsewhere` says whether another case had a signature on the earlier driver.
+bool hasImproved(const CaseRecord& now, const CaseRecord& before, const SignatureTest& wasFoundElsewhere);
 
 }  // namespace clgate

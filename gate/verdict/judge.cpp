@@ -182,12 +182,7 @@ class JudgementBuilder {
 
   void judgeCapabilities(const DeviceRecord& device, const DeviceRecord& before) {
     Capabilities offered = device.capabilities;
-    // Some kinds of capability are reported by health cases. Where those did not pass, a kind that is absent
-    // is unknown, not lost.
-    const auto isUnwell = [](const CaseRecord& it) {
-      return isHealthCase(it.id) && it.outcome != Outcome::pass;
-    };
-    if (std::ranges::any_of(device.cases, isUnwell)) {
+    if (mayLackCapabilities(device)) {
       offered.offers.insert(before.capabilities.offers.begin(), before.capabilities.offers.end());
     }
     const HostShares shares = device.type == "cpu" ? hostSharesOf(baseline_->host, now_.host) : HostShares{};

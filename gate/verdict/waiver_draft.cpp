@@ -1,7 +1,5 @@
 #include "gate/verdict/waiver_draft.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "core/system/text.hpp"
@@ -14,11 +12,6 @@ namespace {
 using enum FindingKind;
 
 constexpr double kRoomForFigure = 1.5;
-
-// Rounded for the reader. The room that a bound was given is far more than this takes.
-double twoDigits(double value) {
-  return value == ErrorSize::kEndless ? value : std::stod(fmt::format("{:.2g}", value));
-}
 
 void addEscaped(std::vector<std::string>& globs, const std::string& text) {
   if (std::ranges::count(globs, asGlob(text)) == 0) globs.push_back(asGlob(text));
@@ -42,19 +35,22 @@ std::optional<std::vector<CaseRecord>> recordsToWaive(const Finding& finding, co
 
 void coverCases(Waiver& waiver, const Finding& finding, const std::vector<CaseRecord>& records) {
   std::vector<const CaseRecord*> all;
-  all.reserve(records.size());
-  for (const CaseRecord& record : records) all.push_back(&record);
+  std::map<std::string, std::vector<const CaseRecord*>> byId;
+  for (const CaseRecord& record : records) byId[record.id].push_back(all.emplace_back(&record));
   FailureBounds& bounds = waiver.bounds = FailureBounds::around(all);
-  if (bounds.mostWrong) bounds.mostWrong = twoDigits(*bounds.mostWrong);
-  bounds.mostError = {twoDigits(bounds.mostError.absolute), bounds.mostError.relative,
-                      twoDigits(bounds.mostError.ulp)};
+  for (const auto& [id, own] : byId) {
+    // The worst case of a finding must not make room for the others to become as bad.
+    if (const auto its = FailureBounds::around(own); its != bounds && its != FailureBounds{})
+      waiver.narrower[id] = its;
+  }
   for (const CaseRecord& record : records) {
     addEscaped(waiver.cases, record.id);
+    if (const std::string error = buildErrorOf(record); !error.empty()) addEscaped(waiver.buildErrors, error);
     for (const std::string& signature : signaturesToWaive(finding.kind, finding.cause, record))
       addEscaped(bounds.signatures, signature);
   }
   if (!finding.figure) return;
-  const double most = twoDigits(*finding.figure * kRoomForFigure);
+  const double most = roundedBound(*finding.figure * kRoomForFigure);
   if (finding.kind == leaking) waiver.mostLeak = most;
   if (finding.kind != leaking) waiver.mostSlowdown = std::max(most, Policy().blockingSlowdown);
   // On a busier machine the same slowdown is not judged.

@@ -4,6 +4,7 @@ CLGATE_BUILD is the build folder. CLGATE_TEST_DRIVER is the real driver's librar
 With CLGATE_NO_SKIPS set, a test that the machine cannot run fails.
 """
 
+import gzip
 import itertools
 import json
 import os
@@ -35,6 +36,10 @@ def toml(value):
 def write_case(file, **keys):
     file.parent.mkdir(exist_ok=True)
     file.write_text("".join(f"{key.rstrip('_')} = {toml(value)}\n" for key, value in keys.items()))
+
+
+def earlier_runs(out):
+    return [gzip.decompress(file.read_bytes()) for file in out.glob("earlier/*/run.json.gz")]
 
 
 def need(present, what):

@@ -201,7 +201,7 @@ def test_metrics_agree_with_the_run(host):
 def test_a_killed_run_leaves_no_approval_in_the_metrics(host, machine):
     out = shutil.copytree(host.good.out, machine.folder / "out")
     process = machine.start(machine.program, "run", "--out", out, fault="listing_hang")
-    while process.poll() is None and not (list(out.glob("earlier/*/clgate.log")) and (out / "clgate.log").exists()):
+    while process.poll() is None and not (list(out.glob("earlier/*/clgate.log.gz")) and (out / "clgate.log").exists()):
         time.sleep(0.05)
     process.kill()
     process.communicate()

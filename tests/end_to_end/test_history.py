@@ -20,7 +20,7 @@ def night(number):
         "math/old/source": True,
         "math/sin/source": release in (2, 3),
         "image/read/source": release >= 3,
-        "event/race": number in (3, 6, 7),
+        "event/race": number in (3, 6, 7, 10),
         "card/units": number >= 35,
     }
     cases = [
@@ -31,6 +31,8 @@ def night(number):
     ]
     for case_id, seconds in {"speed/drifts": 1 + number / 100, "speed/steady": 1 + number % 2 / 50}.items():
         cases.append({"id": case_id, "outcome": "pass", "measurements": {"seconds_per_launch": [seconds * 1e-5] * 3}})
+    cases.append({"id": "limit/most", "outcome": "pass", "shows": ["all of it"] if release < 3 else []})
+    cases.append({"id": "spir/load", "outcome": "pass" if release == 1 else "unsupported", "cause": "cl_khr_spir"})
     device = {
         "name": f"{MARKUP} {release}",
         "type": "cpu",
@@ -64,9 +66,13 @@ def test_each_fault_is_laid_on_the_release_that_brought_it(machine, nights):
         "sin: wrong values": ("worked", 10, "Vendor CL 4.0"),
         "read: wrong values": ("worked", 20, None),
         "units: wrong values": ("worked", 35, None),
+        "no longer offered: all of it": ("worked", 20, None),
         "no longer offered: cl_khr_spir": ("worked", 10, None),
     }
-    assert [(it["case"], it["failed_runs"], it["runs"]) for it in found["flaky"]] == [("event/race", 3, 10)]
+    assert [(it["case"], it["failed_runs"], it["runs"]) for it in found["flaky"]] == [
+        ("event/race", 1, 9),
+        ("event/race", 3, 10),
+    ]
     assert [(it["case"], round(it["drift"], 1)) for it in found["speed"]] == [
         ("speed/drifts", 1.3),
         ("speed/steady", 1),
@@ -77,6 +83,7 @@ def test_the_text_and_the_page_tell_the_same(machine, nights):
     text = machine.clgate("history", *nights, "--out", "out").stdout
     second, last = text.split("Vendor CL 2.0   10 runs")[1].split("2026-01-21")[0], text.split("4.0   10 runs")[1]
     assert "sin: wrong values  (math/sin/source; gone with Vendor CL 4.0 on 2026-01-31)" in second
+    assert "race" not in second
     assert "from 2026-02-05, with no change of driver" in last and "event/race: failed in 3 of 10 runs" in last
     script = "return [document.images.length, document.querySelectorAll('svg circle').length, document.body.innerText];"
     images, dots, page = in_browser(machine.folder / "out/history.html", machine.folder, script)

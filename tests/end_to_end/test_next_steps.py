@@ -32,7 +32,8 @@ def test_from_a_first_run_to_an_approved_update(machine):
     fill_in(machine.folder / "waivers.toml")
     approved = follow(machine, drafted)
     assert approved.status == APPROVED and "Roll the driver out" in approved.stdout
-    assert follow(machine, approved).last_line.startswith("ACCEPTED: approved is")
+    assert len(list(machine.folder.glob("clgate-runs/*/clgate.log"))) == 3
+    assert "approved is the baseline" in follow(machine, approved).last_line
 
 
 def test_a_draft_keeps_the_policy_and_covers_no_other_fault(machine):
@@ -53,11 +54,17 @@ def test_a_draft_keeps_the_policy_and_covers_no_other_fault(machine):
     assert machine.run(*options, draft, only=ONE_CASE, fault=f"{name},wrong_value,driver_version=100").status == BLOCKED
 
 
+def test_the_next_run_keeps_the_sites_policy(machine):
+    machine.write("site.toml", '[[expect]]\ncapabilities = ["cl_khr_fp64"]\n')
+    accepted = follow(machine, machine.run("--policy=site.toml", only=ONE_CASE))
+    assert "the policy requires cl_khr_fp64" in follow(machine, accepted, "without_extension=cl_khr_fp64").last_line
+
+
 def test_what_cannot_be_waived_is_named(machine):
     absent = machine.run("--expect-device", "gpu", only="health/*")
     result = machine.clgate("waive", absent.out)
     assert result.status == BLOCKED and "no waiver can lift this: expected 1 device" in result.stderr
-    assert "waive" not in absent.stdout and result.stdout == ""
+    assert "clgate waive" not in absent.stdout and result.stdout == ""
 
 
 def test_the_command_under_a_finding_reproduces_it(machine):
@@ -65,4 +72,4 @@ def test_the_command_under_a_finding_reproduces_it(machine):
     [finding] = blocked.findings()
     assert finding["impact"] == "wrong_result" and finding["command"] in blocked.stdout
     assert machine.clgate(*finding["command"].split()[1:], fault="wrong_value").status == 0
-    assert (machine.folder / "repro/repro.c").exists()
+    assert (machine.folder / finding["command"].split()[-1] / "repro.c").exists()

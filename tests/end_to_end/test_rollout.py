@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, Machine
+from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, Machine, earlier_runs
 
 
 @pytest.fixture(scope="module")
@@ -39,9 +39,9 @@ def test_an_upgrade_that_only_renames_is_approved(machine, baseline):
     "fault, kind, cause",
     [
         ("wrong_value", "regressed", "wrong values"),
-        ("without_extension=cl_khr_byte_addressable_store", "lost", "extensions: cl_khr_byte_addressable_store"),
-        ("without_images", "lost", "features: images"),
-        ("without_last_image_format", "lost", "image_formats: 1d "),
+        ("without_extension=cl_khr_byte_addressable_store", "lost", "no longer offered: cl_khr_byte_addressable_store"),
+        ("without_images", "lost", "images, image format"),
+        ("without_last_image_format", "lost", "no longer offered: image format 1d "),
     ],
 )
 def test_run_and_compare_block_alike(machine, baseline, fault, kind, cause):
@@ -209,7 +209,7 @@ def test_a_baseline_is_never_overwritten_by_a_run(machine):
     first = (baseline / "run.json").read_bytes()
     assert machine.run(only=ONE_CASE, out=baseline).status == NO_VERDICT
     machine.accepted()
-    assert [file.read_bytes() for file in baseline.glob("earlier/*/run.json")] == [first]
+    assert earlier_runs(baseline) == [first]
 
 
 def test_accept_drops_no_case_or_device_unless_told_to(machine):

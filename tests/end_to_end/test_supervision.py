@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import pytest
-from conftest import APPROVED, BLOCKED, BUILD, NO_VERDICT, ONE_CASE, Result
+from conftest import APPROVED, BLOCKED, BUILD, NO_VERDICT, ONE_CASE, Result, earlier_runs
 
 
 def wait_until(condition):
@@ -106,8 +106,8 @@ def test_a_rerun_that_fails_takes_the_approval_back(machine):
     status = machine.clgate("status", out)
     assert status.status == NO_VERDICT and "unmounted" in status.last_line, status
     assert 'clgate_verdict{verdict="none"} 1' in (out / "metrics.prom").read_text()
-    [earlier] = out.glob("earlier/*/run.json")
-    assert json.loads(earlier.read_text())["verdict"] == "approved"
+    [earlier] = earlier_runs(out)
+    assert json.loads(earlier)["verdict"] == "approved"
 
 
 def test_output_that_is_lost_is_no_success(machine):
@@ -238,7 +238,7 @@ def test_a_new_run_keeps_all_that_was_there(machine):
     earlier = (first.out / "run.json").read_bytes()
     (first.out / "notes.txt").write_text("mine")
     assert machine.run(only=ONE_CASE, out=first.out).run["filter"] == ONE_CASE
-    assert [file.read_bytes() for file in first.out.glob("earlier/*/run.json")] == [earlier]
+    assert earlier_runs(first.out) == [earlier]
     assert (first.out / "notes.txt").read_text() == "mine"
 
 

@@ -96,13 +96,17 @@ TEST(FleetPeers, NameTheCardWhoseResultsDiffer) {
   EXPECT_EQ(oddCardsIn({bad, bad, bad}), "");
   EXPECT_THAT(fleetText(withCases({bad, bad, bad})), HasSubstr("all fail the same 1 case"));
 
+  EXPECT_EQ(oddCardsIn({bad, good, bad}), "");
+  EXPECT_THAT(withCases({good, bad, good, bad, good}).oddCards, testing::SizeIs(2));
+  EXPECT_THAT(oddCardsIn({bad, sampleCase(fail, "a refusal"), bad}), HasSubstr("n1 fails in another way"));
+
   CaseRecord byChance = bad;
   byChance.known_issue.intermittent = true;
   EXPECT_EQ(oddCardsIn({good, byChance, good}), "");
 
   std::vector swept(3, good);
   for (CaseRecord& record : swept) record.accuracy = {.digests = &record == &swept[2] ? "b" : "a"};
-  EXPECT_EQ(oddCardsIn(swept), "n2 computes other bits than the others in kernel/sum/source");
+  EXPECT_EQ(oddCardsIn(swept), "n2 computes other bits than the others: kernel/sum/source");
 }
 
 TEST(FleetPeers, NameTheCardThatIsSlowerBeyondTheOthersSpread) {

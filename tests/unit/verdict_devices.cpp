@@ -74,13 +74,6 @@ TEST(DeviceMatching, OneTestedCardSpeaksForItsTwins) {
   EXPECT_EQ(ruled(before, runOn({card("2", fail)})), "blocked gone unchanged");
 }
 
-TEST(LostCapability, ThatTakesManyCasesIsTheMainReason) {
-  const auto runOf = [](Outcome one, Outcome several) {
-    return runWith({sampleCase(one), sampleCase(several, "", "a/il"), sampleCase(several, "", "b/il")});
-  };
-  EXPECT_EQ(ruled(runOf(pass, pass), runOf(fail, unsupported)), "blocked lost regressed");
-}
-
 TEST(GoneDevice, Blocks) {
   EXPECT_EQ(ruled(runOn({card("1"), cpu()}), runOn({cpu()})), "blocked gone");
   EXPECT_EQ(ruled(runOn({card("1"), card("2")}), runOn({card("2")})), "blocked gone");

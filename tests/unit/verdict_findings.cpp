@@ -56,6 +56,12 @@ TEST(FindingOrder, IsByImpactWhateverTheWidth) {
 
 TEST(FindingOrder, AValidCallThatAnErrorCaseNeedsIsNoInvalidUse) {
   EXPECT_EQ(regressions({invalidCall(fail, "CL_OUT_OF_RESOURCES")}).at(0).impact, Impact::broken);
+  CaseRecord crashed = invalidCall(crash);
+  for (const auto& [call, impact] :
+       {std::pair("clCreateBuffer", Impact::broken), std::pair("clFinish", Impact::invalid_use)}) {
+    crashed.last_call = call;
+    EXPECT_EQ(regressions({crashed}).at(0).impact, impact);
+  }
 }
 
 TEST(FindingGroups, TypesWidthsAndBuildPathsAreOneCause) {
@@ -142,13 +148,27 @@ TEST(Improvements, NeverBlockAndTheirReverseDoes) {
   EXPECT_EQ(ruled(runWith({wrongCode}), runWith({invalidCall(pass)})), "approved fixed");
 }
 
+TEST(Improvements, ACrashMayHaveHiddenAFaultThatOtherCasesShowed) {
+  const CaseRecord elsewhere = failing("event/type", "CL_EVENT_COMMAND_TYPE: wrong value");
+  const CaseRecord now = sampleCase(fail, elsewhere.cause);
+  EXPECT_EQ(ruled(runWith({crashedIn({}), elsewhere}), runWith({now, elsewhere})),
+            "approved unchanged improved");
+  EXPECT_EQ(ruled(runWith({crashedIn({})}), runWith({now})), "blocked changed");
+}
+
 TEST(Improvements, DoNotIncludeWhatOnlyLooksMilder) {
   CaseRecord rareCrash = sampleCase(crash, "crash: SIGSEGV");
   rareCrash.tries = {crash, pass};
+  CaseRecord lateCrash = crashedIn({"clReleaseContext"});
+  lateCrash.last_call = "clReleaseContext";
   const CaseRecord accepted = invalidCall(fail, "CL_SUCCESS instead of CL_INVALID_VALUE");
   const std::vector<std::pair<CaseRecord, CaseRecord>> notBetter{
       {sampleCase(crash, "crash: SIGSEGV"), sized(3)},
       {rareCrash, sampleCase(fail, "clFinish: CL_OUT_OF_RESOURCES")},
+      {lateCrash, sampleCase(fail, "clBuildProgram: CL_BUILD_PROGRAM_FAILURE")},
+      {sampleCase(timeout, "timeout"), sampleCase(fail, "user/app ends with SIGSEGV")},
+      {sampleCase(crash, "crash: SIGSEGV"), sampleCase(fail, "get_enqueued_num_sub_groups is wrong")},
+      {accepted, sampleCase(fail, "clFoo returned NULL with CL_SUCCESS", accepted.id)},
       {accepted, invalidCall(fail, "failed, yet changed the buffer")},
       {accepted, invalidCall(fail, "CL_OUT_OF_RESOURCES")}};
   for (const auto& [before, now] : notBetter)

@@ -46,7 +46,14 @@ TEST(WaiverDraft, CoversNoOtherFaultOfItsCase) {
   CaseRecord hungOnce = sized(8);
   hungOnce.tries = {timeout, fail};
   const ErrorSize small{.absolute = 1e-6, .relative = 1e-6, .ulp = 9};
+  const auto unbuilt = [](const std::string& error) {
+    CaseRecord record = sampleCase(fail, "clBuildProgram: CL_BUILD_PROGRAM_FAILURE");
+    record.cause = "kernels do not build: " + error;
+    return record;
+  };
   const std::vector<std::pair<CaseRecord, CaseRecord>> waivedAndOther{
+      {unbuilt("error: no read_imagef"), unbuilt("error: no float4")},
+      {sized(8, ErrorSize{.absolute = 5e-324, .ulp = 1}), sized(8, small)},
       {sized(8), sized(4096)},
       {sized(8), twice},
       {sized(8), hungOnce},
@@ -63,6 +70,16 @@ TEST(WaiverDraft, CoversNoOtherFaultOfItsCase) {
     EXPECT_EQ(verdictOf(before, runWith({waived}), policy), Verdict::approved) << "row " << i;
     EXPECT_EQ(verdictOf(before, runWith({other}), policy), Verdict::blocked) << "row " << i;
   }
+}
+
+TEST(WaiverDraft, TheWorstCaseOfAFindingMakesNoRoomForTheOthers) {
+  CaseRecord worst = sized(4096);
+  worst.id = "kernel/sum/link";
+  const RunRecord before = runWith({sampleCase(pass), sampleCase(pass, "", worst.id)});
+  const Policy policy = waiversFor(&before, runWith({sized(8), worst}));
+  EXPECT_THAT(policy.waivers, testing::SizeIs(1));
+  EXPECT_EQ(verdictOf(before, runWith({sized(9), worst}), policy), Verdict::approved);
+  EXPECT_EQ(verdictOf(before, runWith({sized(4096), worst}), policy), Verdict::blocked);
 }
 
 TEST(WaiverDraft, KeepsToItsCaseCardAndDriver) {
