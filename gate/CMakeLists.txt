@@ -10,6 +10,9 @@ set_target_properties(clgate_gate PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Each group of files compiles the same JSON and container templates again, so the gate's groups are larger.
 math(EXPR group_size "${CMAKE_UNITY_BUILD_BATCH_SIZE} * 3")
 set_target_properties(clgate_gate PROPERTIES UNITY_BUILD_BATCH_SIZE ${group_size})
+# A fleet or a year of runs is gigabytes of JSON, all of which passes through this file.
+set_source_files_properties(fleet/run_stream.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON
+                                                            SKIP_PRECOMPILE_HEADERS ON)
 
 set(data report.html "${CMAKE_CURRENT_SOURCE_DIR}/report/report.html")
 list(APPEND data page.css "${CMAKE_CURRENT_SOURCE_DIR}/report/page.css")

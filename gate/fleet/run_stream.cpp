@@ -12,7 +12,7 @@
 namespace clgate::fleet {
 namespace {
 
-// RapidJSON, which is several times as quick as our usual parser, names the members of these two classes.
+// RapidJSON, which is quicker than our usual parser, names the members of these two classes.
 // NOLINTBEGIN(readability-identifier-naming)
 class RunBytes {
  public:
@@ -75,6 +75,10 @@ class RunBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RunBui
       (key_ == kId ? id_ : outcome_) = value;
       return true;
     }
+    if (isInCase() && key_ == std::string_view("cause")) {
+      cause_ = value;
+      return true;
+    }
     scalar(value);
     return !(endsAtStart_ && depth_ == 1 && key_ == "started");
   }
@@ -107,6 +111,7 @@ class RunBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RunBui
         key == "shows")
       return true;
     if (key == "seconds" || key == "tier" || outcome_ == std::string_view("pass")) return false;
+    if (outcome_ == std::string_view("unsupported")) return key == "cause";
     return key != "log" && key != "kept" && key != "warnings" && key != "locations";
   }
 
@@ -150,11 +155,18 @@ class RunBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RunBui
   void finishCase() {
     if (outcome_.empty()) throw std::invalid_argument("a case has no outcome");
     const auto outcome = fromName<Outcome>(std::exchange(outcome_, ""));
+    std::string cause = std::exchange(cause_, "");
     if (outcome == Outcome::pass && case_.empty()) return run_.cases.back().passed.push_back(std::move(id_));
-    case_["id"] = std::exchange(id_, "");
-    case_["outcome"] = name(outcome);
-    run_.cases.back().others.push_back(case_.get<CaseRecord>());
-    case_.clear();
+    CaseRecord& record = run_.cases.back().others.emplace_back();
+    if (!case_.empty()) {
+      case_["id"] = "";
+      case_["outcome"] = name(outcome);
+      case_.get_to(record);
+      case_.clear();
+    }
+    record.id = std::exchange(id_, "");
+    record.outcome = outcome;
+    record.cause = std::move(cause);
   }
 
   StreamedRun& run_;
@@ -168,6 +180,7 @@ class RunBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RunBui
   bool isInList_ = false;
   std::string id_;
   std::string outcome_;
+  std::string cause_;
   // The other fields of the case.
   Json case_ = Json::object();
 };
