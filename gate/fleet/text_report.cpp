@@ -97,12 +97,15 @@ std::string oddCardsText(const Fleet& fleet) {
   return text.empty() ? "" : "cards that differ from the others of their model and driver\n" + text;
 }
 
+// Those of blocked machines have their step already.
 std::string oddCardNames(const Fleet& fleet) {
   std::vector<std::string> names;
+  size_t count = 0;
   for (const OddCard& odd : fleet.oddCards) {
-    if (names.size() < kMostInReason) names.push_back(placeText(fleet, odd.place));
+    if (fleet.machines[odd.place.machine].state != State::blocked && ++count <= kMostInReason)
+      names.push_back(placeText(fleet, odd.place));
   }
-  return someOf(names, fleet.oddCards.size());
+  return someOf(names, count);
 }
 
 std::string stepAfterBlock(const Fleet& fleet) {
@@ -224,8 +227,8 @@ std::vector<std::string> fleetSteps(const Fleet& fleet) {
   if (fleet.verdict == Verdict::none)
     steps.emplace_back("Do not roll out yet. Run the gate again on each machine that has no verdict.");
   if (fleet.verdict == Verdict::approved) steps.emplace_back("Roll the driver out.");
-  if (!fleet.oddCards.empty())
-    steps.push_back("Check the cards that differ from their like: " + oddCardNames(fleet));
+  if (const auto names = oddCardNames(fleet); !names.empty())
+    steps.push_back("Check the cards that differ from the others: " + names);
   return steps;
 }
 

@@ -89,7 +89,8 @@ std::string faultsOfPeriod(const History& history, size_t first, size_t end) {
   }
   std::string text;
   if (untestedCount > 0)
-    text += fmt::format("  had {} when its cases first ran\n", counted(untestedCount, "fault"));
+    text += fmt::format("  had {} when its cases first ran, which --out and --json list\n",
+                        counted(untestedCount, "fault"));
   if (broughtCount > 0) text += fmt::format("  brought {}:\n{}", counted(broughtCount, "fault"), brought);
   if (endedCount > 0)
     text += fmt::format("  ended {}{}:\n{}", counted(endedCount, "fault"),
