@@ -17,5 +17,6 @@ ruff=$(conda_tool ruff ruff)/bin/ruff
 # Each target as one translation unit: the headers take clang-tidy far longer than our code does.
 as_user cmake -S . -B build/lint -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 \
   -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null
-find build/lint -name 'unity_*.cxx' -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2- |
+# run_stream.cpp has options of its own, and so is in no such unit.
+find build/lint gate \( -name 'unity_*.cxx' -o -name run_stream.cpp \) -printf '%s %p\n' | sort -rn | cut -d ' ' -f 2- |
   xargs -d '\n' -n 1 -P "$(nproc)" clang-tidy-15 -p build/lint --quiet

@@ -80,7 +80,8 @@ class RunBuilder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, RunBui
       return true;
     }
     scalar(value);
-    return !(endsAtStart_ && depth_ == 1 && key_ == "started");
+    const bool hasEnough = endsAtStart_ && depth_ == 1 && key_ == "started";
+    return !hasEnough;
   }
 
   bool Key(const char* text, size_t length, bool) {
