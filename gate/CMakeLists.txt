@@ -15,6 +15,7 @@ set_source_files_properties(fleet/run_stream.cpp PROPERTIES COMPILE_OPTIONS -O2 
                                                             SKIP_PRECOMPILE_HEADERS ON)
 
 set(data report.html "${CMAKE_CURRENT_SOURCE_DIR}/report/report.html")
+list(APPEND data page_head.html "${CMAKE_CURRENT_SOURCE_DIR}/report/page_head.html")
 list(APPEND data page.css "${CMAKE_CURRENT_SOURCE_DIR}/report/page.css")
 list(APPEND data page.js "${CMAKE_CURRENT_SOURCE_DIR}/report/page.js")
 list(APPEND data history.html "${CMAKE_CURRENT_SOURCE_DIR}/history/history.html")

@@ -8,6 +8,7 @@
 #include "gate/fleet/hosts.hpp"
 #include "gate/fleet/reports.hpp"
 #include "gate/verdict/causes.hpp"
+#include "gate/verdict/finding_list.hpp"
 
 namespace clgate::fleet {
 namespace {
@@ -35,9 +36,8 @@ std::string cardLabel(const Outline& run, const CardOutline& card) {
 }
 
 auto causeRank(const Cause& cause) {
-  constexpr std::array kByEffect{2, 0, 1};
-  return std::tuple(kByEffect.at(static_cast<size_t>(cause.effect)), !cause.isNews(),
-                    cause.impact.value_or(Impact::none), SIZE_MAX - cause.machines);
+  return std::tuple(rankOf(cause.effect), !cause.isNews(), cause.impact.value_or(Impact::none),
+                    SIZE_MAX - cause.machines);
 }
 
 }  // namespace

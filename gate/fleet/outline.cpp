@@ -87,7 +87,6 @@ Outline outlineFrom(StreamedRun streamed) {
               .started = textAt(json, "started"),
               .seconds = json.value("seconds", 0.0),
               .selection = selectionFrom(json),
-
               .installation = json.value("installation", Installation{})};
   run.finished = json.value("finished", run.verdict != Verdict::none) && !json.value("interrupted", false);
   for (const Json& device : json.at("devices").get_ref<const Json::array_t&>())

@@ -60,6 +60,13 @@ std::string momentText(const History& history, const Moment& moment) {
   return fmt::format("{} on {}", firstLine(moment.driver, 80), dayOf(history.runs[moment.run]));
 }
 
+std::string courseOf(const History& history, const Fault& fault, bool cameLater) {
+  if (fault.isFlaky) return "flaky";
+  std::string end = fault.wentAway ? "gone with " + momentText(history, *fault.wentAway) : "still there";
+  if (!cameLater) return end;
+  return fmt::format("from {}, with no change of driver; {}", dayOf(history.runs[fault.appeared.run]), end);
+}
+
 std::string faultsOfPeriod(const History& history, size_t first, size_t end) {
   std::string brought;
   std::string ended;
@@ -70,19 +77,11 @@ std::string faultsOfPeriod(const History& history, size_t first, size_t end) {
   for (const Fault& fault : history.faults) {
     // A fault that came later under the same driver is not that release's.
     const bool cameLater = fault.before && fault.before->run >= first;
-    if (fault.isFlaky && !cameLater && isWithin(fault.appeared) && fault.wasBrought()) {
+    if (isWithin(fault.appeared) && fault.wasBrought() && (!fault.isFlaky || !cameLater)) {
       ++broughtCount;
-      brought += faultLine(fault, "flaky");
+      brought += faultLine(fault, courseOf(history, fault, cameLater));
     }
     if (fault.isFlaky) continue;
-    if (isWithin(fault.appeared) && fault.wasBrought()) {
-      ++broughtCount;
-      brought += faultLine(
-          fault,
-          (cameLater ? "from " + dayOf(history.runs[fault.appeared.run]) + ", with no change of driver; "
-                     : "") +
-              (fault.wentAway ? "gone with " + momentText(history, *fault.wentAway) : "still there"));
-    }
     if (isWithin(fault.appeared) && fault.origin == Origin::not_tested) ++untestedCount;
     if (fault.wentAway && isWithin(*fault.wentAway) && ++endedCount <= kMostEndedFaults)
       ended += faultLine(fault, "seen since " + momentText(history, fault.appeared));

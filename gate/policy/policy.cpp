@@ -77,7 +77,8 @@ Expectation Expectation::parse(const std::string& option) {
 
 bool Waiver::excuses(const CaseRecord& record, const std::string& signature) const {
   const std::string error = buildErrorOf(record);
-  return (buildErrors.empty() || error.empty() || anyGlobMatches(buildErrors, error)) &&
+  return (bounds.signatures.empty() || anyGlobMatches(bounds.signatures, signature)) &&
+         (buildErrors.empty() || error.empty() || anyGlobMatches(buildErrors, error)) &&
          bounds.excess(record, signature).empty() &&
          (!narrower.contains(record.id) || narrower.at(record.id).excess(record, signature).empty());
 }

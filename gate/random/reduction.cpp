@@ -16,6 +16,7 @@
 #include "gate/supervise/private_caches.hpp"
 #include "gate/supervise/schedule.hpp"
 #include "gate/supervise/worker.hpp"
+#include "gate/verdict/finding_parts.hpp"
 
 namespace clgate {
 namespace {
@@ -46,9 +47,10 @@ std::vector<PendingFailure> unexcusedFailures(RunRecord& run) {
   std::vector<PendingFailure> pending;
   for (const Finding& finding : run.judgement.findings) {
     if (finding.effect == Verdict::approved && finding.kind != FindingKind::failed) continue;
-    auto cases = finding.casesByDevice();
+
     for (DeviceRecord& device : run.devices) {
-      const std::set<std::string> ids(cases[device.key].begin(), cases[device.key].end());
+      const auto cases = casesOn(finding, device);
+      const std::set<std::string> ids(cases.begin(), cases.end());
       for (CaseRecord& record : device.cases) {
         // A card is not made to fault or hang again and again, unless the user asks for that with `repro`.
         const bool endangersCard =

@@ -5,8 +5,9 @@
 
 #include "core/system/files.hpp"
 #include "core/system/text.hpp"
-#include "gate/fleet/installation.hpp"
 #include "gate/repro/command_lines.hpp"
+#include "gate/verdict/device_match.hpp"
+#include "gate/verdict/similarity.hpp"
 #include "gate/verdict/waiver_draft.hpp"
 
 namespace clgate {
@@ -48,13 +49,11 @@ class Adviser {
   }
 
   bool hasBaselinesDriver() const {
-    const auto keptVersion = [&](const DeviceRecord& device) {
-      const auto change = std::ranges::find(run_.judgement.changes, device.key, &DriverChange::device);
-      return change != run_.judgement.changes.end() &&
-             change->baseline_driver_version == device.driver_version;
-    };
-    return std::ranges::all_of(run_.devices, keptVersion) &&
-           fleet::holdsTheSameDrivers(baseline_->installation, run_.installation);
+    if (baseline_ == nullptr) return false;
+    const DeviceMatch match = matchDevices(*baseline_, run_);
+    return std::ranges::all_of(run_.devices, [&](const DeviceRecord& device) {
+      return similarityOf(baseline_, match.find(device), run_, device).sameDriver;
+    });
   }
 
   std::string runAgain(const Selection& selection) const {
@@ -109,16 +108,18 @@ class Adviser {
           "Do not roll out yet. On the old driver, record the baseline again as the reason says; then:\n" +
           runAgain(run_.selection)};
     }
-    if (run_.finished && has(intermittent) && baseline_ != nullptr && hasBaselinesDriver())
+    if (run_.finished && has(intermittent) && hasBaselinesDriver())
       return {"Accept this run, so that the baseline knows which cases come and go:\n" + accept()};
-    return {fmt::format(
-        "Do not roll out yet. {}:\n{}",
-        !run_.finished && !run_.interrupted ? "Check the machine with clgate doctor, and run again"
-        : run_.interrupted                  ? "Run again, to the end"
-        : has(noisy)                        ? "Run again on an idle machine"
-        : has(intermittent) ? "Run with the baseline, so that a case that comes and goes gets more tries"
-                            : "Mend what the reason names, and run again",
-        runAgain(run_.selection))};
+    return {fmt::format("Do not roll out yet. {}:\n{}", howToRunAgain(), runAgain(run_.selection))};
+  }
+
+  const char* howToRunAgain() const {
+    if (run_.interrupted) return "Run again, to the end";
+    if (!run_.finished) return "Check the machine with clgate doctor, and run again";
+    if (has(FindingKind::noisy)) return "Run again on an idle machine";
+    if (has(FindingKind::intermittent))
+      return "Run with the baseline, so that a case that comes and goes gets more tries";
+    return "Mend what the reason names, and run again";
   }
 
   // Until the machine is sound, its other findings say little about the driver.

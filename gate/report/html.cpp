@@ -10,6 +10,13 @@
 namespace clgate {
 namespace {
 
+// A comment in each page, and the file that takes its place.
+constexpr auto kSharedParts = std::to_array<std::pair<std::string_view, const char*>>({
+    {"<!-- page_head.html -->\n", "page_head.html"},
+    {"/* page.css */", "page.css"},
+    {"/* page.js */", "page.js"},
+});
+
 void makePrintable(Json& value) {
   if (value.is_string()) value = printable(value.get_ref<std::string&>());
   if (value.is_object()) value.erase("kept");
@@ -36,10 +43,8 @@ std::string htmlText(const RunRecord& run) {
 
 std::string pageWith(const char* pageName, const std::string& json) {
   std::string blank(embeddedFiles().at(pageName));
-  for (const std::string shared : {"page.css", "page.js"}) {
-    const std::string comment = "/* " + shared + " */";
-    blank.replace(blank.find(comment), comment.size(), embeddedFiles().at(shared));
-  }
+  for (const auto& [slot, shared] : kSharedParts)
+    blank.replace(blank.find(slot), slot.size(), embeddedFiles().at(shared));
   const std::string_view slot = "RUN_JSON";
   const size_t slotAt = blank.find(slot);
   std::string page(blank.substr(0, slotAt));

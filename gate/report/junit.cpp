@@ -8,6 +8,7 @@
 #include "gate/report/advice.hpp"
 #include "gate/report/reports.hpp"
 #include "gate/report/wording.hpp"
+#include "gate/verdict/finding_parts.hpp"
 
 namespace clgate {
 namespace {
@@ -64,10 +65,9 @@ pugi::xml_node addSuite(pugi::xml_node root, const RunRecord& run, const std::st
 }
 
 void addDevice(pugi::xml_node root, const RunRecord& run, const DeviceRecord& device) {
-  std::map<std::string, const Finding*> findingOf;
+  std::map<std::string_view, const Finding*> findingOf;
   for (const Finding& finding : run.judgement.findings) {
-    auto cases = finding.casesByDevice();
-    for (const std::string& id : cases[device.key]) findingOf.try_emplace(id, &finding);
+    for (const std::string& id : casesOn(finding, device)) findingOf.try_emplace(id, &finding);
   }
   std::string label = deviceLabel(run, device);
   auto suite = addSuite(root, run, label);

@@ -19,9 +19,7 @@ std::string verdictLine(Verdict verdict, const std::string& reason) {
 }
 
 void writeMergedReports(const std::string& name, const std::string& json, const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (error) throw std::system_error(error, "cannot write the output folder " + folder.string());
+  createFolder(folder);
   writeAtomically(folder / (name + ".html"), pageWith((name + ".html").c_str(), json));
   writeAtomically(folder / (name + ".json"), json);
 }

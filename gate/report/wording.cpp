@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/system/text.hpp"
+#include "gate/verdict/finding_parts.hpp"
 #include "gate/verdict/reason.hpp"
 
 namespace clgate {
@@ -33,11 +34,10 @@ std::string placeOfCases(const std::set<std::string>& ids) {
 }
 
 std::string triesOf(const Finding& finding, const RunRecord& run) {
-  const auto device = std::ranges::find(run.devices, finding.device, &DeviceRecord::key);
-  if (device == run.devices.end() || finding.cases.empty()) return "";
-  const auto first = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
-  if (first == device->cases.end() || !isIntermittent(*first)) return "";
-  return fmt::format("{} of {} tries", std::ranges::count_if(first->tries, isFailure), first->tries.size());
+  const auto example = exampleIn(run, finding);
+  if (!example || !isIntermittent(example->record)) return "";
+  const auto& tries = example->record.tries;
+  return fmt::format("{} of {} tries", std::ranges::count_if(tries, isFailure), tries.size());
 }
 
 std::string devicesOf(const CasesByDevice& touched, const RunRecord& run) {

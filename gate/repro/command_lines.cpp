@@ -4,6 +4,7 @@
 
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
+#include "gate/verdict/finding_parts.hpp"
 
 namespace clgate::repro {
 namespace {
@@ -16,15 +17,14 @@ std::string deviceOption(const RunRecord& run, const DeviceRecord& device) {
 
 std::string exampleCommand(const RunRecord& run, const Finding& finding, const std::string& place) {
   if (finding.cases.empty()) return finding.capabilities.empty() ? "" : "clgate devices --json";
-  const auto device = std::ranges::find(run.devices, finding.device, &DeviceRecord::key);
-  if (device == run.devices.end()) return "";
-  const auto record = std::ranges::find(device->cases, finding.cases.front(), &CaseRecord::id);
-  if (record == device->cases.end()) return "";
-  if (!isFailure(record->outcome) || isCommandCase(record->id)) return rerunCommand(run, *device, *record);
+  const auto example = exampleIn(run, finding);
+  if (!example) return "";
+  const auto& [device, record] = *example;
+  if (!isFailure(record.outcome) || isCommandCase(record.id)) return rerunCommand(run, device, record);
   // `repro` writes over nothing, so each case and driver has a folder of its own.
-  return fmt::format("clgate repro {} {}{} --out repro-{:04x}", shellWord(place), shellWord(record->id),
-                     run.devices.size() > 1 ? deviceOption(run, *device) : "",
-                     checksum(record->id + device->driver_version) % 0xffff);
+  return fmt::format("clgate repro {} {}{} --out repro-{:04x}", shellWord(place), shellWord(record.id),
+                     run.devices.size() > 1 ? deviceOption(run, device) : "",
+                     checksum(record.id + device.driver_version) % 0xffff);
 }
 
 std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const CaseRecord& record) {

@@ -5,6 +5,9 @@
 
 namespace clgate {
 
+// An output folder, with its parents. False where it was there already.
+bool createFolder(const fs::path& folder);
+
 // Now, in UTC, as strftime writes it.
 std::string utcNow(const char* format = "%FT%TZ");
 

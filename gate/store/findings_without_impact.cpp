@@ -1,6 +1,7 @@
 #include "gate/store/findings_without_impact.hpp"
 
 #include "gate/verdict/finding_list.hpp"
+#include "gate/verdict/finding_parts.hpp"
 #include "gate/verdict/impact.hpp"
 
 namespace clgate {
@@ -22,12 +23,9 @@ std::vector<std::string> capabilitiesIn(const Finding& finding, const DriverChan
 }  // namespace
 
 void completeFindings(RunRecord& run) {
-  std::map<std::string, CaseIndex> casesOf;
-  for (const DeviceRecord& device : run.devices) casesOf.try_emplace(device.key, &device);
   for (Finding& finding : run.judgement.findings) {
-    const bool hasCase = casesOf.contains(finding.device) && !finding.cases.empty();
-    const CaseRecord* first = hasCase ? casesOf.at(finding.device).find(finding.cases.front()) : nullptr;
-    setImpact(finding, impactOf(finding.kind, first, nullptr));
+    const auto example = exampleIn(run, finding);
+    setImpact(finding, impactOf(finding.kind, example ? &example->record : nullptr, nullptr));
     const auto change = std::ranges::find(run.judgement.changes, finding.device, &DriverChange::device);
     if (finding.kind == FindingKind::lost && change != run.judgement.changes.end())
       finding.capabilities = capabilitiesIn(finding, *change);

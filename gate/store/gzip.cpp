@@ -10,7 +10,7 @@ namespace clgate {
 namespace {
 
 constexpr size_t kGzipChunk = 64 << 10;
-// Higher levels take twice as long, at the start of each run, to save a tenth.
+// A quick one, as a run waits for this before it starts.
 constexpr int kGzipLevel = 4;
 constexpr int kWindowWithGzipHeader = MAX_WBITS + 16;
 

@@ -20,14 +20,6 @@ constexpr std::array kBesideRunFile{kJunitFile,   kReportFile, kSummaryFile,
 
 bool isTaken(const fs::path& path) { return fs::exists(fs::symlink_status(path)); }
 
-// False where it was there already.
-bool createFolder(const fs::path& folder) {
-  std::error_code error;
-  const bool created = fs::create_directories(folder, error);
-  if (error) throw std::system_error(error, "cannot write the output folder " + folder.string());
-  return created;
-}
-
 fs::path createNewFolder(const fs::path& wanted) {
   fs::path folder = wanted;
   for (int attempt = 2; !createFolder(folder); ++attempt)

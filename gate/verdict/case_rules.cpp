@@ -139,10 +139,7 @@ std::vector<std::string> signaturesToWaive(FindingKind kind, const std::string& 
 Ruling unlessWaived(Ruling ruling, const CaseRecord& record, const JudgingBasis& basis) {
   if (isHealthCase(record.id) || ruling.kind == fixed) return ruling;
   const Waiver* found = basis.policy.waiverFor(basis.device, [&](const Waiver& waiver) {
-    const auto isWithin = [&](const std::string& signature) {
-      return (waiver.bounds.signatures.empty() || anyGlobMatches(waiver.bounds.signatures, signature)) &&
-             waiver.excuses(record, signature);
-    };
+    const auto isWithin = [&](const std::string& signature) { return waiver.excuses(record, signature); };
     const auto most = ruling.kind == leaking ? waiver.mostLeak : waiver.mostSlowdown;
     return anyGlobMatches(waiver.cases, record.id) && (!most || ruling.figure <= most) &&
            std::ranges::all_of(signaturesToWaive(ruling.kind, ruling.cause, record), isWithin);

@@ -31,15 +31,13 @@ std::string messageOf(const CaseRecord& record, const CaseRecord* before) {
 }
 
 auto findingRank(const Finding& finding) {
-  constexpr std::array kByEffect{2, 0, 1};
   auto width = std::ssize(finding.cases) + std::ssize(finding.capabilities);
   for (const auto& [device, cases] : finding.other_devices) width += std::ssize(cases);
   const bool isUnexplained = !finding.cases.empty() && isRandomCase(finding.cases.front());
   // What worked in the baseline comes before what failed there too, and a case with a name before a random
   // one. A warning precedes what is waived, and that precedes what is excused otherwise.
-  return std::tuple(kByEffect.at(static_cast<size_t>(finding.effect)), finding.impact,
-                    finding.kind != warning, finding.kind != waived, finding.kind,
-                    finding.potential_impact.value_or(Impact::none), isUnexplained, -width);
+  return std::tuple(rankOf(finding.effect), finding.impact, finding.kind != warning, finding.kind != waived,
+                    finding.kind, finding.potential_impact.value_or(Impact::none), isUnexplained, -width);
 }
 
 }  // namespace
@@ -143,6 +141,8 @@ std::vector<Finding> FindingList::inOrder() const {
   sortFindings(findings);
   return findings;
 }
+
+int rankOf(Verdict effect) { return std::array{2, 0, 1}.at(static_cast<size_t>(effect)); }
 
 void sortFindings(std::vector<Finding>& findings) { std::ranges::stable_sort(findings, {}, findingRank); }
 

@@ -46,7 +46,9 @@ class FindingList {
   std::set<const Waiver*> usedWaivers_;
 };
 
-// Those that block come first, by impact. Those that withhold the verdict follow.
+// What blocks comes first, and then what withholds the verdict.
+int rankOf(Verdict effect);
+// By that rank, and then by impact.
 void sortFindings(std::vector<Finding>& findings);
 
 // Gives the finding that impact, or only the potential for it where the finding does not block.

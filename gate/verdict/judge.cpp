@@ -11,6 +11,7 @@
 #include "gate/verdict/drift.hpp"
 #include "gate/verdict/expectations.hpp"
 #include "gate/verdict/finding_list.hpp"
+#include "gate/verdict/finding_parts.hpp"
 #include "gate/verdict/measurement_rules.hpp"
 #include "gate/verdict/reason.hpp"
 #include "gate/verdict/timing_noise.hpp"
@@ -251,11 +252,10 @@ Judgement judge(const RunRecord* baseline, const RunRecord& now, const Policy& p
 void applyJudgement(RunRecord& run, Judgement judgement) {
   run.judgement = std::move(judgement);
   for (DeviceRecord& device : run.devices) {
-    std::map<std::string, std::string> reasons;
+    std::map<std::string_view, std::string> reasons;
     for (const Finding& finding : run.judgement.findings) {
       if (finding.kind != waived) continue;
-      auto cases = finding.casesByDevice();
-      for (const std::string& id : cases[device.key]) reasons[id] = finding.cause;
+      for (const std::string& id : casesOn(finding, device)) reasons[id] = finding.cause;
     }
     for (CaseRecord& record : device.cases) record.waiver = reasons[record.id];
   }

@@ -18,11 +18,11 @@ void addEscaped(std::vector<std::string>& globs, const std::string& text) {
 }
 
 // The records that a waiver must cover; empty where no waiver can cover them all.
-std::optional<std::vector<CaseRecord>> recordsToWaive(const Finding& finding, const DeviceRecord& device,
+std::optional<std::vector<CaseRecord>> recordsToWaive(const Finding& finding, const CaseIndex& index,
                                                       const std::vector<std::string>& ids) {
   if (finding.kind == faulty_card && ids.empty()) return {{{.id = kCardErrorsId}}};
   if (finding.kind == unhealthy || (ids.empty() && finding.capabilities.empty())) return std::nullopt;
-  const CaseIndex index(&device);
+
   std::vector<CaseRecord> records;
   for (const std::string& id : ids) {
     const CaseRecord* record = index.find(id);
@@ -85,7 +85,8 @@ std::map<std::string, std::vector<const DeviceRecord*>> devicesByPattern(const R
 }
 
 // Empty where the finding cannot be waived.
-std::vector<Waiver> waiversFor(const Finding& finding, const RunRecord& run) {
+std::vector<Waiver> waiversFor(const Finding& finding, const RunRecord& run,
+                               const std::map<const DeviceRecord*, CaseIndex>& casesOf) {
   if (finding.kind == unhealthy && finding.device.empty()) return {{.setUp = {asGlob(finding.cause)}}};
   const CasesByDevice touched = finding.casesByDevice();
   std::vector<Waiver> waivers;
@@ -96,7 +97,7 @@ std::vector<Waiver> waiversFor(const Finding& finding, const RunRecord& run) {
                .driver = version.find_first_not_of(" \t") == std::string::npos ? "*" : asGlob(version)});
     std::vector<CaseRecord> records;
     for (const DeviceRecord* device : devices) {
-      auto own = recordsToWaive(finding, *device, touched.at(device->key));
+      auto own = recordsToWaive(finding, casesOf.at(device), touched.at(device->key));
       if (!own) return {};
       std::ranges::move(*own, std::back_inserter(records));
       coverCapabilities(waiver, finding, device->capabilities);
@@ -109,10 +110,12 @@ std::vector<Waiver> waiversFor(const Finding& finding, const RunRecord& run) {
 }  // namespace
 
 WaiverDraft draftWaivers(const RunRecord& run) {
+  std::map<const DeviceRecord*, CaseIndex> casesOf;
+  for (const DeviceRecord& device : run.devices) casesOf.try_emplace(&device, &device);
   WaiverDraft draft;
   for (const Finding& finding : run.judgement.findings) {
     if (finding.effect == Verdict::approved) continue;
-    auto waivers = waiversFor(finding, run);
+    auto waivers = waiversFor(finding, run, casesOf);
     if (waivers.empty()) draft.remaining.push_back(&finding);
     for (Waiver& waiver : waivers) draft.waivers.emplace_back(&finding, std::move(waiver));
   }
