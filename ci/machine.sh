@@ -73,18 +73,25 @@ install_runtime() {
   fi
 }
 
-# Prints promtool's path. Its package is only unpacked, as installing Debian 12's would start a Prometheus server.
-unpacked_promtool() {
-  local prefix=$PWD/build/tools/promtool package=prometheus
+# unpacked NAME PACKAGE... unpacks Debian's packages in the build folder, without installing them, and prints the root.
+unpacked() {
+  local prefix=$PWD/build/tools/$1 file
   if [[ ! -e $prefix/complete ]]; then
     as_root apt-get update -qq >&2 || return
-    if [[ $(apt-cache policy promtool) == *Candidate:\ [0-9]* ]]; then package=promtool; fi
     as_user mkdir -p "$prefix"
-    as_user env -C "$prefix" apt-get download -qq "$package" >&2 || return
-    as_user dpkg-deb --extract "$prefix"/*.deb "$prefix" || return
+    as_user env -C "$prefix" apt-get download -qq "${@:2}" >&2 || return
+    for file in "$prefix"/*.deb; do as_user dpkg-deb --extract "$file" "$prefix" || return; done
     as_user touch "$prefix/complete"
   fi
-  echo "$prefix/usr/bin/promtool"
+  echo "$prefix"
+}
+
+# Prints promtool's path. Installing Debian 12's package would start a Prometheus server.
+unpacked_promtool() {
+  local package=prometheus prefix
+  [[ -e build/tools/promtool/complete ]] || as_root apt-get update -qq >&2 || return
+  if [[ $(apt-cache policy promtool) == *Candidate:\ [0-9]* ]]; then package=promtool; fi
+  prefix=$(unpacked promtool "$package") && echo "$prefix/usr/bin/promtool"
 }
 
 # conda_tool NAME PACKAGE... installs packages from conda-forge in the build folder, and prints its prefix.

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 source ci/machine.sh
 
 install_build_packages
-install_packages python3-pytest python3-jsonschema python3-numpy dpkg-dev file oclgrind
+install_packages python3-pytest python3-jsonschema python3-numpy python3-yaml dpkg-dev file oclgrind
 install_loader
 # Reproducers are linked to the loader.
 [[ $(cc -print-file-name=libOpenCL.so) == /* ]] || install_packages ocl-icd-opencl-dev
@@ -37,9 +37,15 @@ else
   echo "Without micromamba on x86-64 there is no driver with SPIR-V, so the tests of the IL path are skipped."
 fi
 
+# Intel's runtime for GPUs, which is not installed, as the machine's applications would get it.
+if [[ $(uname -m) == x86_64 ]] && grep -q '^VERSION_CODENAME=bookworm' /etc/os-release; then
+  neo=$(unpacked neo intel-opencl-icd libigc1 libigdfcl1 libigdgmm12 libopencl-clang14 libllvmspirvlib14 \
+    libclang-cpp14 libllvm14)/usr/lib/x86_64-linux-gnu
+fi
+
 promtool=$(unpacked_promtool)
 as_user env PATH="$PATH:${promtool%/*}" CLGATE_TEST_DRIVER="${drivers[-1]}" CLGATE_TEST_KHRONOS_LOADER="${khronos:-}" \
-  CLGATE_TEST_NVML_HEADER="${nvml:-}" \
+  CLGATE_TEST_NVML_HEADER="${nvml:-}" CLGATE_TEST_NEO="${neo:-}" \
   ctest --test-dir build -L self --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 # The gate must approve real drivers, with their known issues, and the examples must pass on them.

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# compile_tables.sh SUITE FOLDER CLANG LLVM_SPIRV SPIRV_VAL
+# compile_tables.sh FOLDER CLANG LLVM_SPIRV SPIRV_VAL [EMULATOR...] SUITE
 # Makes FOLDER hold a validated SPIR-V module for each batch of the suite's kernel tables, and nothing else.
 set -euo pipefail
-export modules=$2 clang=$3 llvm_spirv=$4 spirv_val=$5
+export modules=$1 clang=$2 llvm_spirv=$3 spirv_val=$4
 sources=$modules.sources
 
 compile() {
@@ -19,7 +19,7 @@ export -f compile
 
 rm -rf "$sources"
 mkdir -p "$sources" "$modules"
-"$1" --write-table-sources "$sources"
+"${@:5}" --write-table-sources "$sources"
 shopt -s nullglob
 for module in "$modules"/*.spv; do
   source=$sources/$(basename "$module" .spv).cl

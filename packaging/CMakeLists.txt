@@ -1,8 +1,8 @@
 # What is installed beside the programs, and the .deb and tarball that CPack makes of it.
 add_custom_command(
   OUTPUT clgate.1
-  COMMAND "${CMAKE_COMMAND}" "-Dclgate=$<TARGET_FILE:clgate>" "-Dversion=${PROJECT_VERSION}" -P
-          "${CMAKE_CURRENT_SOURCE_DIR}/WriteManPage.cmake"
+  COMMAND "${CMAKE_COMMAND}" "-Dclgate=$<TARGET_FILE:clgate>" "-Demulator=${CMAKE_CROSSCOMPILING_EMULATOR}"
+          "-Dversion=${PROJECT_VERSION}" -P "${CMAKE_CURRENT_SOURCE_DIR}/WriteManPage.cmake"
   DEPENDS clgate WriteManPage.cmake clgate.1.in
   VERBATIM)
 add_custom_target(clgate_man_page ALL DEPENDS clgate.1)

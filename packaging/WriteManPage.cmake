@@ -1,9 +1,9 @@
 # Writes clgate.1 from the program's own help, so that the two cannot differ. Needs `clgate` and `version`.
-execute_process(COMMAND "${clgate}" --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
+execute_process(COMMAND ${emulator} "${clgate}" --help OUTPUT_VARIABLE help COMMAND_ERROR_IS_FATAL ANY)
 string(REGEX MATCHALL "\n  [a-z][a-z-]*" names "${help}")
 foreach(name IN LISTS names)
   string(STRIP "${name}" name)
-  execute_process(COMMAND "${clgate}" ${name} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
+  execute_process(COMMAND ${emulator} "${clgate}" ${name} --help OUTPUT_VARIABLE text COMMAND_ERROR_IS_FATAL ANY)
   string(REGEX REPLACE "\n*Exit status:.*" "" text "${text}")
   string(REPLACE "${clgate}" clgate text "${text}")
   string(REPLACE "\\" "\\e" text "${text}")

@@ -5,6 +5,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/functions/pci_address.hpp"
+
 namespace clgate::probe {
 namespace {
 
@@ -42,19 +44,24 @@ std::vector<Platform> listPlatforms(const PlatformLister& getIds, const cl_icd_d
   return platforms;
 }
 
+std::string addressOf(const cl_icd_dispatch& table, cl_device_id device) {
+  const auto info = CLGATE_ENTRY(table, clGetDeviceInfo);
+  const std::string extensions = info.text(device, CL_DEVICE_EXTENSIONS);
+  if (extensions.find("cl_khr_pci_bus_info") != std::string::npos)
+    return pciAddressOf(info.value<cl_device_pci_bus_info_khr>(device, CL_DEVICE_PCI_BUS_INFO_KHR));
+  const bool isGpu = (info.value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU) != 0;
+  if (isGpu && extensions.find("cl_amd_device_attribute_query") != std::string::npos)
+    return pciAddressOf(info.value<AmdTopology>(device, CL_DEVICE_TOPOLOGY_AMD));
+  return "";
+}
+
 Json describeDevice(const cl_icd_dispatch& table, cl_device_id device) {
   const auto info = CLGATE_ENTRY(table, clGetDeviceInfo);
-  std::string address;
-  if (info.text(device, CL_DEVICE_EXTENSIONS).find("cl_khr_pci_bus_info") != std::string::npos) {
-    const auto bus = info.value<cl_device_pci_bus_info_khr>(device, CL_DEVICE_PCI_BUS_INFO_KHR);
-    address = fmt::format("{:04x}:{:02x}:{:02x}.{:x}", bus.pci_domain, bus.pci_bus, bus.pci_device,
-                          bus.pci_function);
-  }
   return {{"name", info.text(device, CL_DEVICE_NAME)},
           {"driver_version", info.text(device, CL_DRIVER_VERSION)},
           {"is_cpu", (info.value<cl_device_type>(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0},
           {"vendor_id", info.value<cl_uint>(device, CL_DEVICE_VENDOR_ID)},
-          {"pci_address", address}};
+          {"pci_address", addressOf(table, device)}};
 }
 
 }  // namespace

@@ -8,8 +8,8 @@ target_precompile_headers(clgate-suite REUSE_FROM clgate_fixtures_journal)
 set(table_modules "${PROJECT_BINARY_DIR}/share/clgate/il")
 add_custom_command(
   OUTPUT table_modules.done
-  COMMAND "${PROJECT_SOURCE_DIR}/cmake/compile_tables.sh" $<TARGET_FILE:clgate-suite> "${table_modules}"
-          "${CLGATE_CLANG}" "${CLGATE_LLVM_SPIRV}" "${CLGATE_SPIRV_VAL}"
+  COMMAND "${PROJECT_SOURCE_DIR}/cmake/compile_tables.sh" "${table_modules}" "${CLGATE_CLANG}" "${CLGATE_LLVM_SPIRV}"
+          "${CLGATE_SPIRV_VAL}" ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:clgate-suite>
   COMMAND "${CMAKE_COMMAND}" -E touch table_modules.done
   DEPENDS clgate-suite "${PROJECT_SOURCE_DIR}/cmake/compile_tables.sh"
   VERBATIM)

@@ -8,6 +8,9 @@ clgate_rollback_tasks: /etc/ansible/driver/rollback.yml
 clgate_hosts: gpu                                     # default: all; the first host is the canary
 clgate_batches: [1, "10%", "25%"]                     # the last size repeats
 clgate_options: [--expect-device, "*H100*:8"]         # for every `clgate run`
+clgate_drain_tasks: /etc/ansible/driver/drain.yml     # before the first run: waits until no job uses the cards
+clgate_resume_tasks: /etc/ansible/driver/resume.yml   # after an approval; a host that was rolled back stays drained
+clgate_timeout: 7200                                  # seconds for each run
 clgate_environment: {}
 clgate_program: clgate
 clgate_state: /var/lib/clgate                         # on each host

@@ -17,7 +17,7 @@ concurrency: clgate
 jobs:
   gate:
     runs-on: [self-hosted, linux, gpu]
-    timeout-minutes: 120
+    timeout-minutes: 240
     env:
       EXPECTED_GPUS: "*H100*:1"
       # On the runner's disk: a cache is evicted without notice, and the gate would forget what used to pass.
@@ -29,12 +29,14 @@ jobs:
     steps:
       - name: Run the gate
         working-directory: ${{ runner.temp }}
+        # Before the job's own limit, so that the reports are still published.
+        timeout-minutes: 230
         # The run that is to be accepted may well differ from the last baseline.
         continue-on-error: ${{ inputs.accept == true }}
         run: |
           options=(--tier nightly --device gpu --expect-device "$EXPECTED_GPUS" --out "$OUT")
           if [[ -e $BASELINE ]]; then options+=(--baseline "$BASELINE"); fi
-          clgate run "${options[@]}" | tee "$OUT.txt"
+          clgate run "${options[@]}"
 
       - name: Accept the run
         if: inputs.accept
@@ -45,7 +47,7 @@ jobs:
 
       - name: Show the summary
         if: always()
-        run: sed 's/^/    /' "$RUNNER_TEMP/$OUT.txt" >>"$GITHUB_STEP_SUMMARY"
+        run: cat "$RUNNER_TEMP/$OUT/summary.md" >>"$GITHUB_STEP_SUMMARY"
 
       - name: Publish the reports
         if: always()

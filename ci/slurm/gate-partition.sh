@@ -28,7 +28,12 @@ gate=$source_folder/gate-node.sh
 runs=$results/runs
 # A node that is out of service would never start its job. It is reported as missing.
 for each in $(nodes | comm -23 - <(nodes --states down,drain,fail)); do
-  sbatch --quiet --job-name "$job" --partition "$partition" --nodelist "$each" --exclusive --time 30 --no-requeue \
+  # An exclusive job gets only the memory that it asks for, and may see only the GPUs that it asks for.
+  whole_node=(--nodelist "$each" --exclusive --mem 0)
+  gpus=$(gres_gpus "$each")
+  if ((gpus > 0)); then whole_node+=(--gres "gpu:$gpus"); fi
+  # With a least time, a partition's shorter limit does not keep the job waiting.
+  sbatch --quiet --job-name "$job" --partition "$partition" "${whole_node[@]}" --time 120 --time-min 30 --no-requeue \
     --chdir "$results" --output "logs/$each.log" "$@" --wrap "exec ${gate@Q} ${runs@Q}" ||
     echo "$each took no job" >&2
 done
@@ -37,6 +42,10 @@ while ((SECONDS < patience)); do
   # A controller that does not answer is asked again.
   waiting=$(squeue --noheader --name "$job") && [[ -z $waiting ]] && break
   sleep 5
+done
+
+for mark in "$runs"/*.no-gpu; do
+  if [[ -e $mark ]]; then sed -i "/^$(basename "$mark" .no-gpu)$/d" "$results/hosts"; fi
 done
 
 trap - ERR

@@ -1,5 +1,5 @@
 # shellcheck shell=bash disable=SC2034
-# What the Slurm scripts share: the settings, and draining.
+# What the Slurm scripts share: the settings, what a node has, and draining.
 
 # slurmd gives its health check no PATH.
 export PATH
@@ -14,13 +14,41 @@ if [[ -e $settings ]]; then
   source "$settings"
 fi
 
-# Why the node is out of service, or "none".
-drain_reason() { sinfo --all --noheader --Node --nodes "$node" --format %E | sed -n 1p; }
+# node_field NODE FORMAT. A node has a line for each of its partitions.
+node_field() { sinfo --all --noheader --Node --nodes "$1" --format "$2" | sed -n 1p; }
 
-# Gives the last line of clgate's output as the reason. An administrator's own reason stays.
+# Why the node is out of service, or "none".
+drain_reason() { node_field "$node" %E; }
+
+# How many GPUs Slurm has for that node, from a list such as gpu:h100:4(S:0,2),gpu:a100:2,mps:400.
+gres_gpus() {
+  node_field "$1" %G | sed 's/([^)]*)//g' | tr , '\n' | awk -F : '$1 == "gpu" { sum += $NF } END { print sum + 0 }'
+}
+
+# Neither a server's own graphics chip nor the one in an Intel processor counts.
+has_card_on_bus() {
+  local device
+  for device in "${CLGATE_SYSTEM_ROOT:-}"/sys/bus/pci/devices/*; do
+    if ! grep -qsE '^0x(03|12)' "$device/class" || [[ $device == *:00:02.0 ]]; then continue; fi
+    if grep -qs 0x10de "$device/vendor" || [[ $(readlink "$device/driver") =~ /(amdgpu|i915|xe)$ ]]; then return 0; fi
+  done
+  return 1
+}
+
+# Whether the node needs an approval. Its GRES and its latest run still say so once its cards have vanished.
+needs_approval() { [[ -e $state/run.json ]] || has_card_on_bus || (($(gres_gpus "$node") > 0)); }
+
+last_line() { echo "${1##*$'\n'}"; }
+
+# An administrator's own reason stays.
 drain() {
-  local verdict=${1##*$'\n'} reason
+  local reason
   reason=$(drain_reason) || return
   [[ $reason == none || $reason == clgate:* ]] || return 0
-  scontrol update NodeName="$node" State=DRAIN Reason="clgate: ${verdict:0:300}"
+  scontrol update NodeName="$node" State=DRAIN Reason="clgate: ${1:0:300}"
+}
+
+# resume_from PREFIX: only where clgate drained the node, for a reason that starts so.
+resume_from() {
+  if [[ $(drain_reason) == "clgate: $1"* ]]; then scontrol update NodeName="$node" State=RESUME; fi
 }

@@ -6,6 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/functions/pci_address.hpp"
 #include "core/records/json.hpp"
 #include "core/records/probe_protocol.hpp"
 #include "core/records/protocol.hpp"
@@ -36,7 +37,7 @@ const SurveyedCard* cardOf(const DeviceRecord& device, const CardSurvey& survey)
   size_t places = 0;
   for (const SurveyedCard& each : survey.cards) {
     if (!device.uuid.empty() && each.uuid == device.uuid) return &each;
-    if (device.pci_address.empty() || !each.pci_address.ends_with(device.pci_address)) continue;
+    if (!mayShareSlot(each.pci_address, device.pci_address)) continue;
     atItsPlace = &each;
     ++places;
   }

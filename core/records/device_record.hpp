@@ -27,6 +27,8 @@ struct DeviceRecord {
   // Names this device among those listed now. It changes with the driver, so runs are not matched by it.
   std::string key;
   std::string name;
+  // The product, where the name is only the chip's, as on ROCm.
+  std::string board;
   std::string vendor;
   std::string type;
   std::string version;
@@ -36,12 +38,16 @@ struct DeviceRecord {
   std::string platform_version;
   std::string uuid;
   std::string pci_address;
+  bool shares_host_memory = false;
   Capabilities capabilities;
   std::vector<CaseRecord> cases;
   // Advertised, and without an `extension/<name>/` case in any tier.
   std::set<std::string> extensions_without_cases;
   std::optional<CardEvidence> card;
 };
+
+// The message of each case that a device did not live to run.
+inline constexpr const char* kDeviceWasLost = "the device was lost";
 
 struct DeviceList {
   std::string loader;

@@ -167,6 +167,7 @@ void fields(auto io, Is<DeviceRecord> auto& device) {
   io.required("name", device.name);
   io.required("driver_version", device.driver_version);
   io.usual("key", device.key);
+  io.sparse("board", device.board);
   io.usual("vendor", device.vendor);
   io.usual("type", device.type);
   io.usual("version", device.version);
@@ -175,6 +176,7 @@ void fields(auto io, Is<DeviceRecord> auto& device) {
   io.usual("platform_version", device.platform_version);
   io.sparse("uuid", device.uuid);
   io.sparse("pci_address", device.pci_address);
+  io.sparse("shares_host_memory", device.shares_host_memory);
   io.usual("capabilities", device.capabilities);
   io.sparse("extensions_without_cases", device.extensions_without_cases);
   io.sparse("card", device.card);

@@ -24,6 +24,9 @@ inline constexpr const char* kWorkerFlag = "--clgate-worker";
 // Names the last tier that a worker is asked for. Generating the later ones would take most of its start.
 inline constexpr const char* kTierVariable = "CLGATE_WORKER_TIER";
 
+// The keys of the other devices that a worker's cases may use, separated by spaces. Unset, they may use all.
+inline constexpr const char* kNeighboursVariable = "CLGATE_WORKER_NEIGHBOURS";
+
 inline constexpr int kChannelFd = 3;
 // Shared memory that holds a LastCall, and so outlives a worker that is killed.
 inline constexpr int kLastCallFd = 4;

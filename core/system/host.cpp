@@ -1,11 +1,16 @@
 #include "core/system/host.hpp"
 
+#include <fmt/format.h>
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
 #include <optional>
+
+#include "core/system/inspect.hpp"
+#include "core/system/text.hpp"
 
 namespace clgate {
 namespace {
@@ -20,41 +25,37 @@ std::optional<uint64_t> numberAfter(const std::string& key, const std::filesyste
   return std::nullopt;
 }
 
-struct GroupLayout {
-  const char* mount;
-  const char* limitFile;
-  // In memory.stat. The page cache gives way, so it does not count as held.
-  const char* heldKey;
-};
+// The folders of this process's control groups and their ancestors, in both versions. In a container only
+// some of them are mounted.
+std::vector<fs::path> groupFolders(const std::string& controller, const fs::path& root = "/") {
+  std::vector<fs::path> folders;
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string id, controllers, group; std::getline(groups, id, ':') &&
+                                           std::getline(groups, controllers, ':') &&
+                                           std::getline(groups, group);) {
+    if (!controllers.empty() && std::ranges::count(splitAt(controllers, ','), controller) == 0) continue;
+    for (fs::path above = group;; above = above.parent_path()) {
+      folders.push_back(root / "sys/fs/cgroup" / controllers / above.relative_path());
+      if (!above.has_relative_path()) break;
+    }
+  }
+  return folders;
+}
 
 enum class Held { ignored, subtracted };
-
-// The tightest limit of a control group and its ancestors. In a container only some of them are mounted.
-uint64_t groupLimit(const GroupLayout& layout, std::filesystem::path group, Held held) {
-  uint64_t tightest = UINT64_MAX;
-  for (;; group = group.parent_path()) {
-    const std::filesystem::path folder = layout.mount + group.string();
-    if (uint64_t limit = 0; std::ifstream(folder / layout.limitFile) >> limit) {
-      if (held == Held::subtracted)
-        limit -= std::min(limit, numberAfter(layout.heldKey, folder / "memory.stat").value_or(0));
-      tightest = std::min(tightest, limit);
-    }
-    if (!group.has_relative_path()) return tightest;
-  }
-}
 
 uint64_t withinLimits(uint64_t bytes, Held held) {
   rlimit addressSpace{};
   if (getrlimit(RLIMIT_AS, &addressSpace) == 0) bytes = std::min<uint64_t>(bytes, addressSpace.rlim_cur);
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string id, controllers, group; std::getline(groups, id, ':') &&
-                                           std::getline(groups, controllers, ':') &&
-                                           std::getline(groups, group);) {
-    if (controllers.empty())
-      bytes = std::min(bytes, groupLimit({"/sys/fs/cgroup", "memory.max", "anon"}, group, held));
-    if (controllers == "memory") {
-      bytes = std::min(
-          bytes, groupLimit({"/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"}, group, held));
+  for (const fs::path& folder : groupFolders("memory")) {
+    // The page cache gives way, so it does not count as held.
+    for (const auto& [limitFile, heldKey] :
+         {std::pair("memory.max", "anon"), std::pair("memory.limit_in_bytes", "total_rss")}) {
+      uint64_t limit = 0;
+      if (!(std::ifstream(folder / limitFile) >> limit)) continue;
+      if (held == Held::subtracted)
+        limit -= std::min(limit, numberAfter(heldKey, folder / "memory.stat").value_or(0));
+      bytes = std::min(bytes, limit);
     }
   }
   return bytes;
@@ -69,16 +70,32 @@ uint64_t installedHostBytes() {
 uint64_t usableHostBytes() { return withinLimits(installedHostBytes(), Held::ignored); }
 
 uint64_t freeHostBytes() {
-  const char* preparedTree = std::getenv("CLGATE_SYSTEM_ROOT");
-  const auto kibibytes = numberAfter(
-      "MemAvailable:", std::string(preparedTree == nullptr ? "" : preparedTree) + "/proc/meminfo");
+  const auto kibibytes = numberAfter("MemAvailable:", systemPath("/proc/meminfo"));
   return withinLimits(kibibytes ? *kibibytes << 10 : installedHostBytes(), Held::subtracted);
+}
+
+unsigned usableCores(const std::string& root) {
+  cpu_set_t allowed;
+  int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
+                                                                      : sysconf(_SC_NPROCESSORS_ONLN);
+  for (const fs::path& folder : groupFolders("cpu", root)) {
+    int64_t quota = 0;
+    int64_t period = 0;
+    std::ifstream(folder / "cpu.max") >> quota >> period;
+    std::ifstream(folder / "cpu.cfs_quota_us") >> quota;
+    std::ifstream(folder / "cpu.cfs_period_us") >> period;
+    if (quota > 0 && period > 0) cores = std::min(cores, (quota + period - 1) / period);
+  }
+  return cores;
 }
 
 std::string hostProcessor() {
   std::ifstream info("/proc/cpuinfo");
+  std::string maker;
   for (std::string key, value; std::getline(info >> std::ws, key, ':') && std::getline(info, value);) {
     if (key.starts_with("model name")) return value.erase(0, value.find_first_not_of(' '));
+    if (key.starts_with("CPU implementer")) maker = value;
+    if (key.starts_with("CPU part")) return fmt::format("implementer{}, part{}", maker, value);
   }
   return "";
 }

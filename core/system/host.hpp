@@ -11,7 +11,10 @@ uint64_t usableHostBytes();
 // What is usable, less what other programs hold now.
 uint64_t freeHostBytes();
 
-// The model's name; empty where the system does not give one.
+// Those that this process may run on, or fewer where a control group has a quota.
+unsigned usableCores(const std::string& root = "/");
+
+// The model's name or, on Arm, its maker's and part's numbers.
 std::string hostProcessor();
 
 }  // namespace clgate

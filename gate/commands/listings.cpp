@@ -9,6 +9,7 @@
 #include "core/system/text.hpp"
 #include "gate/commands/commands.hpp"
 #include "gate/report/reports.hpp"
+#include "gate/report/wording.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
 #include "gate/verdict/expectations.hpp"
@@ -20,10 +21,11 @@ namespace {
 void printDevice(const DeviceRecord& device) {
   const auto yesOrNo = [&](const char* feature) { return device.capabilities.has(feature) ? "yes" : "no"; };
   const auto& il = device.capabilities.offers.at("il_versions");
-  std::cout << fmt::format("{}\n  {}, {}, driver {}, key {}\n  {}\n  fp64: {}, images: {}, IL: {}\n",
-                           firstLine(device.name), device.type, firstLine(device.platform),
-                           firstLine(device.driver_version), device.key, firstLine(device.version),
-                           yesOrNo("fp64"), yesOrNo("images"),
+  std::cout << fmt::format("{}{}{}\n  {}, {}, driver {}, key {}\n  {}\n  fp64: {}, images: {}, IL: {}\n",
+                           firstLine(device.name), inBrackets(firstLine(device.board)),
+                           device.pci_address.empty() ? "" : " at " + device.pci_address, device.type,
+                           firstLine(device.platform), firstLine(device.driver_version), device.key,
+                           firstLine(device.version), yesOrNo("fp64"), yesOrNo("images"),
                            il.empty() ? "none" : firstLine(fmt::format("{}", fmt::join(il, " "))));
 }
 

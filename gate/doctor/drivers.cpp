@@ -55,8 +55,9 @@ Diagnosis unloadable(const Driver& driver, const Probed& probed) {
 // The visibility variables without which the driver does list a device. No context is made on that device.
 Clues confirmedHiding(const IsolatedDriver& isolated, const Prober& prober) {
   std::vector<std::string> limits;
-  for (const Vendor& vendor : vendors())
-    limits.insert(limits.end(), vendor.visibilityVariables.begin(), vendor.visibilityVariables.end());
+  for (const Vendor& vendor : vendors()) {
+    for (const auto& limit : vendor.visibilityVariables) limits.push_back(limit.name);
+  }
   Clues clues;
   for (const std::string& limit : limits) {
     if (!variable(limit)) continue;
@@ -93,6 +94,10 @@ Diagnosis deviceless(const IsolatedDriver& isolated, const Probed& probed, const
   const char* idleReason = usualIdleReason(driver);
   const bool hung = probed.broken && probed.broken->what.starts_with("hung");
   Clues causes = hung ? Clues{} : confirmedHiding(isolated, shared.prober);
+  const Probed traced = hung || !causes.empty() || idleReason != nullptr
+                            ? Probed{}
+                            : shared.prober.tracing().run(isolated.listing);
+  if (causes.empty() && vendor != nullptr) causes = missingCompiler(*vendor, traced, shared.prober);
   // A container's /sys shows the host's GPUs.
   const bool lacksHardware =
       idleReason != nullptr || (vendor != nullptr && (inContainer() ? !hasOwnNodes(*vendor) : signs.empty()));
@@ -107,8 +112,12 @@ Diagnosis deviceless(const IsolatedDriver& isolated, const Probed& probed, const
     }
   } else if (causes.empty()) {
     if (vendor != nullptr) causes = whyUnreachable(*vendor, driver.path);
-    if (!hung) append(causes, missingLibraries(shared.prober.tracing().run(isolated.listing), shared.prober));
+    append(causes, missingLibraries(traced, shared.prober));
     append(causes, shared.folders.troublesOf(identityOf(driver)));
+    if (causes.empty() && !signs.empty() && !(probed.broken && probed.broken->died))
+      causes = {{"", "this release of the driver does not support that model",
+                 "install a release that lists it as supported"},
+                {.step = kAskTheVendor}};
   }
   explain(found, causes);
   note(found, signs);
@@ -120,8 +129,10 @@ Diagnosis deviceless(const IsolatedDriver& isolated, const Probed& probed, const
 Diagnosis brokenDevice(const Driver& driver, const Device& device, const Probed& traced,
                        const SharedInputs& shared) {
   const Break& broken = *traced.broken;
-  Diagnosis found{
-      .link = broken.link, .title = symptom(broken), .driver = driver.library, .devices = {device.name}};
+  Diagnosis found{.link = broken.link,
+                  .title = symptom(broken),
+                  .driver = driver.library,
+                  .devices = {labelOf(driver, device)}};
   const bool isRefused = broken.link == Link::context || broken.link == Link::queue;
   const bool isBusy = isRefused && (broken.code == kDeviceNotAvailable || broken.code == kInvalidDevice);
   const Vendor* vendor = gpuVendorOf(driver.library);
@@ -242,7 +253,7 @@ void walkDevices(IsolatedDriver& isolated, const SharedInputs& shared) {
       if (same == driver.findings.end()) {
         driver.findings.push_back(std::move(found));
       } else {
-        same->devices.push_back(device.name);
+        same->devices.push_back(labelOf(driver, device));
       }
     } else if (together == nullptr) {
       isolated.unlisted.push_back(doubtful[i]);
@@ -256,6 +267,11 @@ std::string identityOf(const Driver& driver) {
   std::string identity = shortName(driver);
   for (const Platform& platform : driver.platforms) identity += " " + platform.name + " " + platform.version;
   return identity;
+}
+
+std::string labelOf(const Driver& driver, const Device& device) {
+  const bool needsPlace = deviceCount(driver.platforms) > 1 && !device.pciAddress.empty();
+  return needsPlace ? fmt::format("{} [{}]", device.name, device.pciAddress) : device.name;
 }
 
 std::string shortName(const Driver& driver) {

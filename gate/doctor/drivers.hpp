@@ -49,5 +49,7 @@ void walkDevices(IsolatedDriver& isolated, const SharedInputs& shared);
 // The library's and the platforms' names, by which a driver's family is known.
 std::string identityOf(const Driver& driver);
 std::string shortName(const Driver& driver);
+// The name and, where the driver has several devices, the address.
+std::string labelOf(const Driver& driver, const Device& device);
 
 }  // namespace clgate::doctor

@@ -139,8 +139,8 @@ Clues whyUnreachable(const Vendor& vendor, const std::string& libraryPath) {
 
 Clues visibilityLimits(const Vendor& vendor) {
   Clues clues;
-  for (const std::string& limit : vendor.visibilityVariables) {
-    if (variable(limit))
+  for (const auto& [limit, hidesWhereEmpty] : vendor.visibilityVariables) {
+    if (const auto value = variable(limit); value && (hidesWhereEmpty || !value->empty()))
       clues.push_back({assignment(limit), limit + " hides it", "unset " + limit + ", or name the GPU in it"});
   }
   return clues;

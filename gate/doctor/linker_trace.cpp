@@ -24,6 +24,35 @@ bool belongsToACompiler(const std::string& library) {
          });
 }
 
+// The library that `suspect` needs and that the dynamic linker does not find, or else the suspect itself.
+std::string culpritOf(const Attempt& suspect, const std::string& message) {
+  return baseName(contains(message, "No such file") ? message.substr(0, message.find(": ")) : suspect.name);
+}
+
+Clues cluesAbout(const std::vector<Attempt>& suspects, const Prober& prober) {
+  // The driver kept the dynamic linker's message to itself, so the attempt is repeated.
+  const auto repeats = sideBySide(suspects, [&](const Attempt& attempt) {
+    return prober.run({probe_protocol::kOpen, isThere(attempt.lastTried) ? attempt.lastTried : attempt.name});
+  });
+  Clues clues;
+  for (size_t i = 0; i < suspects.size(); ++i) {
+    if (!repeats[i].broken) continue;
+    const Attempt& suspect = suspects[i];
+    if (clues.empty()) {
+      const std::string library = culpritOf(suspect, repeats[i].broken->what);
+      clues.push_back(
+          {"the driver could not load " + library, "the driver needs " + library + " for this step",
+           library == baseName(suspect.name) && isThere(suspect.lastTried)
+               ? fmt::format("replace {} with the driver's own, or take its folder off LD_LIBRARY_PATH",
+                             suspect.lastTried)
+               : fmt::format("install {}, of the driver's own version, and run ldconfig", library)});
+      clues.push_back({.step = containerAdvice(library)});
+    }
+    clues.push_back({"the dynamic linker says: " + repeats[i].broken->what});
+  }
+  return clues;
+}
+
 }  // namespace
 
 std::optional<std::string> tracedText(const std::string& line) {
@@ -86,27 +115,16 @@ Clues missingLibraries(const Probed& traced, const Prober& prober) {
   std::ranges::stable_sort(suspects, std::greater{}, rank);
   suspects.resize(std::min(suspects.size(), kMostSuspects));
 
-  // The driver kept the dynamic linker's message to itself, so the attempt is repeated.
-  const auto repeats = sideBySide(suspects, [&](const Attempt& attempt) {
-    return prober.run({probe_protocol::kOpen, isThere(attempt.lastTried) ? attempt.lastTried : attempt.name});
+  return cluesAbout(suspects, prober);
+}
+
+Clues missingCompiler(const Vendor& vendor, const Probed& traced, const Prober& prober) {
+  if (!vendor.listsOnlyWithCompiler) return {};
+  auto suspects = failedAttempts(traced.output);
+  std::erase_if(suspects, [&](const Attempt& attempt) {
+    return !anyGlobMatches(vendor.compilerLibraries, baseName(attempt.name));
   });
-  Clues clues;
-  for (size_t i = 0; i < suspects.size(); ++i) {
-    if (!repeats[i].broken) continue;
-    const Attempt& suspect = suspects[i];
-    if (clues.empty()) {
-      const std::string library = baseName(suspect.name);
-      clues.push_back(
-          {"the driver could not load " + library, "the driver needs " + library + " for this step",
-           isThere(suspect.lastTried)
-               ? fmt::format("replace {} with the driver's own, or take its folder off LD_LIBRARY_PATH",
-                             suspect.lastTried)
-               : fmt::format("install {}, of the driver's own version, and run ldconfig", library)});
-      clues.push_back({.step = containerAdvice(library)});
-    }
-    clues.push_back({"the dynamic linker says: " + repeats[i].broken->what});
-  }
-  return clues;
+  return cluesAbout(suspects, prober);
 }
 
 std::string containerAdvice(const std::string& library) {

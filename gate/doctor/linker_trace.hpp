@@ -3,6 +3,7 @@
 
 #include "gate/doctor/clue.hpp"
 #include "gate/doctor/loader.hpp"
+#include "gate/vendors/vendors.hpp"
 
 namespace clgate::doctor {
 
@@ -28,6 +29,8 @@ Clues driverOutput(const std::string& output);
 // that are not there, so one counts if it is there and broken, was tried at the broken link, or is a
 // compiler's.
 Clues missingLibraries(const Probed& traced, const Prober& prober);
+// The same, for the compiler of a driver that lists no device without one.
+Clues missingCompiler(const Vendor& vendor, const Probed& traced, const Prober& prober);
 
 // What a container has to be given, for a library that is missing in it.
 std::string containerAdvice(const std::string& library);

@@ -7,6 +7,7 @@
 
 #include "core/records/json.hpp"
 #include "core/system/text.hpp"
+#include "gate/doctor/drivers.hpp"
 #include "gate/doctor/examination.hpp"
 #include "gate/doctor/program.hpp"
 #include "gate/doctor/system.hpp"
@@ -60,8 +61,8 @@ std::string driverText(const Driver& driver) {
   for (const Platform& platform : driver.platforms) {
     for (const Device& device : platform.devices) {
       text += labelled(device.works ? "works" : "unusable",
-                       {fmt::format("{} ({} {})", firstLine(device.name), firstLine(platform.name),
-                                    firstLine(device.driverVersion))});
+                       {fmt::format("{} ({} {})", firstLine(labelOf(driver, device)),
+                                    firstLine(platform.name), firstLine(device.driverVersion))});
     }
   }
   return deviceCount(driver.platforms) == 0 ? text + "  no device\n" : text;

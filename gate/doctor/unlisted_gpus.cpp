@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/functions/pci_address.hpp"
+#include "core/records/card_survey.hpp"
 #include "core/system/text.hpp"
 #include "gate/doctor/gpus.hpp"
 #include "gate/doctor/linker_trace.hpp"
@@ -20,17 +22,49 @@ std::vector<Device> listedGpus(const std::vector<Driver>& drivers) {
   return gpus;
 }
 
-// Schedulers and containers give a process some of a machine's GPUs on purpose.
-std::optional<Diagnosis> someUnlisted(const Vendor& vendor, const std::vector<Device>& gpus, size_t listed) {
-  const auto onBus = gpusOnBus(vendor);
-  if (listed >= onBus.size()) return std::nullopt;
-  Clues clues;
-  const bool allHaveAddresses = std::ranges::none_of(
-      gpus, [&](const Device& gpu) { return gpu.vendorId == vendor.gpus->pciId && gpu.pciAddress.empty(); });
-  for (const BusGpu& gpu : onBus) {
-    if (allHaveAddresses && std::ranges::count(gpus, gpu.address, &Device::pciAddress) == 0)
-      clues.push_back({"no platform lists " + gpu.address});
+// Empty unless each device tells an address that is on this bus.
+std::vector<std::string> emptySlots(const std::vector<BusGpu>& onBus, const std::vector<Device>& listed) {
+  const auto isAt = [](const Device& device, const BusGpu& gpu) {
+    return mayShareSlot(device.pciAddress, gpu.address);
+  };
+  for (const Device& device : listed) {
+    if (std::ranges::none_of(onBus, std::bind_front(isAt, device))) return {};
   }
+  std::vector<std::string> addresses;
+  for (const BusGpu& gpu : onBus) {
+    if (std::ranges::none_of(listed, [&](const Device& device) { return isAt(device, gpu); }))
+      addresses.push_back(gpu.address);
+  }
+  return addresses;
+}
+
+// Beside a part of a card, OpenCL says nothing of the other cards, so the vendor's own library is asked.
+std::optional<Diagnosis> silentBesideParts(const Vendor& vendor, const std::vector<BusGpu>& onBus,
+                                           const std::vector<Device>& listed) {
+  const CardSurvey survey = surveyCards(kUsualLimit, "");
+  if (survey.cards.empty() || inContainer() || variable("SLURM_JOB_ID")) return std::nullopt;
+  Diagnosis found =
+      diagnosed(Severity::broken, Link::device,
+                fmt::format("a GPU from {} is on the PCI bus, and does not answer", vendor.name),
+                {{"", "it has failed", "read dmesg"}});
+  for (const std::string& address : emptySlots(onBus, listed)) {
+    if (std::ranges::count(survey.cards, address, &SurveyedCard::pci_address) == 0)
+      found.devices.push_back(address);
+  }
+  return found.devices.empty() ? std::nullopt : std::optional(found);
+}
+
+// Schedulers and containers give a process some of a machine's GPUs on purpose.
+std::optional<Diagnosis> someUnlisted(const Vendor& vendor, const std::vector<Device>& devices) {
+  const auto onBus = gpusOnBus(vendor);
+  if (std::ranges::any_of(devices, isNamedAsPart, &Device::name))
+    return silentBesideParts(vendor, onBus, devices);
+  // A card may be several devices, and cards in different domains may tell one address.
+  const auto missing = emptySlots(onBus, devices);
+  const size_t listed = std::min(devices.size(), onBus.size() - missing.size());
+  if (listed == onBus.size()) return std::nullopt;
+  Clues clues;
+  for (const std::string& address : missing) clues.push_back({"no platform lists " + address});
   const Clues limits = visibilityLimits(vendor);
   append(clues, limits);
   // If the driver lists one card of a model, it cannot be too old for the others.
@@ -42,10 +76,12 @@ std::optional<Diagnosis> someUnlisted(const Vendor& vendor, const std::vector<De
                        ? "the others are the host's, and this container was not given them"
                        : "the others are withheld by a scheduler, too old for the driver, or have failed",
                    "if all should be there, read dmesg; clgate run --expect-device blocks on the count"});
-  return diagnosed(isLost ? Severity::broken : Severity::warning, Link::device,
-                   fmt::format("the PCI bus has {} from {}, and the platforms list {}",
-                               counted(onBus.size(), "GPU"), vendor.name, listed),
-                   clues);
+  Diagnosis found = diagnosed(isLost ? Severity::broken : Severity::warning, Link::device,
+                              fmt::format("the PCI bus has {} from {}, and the platforms list {}",
+                                          counted(onBus.size(), "GPU"), vendor.name, listed),
+                              clues);
+  if (isLost) found.devices = missing;
+  return found;
 }
 
 Diagnosis allUnlisted(const Vendor& vendor, const Registry& registry, bool otherGpusAreListed) {
@@ -76,8 +112,10 @@ std::vector<Diagnosis> unlistedGpus(const std::vector<Driver>& drivers, const Re
   std::vector<Diagnosis> findings;
   for (const Vendor& vendor : gpuVendors()) {
     const auto isItsDriver = [&](const Driver& driver) { return gpuVendorOf(driver.library) == &vendor; };
-    if (const size_t listed = std::ranges::count(gpus, vendor.gpus->pciId, &Device::vendorId); listed > 0) {
-      if (auto found = someUnlisted(vendor, gpus, listed)) findings.push_back(*found);
+    std::vector<Device> its = gpus;
+    std::erase_if(its, [&](const Device& gpu) { return gpu.vendorId != vendor.gpus->pciId; });
+    if (!its.empty()) {
+      if (auto found = someUnlisted(vendor, its)) findings.push_back(*found);
     } else if (!signsOfGpus(vendor).empty() && std::ranges::none_of(drivers, isItsDriver)) {
       findings.push_back(allUnlisted(vendor, registry, !gpus.empty()));
     }

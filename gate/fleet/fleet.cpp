@@ -7,6 +7,7 @@
 #include "gate/fleet/age.hpp"
 #include "gate/fleet/hosts.hpp"
 #include "gate/fleet/reports.hpp"
+#include "gate/verdict/card_identity.hpp"
 #include "gate/verdict/causes.hpp"
 #include "gate/verdict/finding_list.hpp"
 
@@ -30,9 +31,9 @@ Machine machineFrom(const std::string& path, const Outline& run, const Demands& 
 }
 
 std::string cardLabel(const Outline& run, const CardOutline& card) {
-  const auto nameOf = [](const CardOutline& it) { return it.device.name; };
-  if (std::ranges::count(run.cards, card.device.name, nameOf) == 1) return "";
-  return card.device.pci_address.empty() ? card.device.key : card.device.pci_address;
+  DevicePointers devices;
+  for (const CardOutline& each : run.cards) devices.push_back(&each.device);
+  return placeAmong(devices, card.device);
 }
 
 auto causeRank(const Cause& cause) {
@@ -69,9 +70,11 @@ std::string Fleet::namesIn(State state, size_t most) const {
 }
 
 size_t Merger::groupOf(const DeviceRecord& device) {
+  const std::string model =
+      device.board.empty() ? device.name : fmt::format("{} ({})", device.board, device.name);
   const auto [entry, isNew] =
-      groupAt_.try_emplace({device.name, device.platform, device.driver_version}, groupAt_.size());
-  if (isNew) fleet_.groups.push_back({device.name, device.platform, device.driver_version});
+      groupAt_.try_emplace({model, device.platform, device.driver_version}, groupAt_.size());
+  if (isNew) fleet_.groups.push_back({model, device.platform, device.driver_version});
   peers_.resize(fleet_.groups.size());
   return entry->second;
 }

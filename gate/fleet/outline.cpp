@@ -27,7 +27,8 @@ CardOutline cardFrom(const Json& device, StreamedCases cases) {
   DeviceRecord& read = card.device;
   read.cases = std::move(cases.others);
   std::ranges::for_each(read.cases, readSizesFromMessage);
-  for (std::string* text : {&read.key, &read.name, &read.platform, &read.driver_version, &read.pci_address})
+  for (std::string* text :
+       {&read.key, &read.name, &read.board, &read.platform, &read.driver_version, &read.pci_address})
     *text = oneLine(*text);
   return card;
 }

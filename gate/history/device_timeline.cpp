@@ -27,6 +27,7 @@ bool hasSignature(const CaseRecord& record, const std::string& signature) {
 DeviceRecord withoutCases(const DeviceRecord& device) {
   return {device.key,
           device.name,
+          device.board,
           device.vendor,
           device.type,
           device.version,
@@ -36,6 +37,7 @@ DeviceRecord withoutCases(const DeviceRecord& device) {
           device.platform_version,
           device.uuid,
           device.pci_address,
+          device.shares_host_memory,
           device.capabilities};
 }
 

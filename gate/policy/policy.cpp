@@ -61,6 +61,7 @@ bool deviceMatches(const std::string& pattern, const DeviceRecord& device) {
   // As plain text too: names hold brackets, and keys are not for globbing.
   return pattern == device.name || pattern == device.key || globMatchesAnyCase(pattern, device.name) ||
          globMatchesAnyCase(pattern, device.platform) ||
+         (!device.board.empty() && globMatchesAnyCase(pattern, device.board)) ||
          (pattern.find_first_of("*?[") == std::string::npos && globMatchesAnyCase(pattern, device.type));
 }
 

@@ -128,7 +128,7 @@ bool reduceFailures(RunRecord& run, const ReductionSetting& setting, unsigned jo
     }
   };
   std::vector<std::future<void>> threads(
-      std::min<size_t>(jobs > 0 ? jobs : jobsOnEveryCore(*pending.front().device, 1), pending.size()));
+      std::min<size_t>(jobs > 0 ? jobs : jobsOnEveryCore(*pending.front().device, {}), pending.size()));
   for (auto& thread : threads) thread = std::async(std::launch::async, work);
   for (auto& thread : threads) {
     try {

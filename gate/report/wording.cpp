@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/system/text.hpp"
+#include "gate/verdict/card_identity.hpp"
 #include "gate/verdict/finding_parts.hpp"
 #include "gate/verdict/reason.hpp"
 
@@ -55,10 +56,7 @@ std::string devicesOf(const CasesByDevice& touched, const RunRecord& run) {
 }  // namespace
 
 std::string deviceLabel(const RunRecord& run, const DeviceRecord& device) {
-  auto shown = firstLine(device.name, 80);
-  if (std::ranges::count(run.devices, device.name, &DeviceRecord::name) == 1) return shown;
-  const bool byAddress = std::ranges::count(run.devices, device.pci_address, &DeviceRecord::pci_address) == 1;
-  return fmt::format("{} [{}]", shown, firstLine(byAddress ? device.pci_address : device.key));
+  return labelAmong(listedDevices(run), device);
 }
 
 std::vector<DriverLine> driverLines(const RunRecord& run) {

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "core/records/lack.hpp"
 #include "gate/supervise/interrupt.hpp"
 
 namespace clgate {
@@ -74,6 +75,7 @@ void BatchRunner::runBatch(Worker& worker, Batch batch,
     worker.run(batch, settings_.caseLimit, [&](CaseRecord record) {
       last = &batch.front();
       batch = batch.subspan(1);
+      if (postpones({last, 1}, record)) return !lost_ && !batch.empty();
       isCheckDue = record.outcome == Outcome::timeout && ++timeouts_ % kTimeoutsPerCheck == 0;
       ledger_.store(*last, record);
       if (ledger_.needsRetries(record)) doubtful = record;
@@ -97,6 +99,19 @@ void BatchRunner::runBatch(Worker& worker, Batch batch,
     }
     if (isCheckDue) checkDeviceAnswers(worker);
   }
+}
+
+bool BatchRunner::postpones(Batch one, const CaseRecord& record) {
+  const std::scoped_lock lock(mutex_);
+  if (!postponed_ || record.outcome != Outcome::unsupported || record.cause != kSoundNeighbours) return false;
+  postponed_->push_back(one);
+  return true;
+}
+
+std::vector<Batch> BatchRunner::takePostponed() {
+  std::vector<Batch> cases = std::exchange(postponed_, std::nullopt).value_or(std::vector<Batch>{});
+  std::ranges::sort(cases, {}, [](Batch one) { return one.data(); });
+  return cases;
 }
 
 void BatchRunner::measureAgain(const PlannedCase& planned) {

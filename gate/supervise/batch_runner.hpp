@@ -23,6 +23,9 @@ class BatchRunner {
   // A slowdown or a leak stands only where a fresh worker finds it again. So does noise that hides one.
   void measureAgain(const PlannedCase& planned);
 
+  // The cases that asked for other devices, and so have no record yet. From now on, such cases get one.
+  std::vector<Batch> takePostponed();
+
   bool isLost() const { return lost_; }
   // Ends every worker's batch.
   void markLost() { lost_ = true; }
@@ -30,11 +33,14 @@ class BatchRunner {
  private:
   // `work` gets a worker's number, and gives whether there is more to do.
   void runTeam(std::vector<Worker>& team, const std::function<bool(size_t)>& work);
+  bool postpones(Batch one, const CaseRecord& record);
   void checkDeviceAnswers(Worker& worker);
 
   const RunSettings& settings_;
   CaseLedger& ledger_;
   DeviceWorkers& workers_;
+  std::mutex mutex_;
+  std::optional<std::vector<Batch>> postponed_{std::in_place};
   std::atomic<bool> lost_ = false;
   std::atomic<int> timeouts_ = 0;
 };

@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <deque>
 #include <future>
-#include <list>
 
 #include "gate/fleet/installation.hpp"
 #include "gate/report/log.hpp"
+#include "gate/report/wording.hpp"
 #include "gate/supervise/batch_runner.hpp"
 #include "gate/supervise/card_watch.hpp"
 #include "gate/supervise/interrupt.hpp"
@@ -17,7 +18,7 @@
 namespace clgate {
 namespace {
 
-// Takes one device through the three phases of its Schedule.
+// Takes one device through the three phases of its Schedule, and then the cases that use other devices.
 class DeviceRun {
  public:
   DeviceRun(LiveRun& live, DeviceRecord& device, const RunRecord* baseline, const DeviceRecord* before,
@@ -32,11 +33,20 @@ class DeviceRun {
         runner_(settings, ledger_, workers_) {}
 
   bool isLost() const { return runner_.isLost(); }
-  // A card in exclusive mode gives a context to one process at a time.
-  bool isShared() const { return shared_; }
+  const DeviceRecord& device() const { return device_; }
+
+  // The cases whose failure makes it unfit as another device's neighbour, unless that one fails them too.
+  std::set<std::string> faults() const {
+    std::set<std::string> ids;
+    for (const CaseRecord& record : device_.cases) {
+      if (isFailure(record.outcome) && (isHealthCase(record.id) || ledger_.blocks(record)))
+        ids.insert(record.id);
+    }
+    return ids;
+  }
 
   // Health cases meet the machine as applications do, with its own caches.
-  void runHealth() {
+  void runHealth(bool keepsWorker) {
     logLine(fmt::format("device {}: {}, {} {}", device_.key, device_.name, device_.platform,
                         device_.driver_version));
     unlessLost([&] {
@@ -52,15 +62,20 @@ class DeviceRun {
       excuseOwnCaches();
       shared_ = runSecondProcessCase(holder, team_.front(), settings_, ledger_, workers_);
       workers_.retire(holder);
+      if (!keepsWorker) workers_.retire(team_.front());
     });
   }
 
-  void runShared(size_t devicesAtOnce) {
+  // The devices run in so many turns, `atOnce` in each.
+  void runShared(size_t atOnce, size_t turns) {
     ledger_.reviewSimilarity();
     unlessLost([&] {
-      while (shared_ && team_.size() < jobs(devicesAtOnce)) team_.push_back(workers_.make());
-      if (settings_.fuzzing) return runner_.fuzz(std::exchange(team_, {}), *settings_.fuzzing, before_);
-      hadCompany_ = team_.size() > 1 || devicesAtOnce > 1;
+      while (shared_ && team_.size() < jobs(HostRoom().shareOf(atOnce))) team_.push_back(workers_.make());
+      if (auto fuzzing = settings_.fuzzing) {
+        fuzzing->time /= static_cast<double>(turns);
+        return runner_.fuzz(std::exchange(team_, {}), *fuzzing, before_);
+      }
+      hadCompany_ = team_.size() > 1 || atOnce > 1;
       runner_.runInParallel(std::exchange(team_, {}), schedule_.shared);
     });
   }
@@ -77,9 +92,17 @@ class DeviceRun {
         for (const Batch batch : measured)
           std::ranges::for_each(batch, std::bind_front(&DeviceRun::measureAgain, this));
       }
-      runProcessExitCase(settings_, ledger_, workers_);
     });
     readCard("after");
+  }
+
+  void runWithNeighbours(std::vector<std::string> keys) {
+    workers_.allowNeighbours(std::move(keys));
+    unlessLost([&] {
+      team_.push_back(workers_.make());
+      runner_.runInParallel(std::exchange(team_, {}), runner_.takePostponed());
+      runProcessExitCase(settings_, ledger_, workers_);
+    });
   }
 
  private:
@@ -113,12 +136,11 @@ class DeviceRun {
     return found;
   }
 
-  size_t jobs(size_t devicesAtOnce) const {
-    if (settings_.fuzzing)
-      return settings_.jobs > 0 ? settings_.jobs : jobsOnEveryCore(device_, devicesAtOnce);
+  size_t jobs(const HostRoom& share) const {
+    if (settings_.fuzzing) return settings_.jobs > 0 ? settings_.jobs : jobsOnEveryCore(device_, share);
     return std::min<size_t>(
         schedule_.shared.size(),
-        settings_.jobs > 0 ? settings_.jobs : defaultJobs(device_, settings_.plan.size(), devicesAtOnce));
+        settings_.jobs > 0 ? settings_.jobs : defaultJobs(device_, settings_.plan.size(), share));
   }
 
   void noteLibraries(const Worker& worker) {
@@ -150,9 +172,10 @@ class DeviceRun {
     runner_.markLost();
     if (settings_.failFast) requestStop();
     const std::scoped_lock lock(live_.mutex);
-    live_.run.listing_problems.push_back(fmt::format("{} was lost: {}", device_.name, why));
+    live_.run.listing_problems.push_back(
+        fmt::format("{} was lost: {}", deviceLabel(live_.run, device_), why));
     for (CaseRecord& record : device_.cases) {
-      if (record.outcome == Outcome::not_run) record.message = "the device was lost";
+      if (record.outcome == Outcome::not_run) record.message = kDeviceWasLost;
     }
   }
 
@@ -167,31 +190,51 @@ class DeviceRun {
   BatchRunner runner_;
   // The workers that wait for the next phase.
   std::vector<Worker> team_;
+  // A card in exclusive mode gives a context to one process at a time.
   bool shared_ = false;
   // Other workers ran beside each of the shared cases.
   bool hadCompany_ = false;
   bool wasSlowed_ = false;
 };
 
+// The devices after this one, and then those before it, so that each serves as a neighbour.
+std::vector<std::string> soundNeighbours(const std::deque<DeviceRun>& runs,
+                                         const std::vector<std::set<std::string>>& faults, size_t own) {
+  std::vector<std::string> keys;
+  for (size_t step = 1; step < runs.size(); ++step) {
+    const size_t other = (own + step) % runs.size();
+    if (!runs[other].isLost() && std::ranges::includes(faults[own], faults[other]))
+      keys.push_back(runs[other].device().key);
+  }
+  return keys;
+}
+
 }  // namespace
 
 bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings) {
   const DeviceMatch match = baseline == nullptr ? DeviceMatch{} : matchDevices(*baseline, live.run);
-  std::list<DeviceRun> runs;
+  const size_t atOnce = devicesAtOnce(live.run.devices, {});
+  const size_t turns = (live.run.devices.size() + atOnce - 1) / atOnce;
+  std::deque<DeviceRun> runs;
   for (DeviceRecord& device : live.run.devices)
-    runs.emplace_back(live, device, baseline, match.find(device), settings).runHealth();
+    runs.emplace_back(live, device, baseline, match.find(device), settings).runHealth(runs.size() <= atOnce);
 
-  // Some cases use all of a platform's devices, so one card in exclusive mode makes them all take turns.
-  const bool atOnce = std::ranges::all_of(runs, &DeviceRun::isShared);
-  std::vector<std::future<void>> steps;
-  for (DeviceRun& run : runs) {
-    steps.push_back(std::async(atOnce ? std::launch::async : std::launch::deferred, &DeviceRun::runShared,
-                               &run, atOnce ? runs.size() : 1));
-  }
-  for (auto& step : steps) step.get();
+  std::atomic<size_t> started = 0;
+  const auto takeTurns = [&] {
+    for (size_t next = started++; next < runs.size(); next = started++) runs[next].runShared(atOnce, turns);
+  };
+  std::vector<std::future<void>> threads;
+  while (threads.size() < atOnce) threads.push_back(std::async(std::launch::async, takeTurns));
+  for (auto& thread : threads) thread.get();
 
   settings.awaitQuiet();
-  for (DeviceRun& run : runs) run.runExclusive();
+  std::vector<std::set<std::string>> faults;
+  for (DeviceRun& run : runs) {
+    run.runExclusive();
+    faults.push_back(run.faults());
+  }
+  for (size_t own = 0; own < runs.size(); ++own)
+    runs[own].runWithNeighbours(soundNeighbours(runs, faults, own));
   return std::ranges::none_of(runs, &DeviceRun::isLost) && !stopRequested();
 }
 

@@ -1,5 +1,8 @@
 #include "gate/supervise/device_workers.hpp"
 
+#include <fmt/ranges.h>
+
+#include "core/records/protocol.hpp"
 #include "gate/report/wording.hpp"
 
 namespace clgate {
@@ -29,6 +32,7 @@ void DeviceWorkers::retire(Worker& worker) {
 WorkerSetup DeviceWorkers::setupWith(const Environment& environment) const {
   WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
   setup.environment.insert(settings_.environment.begin(), settings_.environment.end());
+  setup.environment[protocol::kNeighboursVariable] = fmt::format("{}", fmt::join(neighbours_, " "));
   const bool isSeen = device_.card && !device_.card->readings.empty();
   const auto free = isSeen ? device_.card->readings.back().figure(card::kFreeBytes) : std::nullopt;
   setup.environment[card::kFreeVariable] = free ? std::to_string(*free) : "";

@@ -17,6 +17,10 @@ class DeviceWorkers {
   // A worker that meets the machine as applications do, with the user's own caches.
   Worker makeWithUsersCaches() const { return Worker(setupWith({})); }
 
+  // Later workers may also use the devices with these keys, of which they prefer the first. Earlier ones use
+  // none.
+  void allowNeighbours(std::vector<std::string> keys) { neighbours_ = std::move(keys); }
+
   // Lets the worker's process exit, and notes how it did. The worker starts another for its next case.
   void retire(Worker& worker);
   // The first exit that failed, with the signatures of all the others. Empty where none was seen.
@@ -32,6 +36,7 @@ class DeviceWorkers {
   const PrivateCaches& caches_;
   const CaseLedger& ledger_;
   const std::string label_;
+  std::vector<std::string> neighbours_;
   // Guarded by live_.mutex while workers run in parallel.
   std::optional<CaseRecord> worstExit_;
 };

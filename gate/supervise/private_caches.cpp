@@ -18,7 +18,7 @@ Environment PrivateCaches::environment() const {
   if (folder_.path().empty()) return {};
   Environment variables{{"XDG_CACHE_HOME", folder_.path()}};
   for (const Vendor& vendor : vendors()) {
-    if (vendor.cache && vendor.cache->isMovedByRuns) variables[vendor.cache->variable] = folder_.path();
+    if (vendor.cache) variables[vendor.cache->variable] = folder_.path();
   }
   return variables;
 }

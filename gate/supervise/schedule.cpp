@@ -1,8 +1,5 @@
 #include "gate/supervise/schedule.hpp"
 
-#include <thread>
-
-#include "core/system/host.hpp"
 #include "gate/verdict/case_rules.hpp"
 
 namespace clgate {
@@ -17,6 +14,11 @@ constexpr uint64_t kHostBytesPerJob = uint64_t{2} << 30;
 // A worker's start is worth it only for many cases.
 constexpr uint64_t kCasesPerJob = 60;
 constexpr size_t kWorkersPerErrorWorker = 4;
+
+uint64_t hostBytesPerJob(const DeviceRecord& device) {
+  const bool isIntegrated = device.shares_host_memory && device.type != "cpu";
+  return kHostBytesPerJob + (isIntegrated ? kDeviceBytesPerJob : 0);
+}
 
 // Most of a run goes to building kernels, whose cases end in a build path. A GPU's compiler takes longest
 // over math, and most of all in double.
@@ -75,18 +77,23 @@ std::optional<Batch> BatchQueue::nextFor(size_t worker) {
   return batch;
 }
 
-unsigned jobsOnEveryCore(const DeviceRecord& device, size_t devicesAtOnce) {
-  const auto& memory = device.capabilities.memory;
-  const uint64_t bytes = memory.contains("global_memory_bytes") ? memory.at("global_memory_bytes") : 0;
-  const uint64_t onHost =
-      std::min<uint64_t>(std::thread::hardware_concurrency(), usableHostBytes() / kHostBytesPerJob);
-  return std::max<uint64_t>(1, std::min(onHost / devicesAtOnce, bytes / kDeviceBytesPerJob));
+size_t devicesAtOnce(const std::vector<DeviceRecord>& devices, const HostRoom& room) {
+  uint64_t most = std::min<uint64_t>(devices.size(), room.cores);
+  for (const DeviceRecord& device : devices) most = std::min(most, room.bytes / hostBytesPerJob(device));
+  return std::max<uint64_t>(1, most);
 }
 
-unsigned defaultJobs(const DeviceRecord& device, size_t cases, size_t devicesAtOnce) {
-  const uint64_t most = device.type == "cpu" ? kMostCpuJobs : kMostGpuJobs;
+unsigned jobsOnEveryCore(const DeviceRecord& device, const HostRoom& share) {
+  const auto& memory = device.capabilities.memory;
+  const uint64_t bytes = memory.contains("global_memory_bytes") ? memory.at("global_memory_bytes") : 0;
   return std::max<uint64_t>(
-      1, std::min<uint64_t>({most, jobsOnEveryCore(device, devicesAtOnce), cases / kCasesPerJob}));
+      1, std::min({share.cores, share.bytes / hostBytesPerJob(device), bytes / kDeviceBytesPerJob}));
+}
+
+unsigned defaultJobs(const DeviceRecord& device, size_t cases, const HostRoom& share) {
+  const uint64_t most = device.type == "cpu" ? kMostCpuJobs : kMostGpuJobs;
+  return std::max<uint64_t>(1,
+                            std::min<uint64_t>({most, jobsOnEveryCore(device, share), cases / kCasesPerJob}));
 }
 
 }  // namespace clgate

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/records/device_record.hpp"
+#include "core/system/host.hpp"
 
 namespace clgate {
 
@@ -40,10 +41,22 @@ class BatchQueue {
   std::deque<Batch> errors_;
 };
 
-// As many workers as the cores, and the memory of host and device, allow one of `devicesAtOnce` devices.
-unsigned jobsOnEveryCore(const DeviceRecord& device, size_t devicesAtOnce);
+// What the workers of all devices share.
+struct HostRoom {
+  uint64_t cores = usableCores();
+  uint64_t bytes = usableHostBytes();
 
-// The workers for one of `devicesAtOnce` devices, where --jobs does not say.
-unsigned defaultJobs(const DeviceRecord& device, size_t cases, size_t devicesAtOnce);
+  // One of so many equal shares.
+  HostRoom shareOf(size_t devices) const { return {cores / devices, bytes / devices}; }
+};
+
+// How many of the devices have room for a worker at the same time; at least 1. The others wait their turn.
+size_t devicesAtOnce(const std::vector<DeviceRecord>& devices, const HostRoom& room);
+
+// As many workers as the device's memory and its share of the host allow; at least 1.
+unsigned jobsOnEveryCore(const DeviceRecord& device, const HostRoom& share);
+
+// The workers for a device, where --jobs does not say.
+unsigned defaultJobs(const DeviceRecord& device, size_t cases, const HostRoom& share);
 
 }  // namespace clgate

@@ -4,10 +4,13 @@
 
 #include <functional>
 
+#include "gate/vendors/vendors.hpp"
+#include "gate/verdict/card_identity.hpp"
+
 namespace clgate {
 namespace {
 
-using Devices = std::vector<const DeviceRecord*>;
+using Devices = DevicePointers;
 // Devices with the same likeness are candidates for each other. An empty one says nothing.
 using Likeness = std::string (*)(const DeviceRecord&);
 
@@ -106,16 +109,45 @@ void matchSurplus(const Devices& surplus, const Devices& before, DeviceMatch& ma
   }
 }
 
+// Sets aside the devices of a size that the baseline lacks, where either run has their platform's cards in
+// parts. The baseline's cards are then there in another form, or hidden by a part.
+void setAsideRedivided(Candidates& unmatched, DeviceMatch& match) {
+  const Candidates all = unmatched;
+  const auto hasSameSize = [](const DeviceRecord* one, const DeviceRecord* other) {
+    return one->platform == other->platform && family(*one) == family(*other) &&
+           (one->name == other->name || !(isNamedAsPart(one->name) || isNamedAsPart(other->name)));
+  };
+  for (const DeviceRecord* device : all.now) {
+    const auto differsByDivision = [&](const DeviceRecord* earlier) {
+      return earlier->platform == device->platform &&
+             (isPartOfACard(*device, all.now) || isPartOfACard(*earlier, all.before));
+    };
+    if (std::ranges::any_of(all.before, std::bind_front(hasSameSize, device)) ||
+        std::ranges::none_of(all.before, differsByDivision))
+      continue;
+    match.redivided.push_back(device);
+    std::erase(unmatched.now, device);
+  }
+}
+
+// Release 0.1.0 listed a driver's devices once for each vendor file that named it.
+bool repeatsAMatchedDevice(const DeviceRecord* device, const DeviceMatch& match) {
+  const bool isLocated = device->type == "cpu" || !device->uuid.empty() || !device->pci_address.empty();
+  return isLocated && std::ranges::any_of(match.baselineOf, [&](const auto& pair) {
+           return sameModel(pair.second, device) && pair.second->uuid == device->uuid &&
+                  pair.second->pci_address == device->pci_address;
+         });
+}
+
 }  // namespace
 
 DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now) {
-  Candidates unmatched;
+  Candidates unmatched{.now = listedDevices(now)};
   for (const DeviceRecord& device : baseline.devices) unmatched.before.push_back(&device);
-  for (const DeviceRecord& device : now.devices) unmatched.now.push_back(&device);
-  for (const DeviceRecord& device : now.untested_devices) unmatched.now.push_back(&device);
 
   DeviceMatch match;
   addTwins(baseline, unmatched.before, match);
+  setAsideRedivided(unmatched, match);
   const Devices before = unmatched.before;
   for (const Likeness likeness : kLikenesses) {
     for (const Candidates& group : groupBy(likeness, unmatched)) {
@@ -139,6 +171,10 @@ DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now) {
   }
   matchSurplus(unmatched.now, before, match);
   match.gone = unmatched.before;
+  std::erase_if(match.gone, [&](const DeviceRecord* device) {
+    return std::ranges::count(match.redivided, device->platform, &DeviceRecord::platform) > 0 ||
+           (baseline.clgate_version == "0.1.0" && repeatsAMatchedDevice(device, match));
+  });
   return match;
 }
 

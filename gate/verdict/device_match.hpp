@@ -14,6 +14,8 @@ struct DeviceMatch {
   std::map<const DeviceRecord*, const DeviceRecord*> baselineOf;
   // Of the new run: each could be any of several that differ.
   std::vector<const DeviceRecord*> ambiguous;
+  // Of the new run: a card, or a part of one, that was divided in another way in the baseline.
+  std::vector<const DeviceRecord*> redivided;
   // Of the baseline.
   std::vector<const DeviceRecord*> gone;
   // Cards that the baseline listed and did not test, with the results of an identical one that it did.

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "core/system/text.hpp"
+#include "gate/verdict/card_identity.hpp"
 
 namespace clgate {
 namespace {
@@ -17,10 +18,10 @@ Finding wrongDriver(const DeviceRecord& device, const std::string& pattern) {
 }
 
 void checkExpectation(const RunRecord& run, const Expectation& expected, std::vector<Finding>& findings) {
-  size_t count = 0;
+  DevicePointers matching;
   for (const DeviceRecord& device : run.devices) {
     if (!deviceMatches(expected.device, device)) continue;
-    ++count;
+    matching.push_back(&device);
     if (!globMatchesAnyCase(expected.driver, device.driver_version)) {
       findings.push_back(wrongDriver(device, expected.driver));
     }
@@ -30,6 +31,7 @@ void checkExpectation(const RunRecord& run, const Expectation& expected, std::ve
           unmet("the policy requires " + capability + ", which is not advertised", device.key));
     }
   }
+  const size_t count = distinctDeviceCount(matching);
   if (count >= expected.count) return;
   findings.push_back(unmet(fmt::format("expected {} matching \"{}\", tested {}",
                                        counted(expected.count, "device"), expected.device, count)));

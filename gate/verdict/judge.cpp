@@ -1,11 +1,13 @@
 #include "gate/verdict/judge.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/records/lack.hpp"
 #include "core/records/random_cases.hpp"
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
+#include "gate/verdict/blamed_cards.hpp"
 #include "gate/verdict/card_rules.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/drift.hpp"
@@ -28,6 +30,16 @@ bool explains(const CaseRecord& health, const CaseRecord& other) {
          (other.cause == health.cause || (failsToBuild(health) && failsToBuild(other)));
 }
 
+// Why the device has no like in the baseline, although its card may be there.
+std::optional<Ruling> doubtAbout(const DeviceRecord& device, const DeviceMatch& match) {
+  if (std::ranges::count(match.ambiguous, &device) > 0)
+    return Ruling{ambiguous, Verdict::none, "the match with the baseline's devices is ambiguous"};
+  if (std::ranges::count(match.redivided, &device) > 0)
+    return Ruling{incomparable, Verdict::none,
+                  "the cards are divided into other parts than in the baseline: record it again"};
+  return std::nullopt;
+}
+
 class JudgementBuilder {
  public:
   JudgementBuilder(const RunRecord* baseline, const RunRecord& now, const Policy& policy)
@@ -37,7 +49,7 @@ class JudgementBuilder {
     judgeMachine();
     const DeviceMatch match = baseline_ == nullptr ? DeviceMatch{} : matchDevices(*baseline_, now_);
     for (const DeviceRecord& device : now_.devices) {
-      judgeDevice(device, match.find(device), std::ranges::count(match.ambiguous, &device) > 0);
+      judgeDevice(device, match.find(device), doubtAbout(device, match));
     }
     noteAbsentDevices(match);
     noteIdleWaivers();
@@ -49,7 +61,7 @@ class JudgementBuilder {
     }
     if (!now_.finished && !findings_.has(Verdict::none))
       findings_.add({not_run, Verdict::none, "the run is unfinished"});
-    return conclude();
+    return conclude(match);
   }
 
  private:
@@ -69,10 +81,10 @@ class JudgementBuilder {
     for (const Ruling& ruling : ruleOnSetUp(now_, policy_)) findings_.add(ruling);
   }
 
-  void judgeDevice(const DeviceRecord& device, const DeviceRecord* before, bool isAmbiguous) {
-    if (isAmbiguous) {
-      findings_.add({ambiguous, Verdict::none, "the match with the baseline's devices is ambiguous"},
-                    {&device});
+  void judgeDevice(const DeviceRecord& device, const DeviceRecord* before,
+                   const std::optional<Ruling>& doubt) {
+    if (doubt) {
+      findings_.add(*doubt, {&device});
     } else if (baseline_ != nullptr && before == nullptr) {
       findings_.add({warning, Verdict::approved, "not in the baseline, so judged without one"}, {&device});
     }
@@ -81,7 +93,7 @@ class JudgementBuilder {
     }
     const JudgingBasis basis{device, policy_, similarityOf(baseline_, before, now_, device), before};
     for (const Ruling& ruling : ruleOnCard(basis)) findings_.add(ruling, {&device});
-    judgeCases(basis, isAmbiguous);
+    judgeCases(basis, doubt.has_value());
     requireATest(basis);
     if (before != nullptr) {
       judgeMissingCases(basis, *before);
@@ -203,13 +215,19 @@ class JudgementBuilder {
   }
 
   void noteAbsentDevices(const DeviceMatch& match) {
-    std::map<std::string, size_t> goneByName;
+    std::map<std::string, std::vector<std::string>> goneByName;
     for (const DeviceRecord* device : match.gone) {
-      ++goneByName[fmt::format("{} ({} {})", device->name, device->platform, device->driver_version)];
+      goneByName[fmt::format("{} ({} {})", device->name, device->platform, device->driver_version)].push_back(
+          labelAmong(listedDevices(*baseline_), *device));
     }
-    for (const auto& [device, count] : goneByName) {
+    for (const auto& [device, labels] : goneByName) {
       findings_.add({gone, Verdict::blocked,
-                     fmt::format("{} of the baseline gone: {}", counted(count, "device"), device)});
+                     fmt::format("{} of the baseline gone: {}", counted(labels.size(), "device"), device),
+                     nullptr, fmt::format("{}", fmt::join(labels, "\n"))});
+    }
+    // An untested part must not hide that the baseline's tested cards were not tried.
+    for (const DeviceRecord& device : now_.untested_devices) {
+      if (std::ranges::count(match.redivided, &device) > 0) findings_.add(*doubtAbout(device, match));
     }
     for (const DeviceRecord& device : now_.untested_devices) {
       if (match.find(device) != nullptr)
@@ -226,12 +244,13 @@ class JudgementBuilder {
     }
   }
 
-  Judgement conclude() {
+  Judgement conclude(const DeviceMatch& match) {
     result_.findings = findings_.inOrder();
     result_.verdict = findings_.has(Verdict::none) ? Verdict::none : Verdict::approved;
     if (findings_.has(Verdict::blocked)) result_.verdict = Verdict::blocked;
     if (now_.interrupted) result_.verdict = Verdict::none;
-    result_.reason = mainReason(now_, result_, baseline_ != nullptr);
+    result_.reason =
+        mainReason(now_, result_, baseline_ != nullptr, blamedCards(now_, result_, baseline_, match.gone));
     return std::move(result_);
   }
 

@@ -52,7 +52,8 @@ std::string labelOf(const Finding& finding) {
   return spaced(isOfCases && finding.impact != Impact::none ? name(finding.impact) : name(finding.kind));
 }
 
-std::string mainReason(const RunRecord& run, const Judgement& judgement, bool hasBaseline) {
+std::string mainReason(const RunRecord& run, const Judgement& judgement, bool hasBaseline,
+                       const std::string& cards) {
   std::string why = "the run was interrupted";
   if (judgement.verdict == Verdict::approved) {
     why = approval(run, judgement, hasBaseline);
@@ -65,6 +66,7 @@ std::string mainReason(const RunRecord& run, const Judgement& judgement, bool ha
         worst.impact != Impact::none && worst.kind >= FindingKind::regressed)
       why = labelOf(worst) + ": " + why;
     if (others > 0) why += ", and " + counted(others, "more reason");
+    if (!cards.empty()) why += "; " + cards;
   }
   return why + "; " + scope(run);
 }

@@ -10,6 +10,8 @@ namespace clgate {
 std::string labelOf(const Finding& finding);
 
 // One line: why, on which devices, and how narrow the run was. The findings must be in order.
-std::string mainReason(const RunRecord& run, const Judgement& judgement, bool hasBaseline);
+// `cards` is from blamedCards().
+std::string mainReason(const RunRecord& run, const Judgement& judgement, bool hasBaseline,
+                       const std::string& cards = "");
 
 }  // namespace clgate

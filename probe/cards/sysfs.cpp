@@ -5,6 +5,7 @@
 #include <cstring>
 #include <sstream>
 
+#include "core/functions/pci_address.hpp"
 #include "core/system/inspect.hpp"
 #include "core/system/text.hpp"
 #include "probe/cards/survey.hpp"
@@ -165,7 +166,7 @@ void addDrmClients(CardReading& reading, const std::string& address) {
 
 void addSysfsCards(CardSurvey& survey, const std::string& onlyAddress) {
   for (const fs::path& device : entriesOf(systemPath("/sys/bus/pci/devices"))) {
-    if (!device.string().ends_with(onlyAddress)) continue;
+    if (!onlyAddress.empty() && !mayShareSlot(device.filename().string(), onlyAddress)) continue;
     std::error_code error;
     const std::string module = fs::read_symlink(device / "driver", error).filename();
     if (module != "amdgpu" && module != "i915" && module != "xe") continue;

@@ -1,4 +1,5 @@
 #include "fixtures/device/listing.hpp"
+#include "fixtures/device/neighbours.hpp"
 #include "suites/api/error_table.hpp"
 
 namespace clgate::api_cases {
@@ -148,7 +149,7 @@ struct ContextArguments : ValidObjects {
   std::array<cl_device_id, 2> members{device};
   const cl_device_id* memberList = members.data();
   cl_uint count = 1;
-  cl_device_type type = clgate::device().info<cl_device_type>(CL_DEVICE_TYPE) & ~CL_DEVICE_TYPE_DEFAULT;
+  cl_device_type type = 0;
   void* userData = nullptr;
 
   void addProperty(cl_context_properties name, cl_context_properties value) {
@@ -180,7 +181,7 @@ void contextCreation(ErrorRows& rows) {
           {"second_device_null", CL_INVALID_DEVICE, [](auto& a) { a.count = 2; }},
       });
   rows.ofInvalid<ContextArguments>(
-          "clCreateContextFromType", nullptr,
+          "clCreateContextFromType", [](auto& a) { a.type = typeForAllItsDevices(); },
           [](auto& a) { clCreateContextFromType(a.properties.data(), a.type, nullptr, a.userData, nullptr); })
       .with(kContextConditions)
       .with({

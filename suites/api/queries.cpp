@@ -146,6 +146,7 @@ void kernelQueries(ErrorRows& rows) {
   infoQuery(rows, "clGetKernelSubGroupInfo", CL_INVALID_KERNEL, askSubGroupInfo,
             [](auto& a) {
               require("sub_groups");
+              requireVersion(210);
               aboutSubGroups(a);
             })
       .with(kForeignDevice)

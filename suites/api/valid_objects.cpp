@@ -4,7 +4,7 @@
 #include "fixtures/case/case.hpp"
 #include "fixtures/device/contexts.hpp"
 #include "fixtures/device/image_formats.hpp"
-#include "fixtures/device/listing.hpp"
+#include "fixtures/device/neighbours.hpp"
 #include "fixtures/journal/journal.hpp"
 #include "fixtures/kernel/build.hpp"
 #include "fixtures/kernel/program.hpp"
@@ -53,10 +53,10 @@ void ValidObjects::useContext(const cl::Context& owner) {
 }
 
 void ValidObjects::findSecondDevice() {
-  for (cl_device_id listed : devicesOf(clgate::device().platform)) {
-    if (listed != device) secondDevice = listed;
+  if (const auto others = neighbours(); !others.empty()) {
+    secondDevice = others.front();
+    return;
   }
-  if (secondDevice != nullptr) return;
   if (!clgate::device().has("sub_devices") || !offersPartition(CL_DEVICE_PARTITION_BY_COUNTS)) {
     unsupported("sub-devices, and its platform has no other device");
   }

@@ -146,8 +146,7 @@ void testShare(double share, uint64_t mostOnACpu) {
   const double wanted = share * static_cast<double>(isCpu() ? std::min(all, mostOnACpu) : all);
   double room =
       variable(card::kFreeVariable).value_or("").empty() ? wanted : 0.95 * numberIn(card::kFreeVariable);
-  if (isCpu() || device().info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != CL_FALSE)
-    room = std::max(share, 0.5) * static_cast<double>(freeHostBytes());
+  if (device().record.shares_host_memory) room = std::max(share, 0.5) * static_cast<double>(freeHostBytes());
   if (room < wanted / 4 || std::min(room, wanted) < 2 * kLeastBlockBytes) unsupported(kFreeCardMemory);
   if (room < 0.9 * wanted)
     journal::warn("a test of the card's memory took less than its share, as no more was free");

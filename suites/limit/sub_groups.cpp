@@ -35,16 +35,14 @@ size_t askAboutSubGroups(const cl::Kernel& entry, cl_kernel_sub_group_info name,
 
 cl::Kernel rollCall(size_t localBytes) {
   require("sub_groups");
+  requireVersion(210);
   cl::Kernel entry(program(Source{kRollCallKernel}, {{"roll_call", 3}}, newerLanguage()).handle, "roll_call");
   entry.setArg(1, cl::Local(localBytes));
   entry.setArg(2, static_cast<cl_uint>(localBytes / sizeof(cl_uint)));
   return entry;
 }
 
-size_t deviceSubGroups() {
-  require("sub_groups");
-  return device().info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS);
-}
+size_t deviceSubGroups() { return device().info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS); }
 
 // Gives the number of sub-groups that the queries promise, and that the launch must have.
 size_t expectPromisedSubGroups(const Attempt& attempt, cl::Kernel entry, size_t items) {

@@ -80,6 +80,7 @@ size_t subGroupNumber(const cl::Kernel& made, InfoName name, const std::vector<s
 
 TEST_P(KernelQuery, SubGroups) {
   require("sub_groups");
+  requireVersion(210);
   const cl::Program counting = built(unbuiltProgram(R"(
       #ifdef cl_khr_subgroups
       #pragma OPENCL EXTENSION cl_khr_subgroups : enable

@@ -1,4 +1,5 @@
 // Contexts, queues and programs tell what they were made from.
+#include "fixtures/device/neighbours.hpp"
 #include "fixtures/objects/answer_program.hpp"
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
@@ -25,7 +26,7 @@ TEST_P(ContextQuery, IgnoresRepeatedDevice) {
 }
 
 TEST_P(ContextQuery, FromType) {
-  const auto type = device().info<cl_device_type>(CL_DEVICE_TYPE) & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT};
+  const auto type = typeForAllItsDevices();
   const auto ignore = [](const char*, const void*, size_t, void*) {};
   const auto properties = platformProperties();
   const cl::Context made(must(clCreateContextFromType(properties.data(), type, ignore, nullptr, nullptr)));

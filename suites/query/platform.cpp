@@ -188,10 +188,16 @@ TEST_P(DeviceAgreement, RequiredByVersion) {
                  "cl_khr_local_int32_extended_atomics"},
                 because);
   if (version >= 200 && version < 300) expectOffered({"svm"}, because);
-  if ((version >= 210 && version < 300) || version >= 310)
-    expectOffered({"sub_groups", "SPIR-V_1.0"}, because);
-  if (version == 220 || version >= 310) expectOffered({"SPIR-V_1.1", "SPIR-V_1.2"}, because);
+  if (version >= 210 && version < 300) {
+    expectOffered({"sub_groups"}, because);
+    // "At version 1.0 or above", and 1.2 for OpenCL 2.2: a list need not name the earlier ones.
+    const std::string least = version == 210 ? "SPIR-V_1.0" : "SPIR-V_1.2";
+    const auto& listed = device().record.capabilities.offers.at("il_versions");
+    const auto found = listed.lower_bound(least);
+    expectRule(found != listed.end() && found->starts_with("SPIR-V_"), because + " requires " + least);
+  }
   if (version < 310) return;
+  expectOffered({"sub_groups", "SPIR-V_1.0", "SPIR-V_1.1", "SPIR-V_1.2"}, because);
   expectOffered({"SPIR-V_1.3", "SPIR-V_1.4", "cl_khr_device_uuid", "cl_khr_extended_bit_ops",
                  "cl_khr_integer_dot_product", "cl_khr_spirv_queries", "cl_khr_subgroup_extended_types",
                  "cl_khr_subgroup_rotate", "cl_khr_subgroup_shuffle", "cl_khr_subgroup_shuffle_relative",

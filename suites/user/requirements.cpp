@@ -56,8 +56,8 @@ void requireFeatures(const KernelCase& subject) {
   std::ranges::for_each(subject.needs, requireSpeltRight);
   std::ranges::for_each(subject.needs, require);
   std::ranges::for_each(subject.arguments, requireType);
-  // The host holds an output and its reference, and a CPU device has its copy there too.
-  requireHostMemory(subject.bytes() * (isCpu() ? 2 : 1));
+  // The host holds an output and its reference, and a CPU or an integrated GPU has its copy there too.
+  requireHostMemory(subject.bytes() * (device().record.shares_host_memory ? 2 : 1));
   requireMemory("global_memory_bytes", subject.bytes());
 }
 

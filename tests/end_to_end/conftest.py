@@ -73,6 +73,11 @@ class Result:
         return {case_id for case_id, case in self.cases.items() if case["outcome"] in outcomes}
 
     @property
+    def failures_by_device(self):
+        failing = ("fail", "crash", "timeout")
+        return [{case["id"] for case in each["cases"] if case["outcome"] in failing} for each in self.run["devices"]]
+
+    @property
     def user_outcomes(self):
         return {key[5:]: case["outcome"] for key, case in self.cases.items() if key.startswith("user/")}
 

@@ -16,7 +16,8 @@ from conftest import BUILD, OWN_CXX_RUNTIME, Machine
 HEALTHY, BROKEN = 0, 1
 NVIDIA_NODES = ("dev/nvidiactl", "dev/nvidia0", "dev/nvidia-uvm")
 # What the machine that runs the tests may have set.
-FOREIGN = ("OCL_", "OPENCL_", "CUDA_", "NVIDIA_", "POCL_", "KUBERNETES_", "container", "LD_PRELOAD")
+FOREIGN = ("OCL_", "OPENCL_", "CUDA_", "NVIDIA_", "POCL_", "ROCR_", "GPU_", "ZE_", "SLURM",
+"KUBERNETES_", "container", "LD_PRELOAD")
 
 
 def obey_permissions():
@@ -73,6 +74,18 @@ class Host(Machine):
         for name in names:
             (self.root / name).parent.mkdir(parents=True, exist_ok=True)
             (self.root / name).write_text(text)
+
+    def pocl_devices(self, count, library="libfaulty_driver.so"):
+        """The faulty driver under that name, on as many devices of PoCL."""
+        shutil.copy(BUILD / "tests/libfaulty_driver.so", self.libraries / library)
+        self.register(library)
+        self.variables.update(CLGATE_REAL_DRIVER="libpocl.so.2", POCL_DEVICES=" ".join(["pthread"] * count))
+
+    def cards_on_bus(self, addresses, **kind):
+        """Cards of one model."""
+        for address in addresses:
+            self.gpu(address, **kind)
+            self.system(f"sys/bus/pci/devices/{address}/device", text="0x2330\n")
 
     def gpu(self, address="0000:3b:00.0", vendor="0x10de", module="nvidia", nodes=NVIDIA_NODES):
         device = f"sys/bus/pci/devices/{address}"

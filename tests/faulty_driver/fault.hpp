@@ -17,6 +17,8 @@ const cl_icd_dispatch& real();
 // The table that the loader calls through.
 cl_icd_dispatch& planted();
 
+cl_platform_id realPlatform();
+
 bool registerFault(const char* name, void (*plant)(const std::string& argument));
 
 template <auto slot, class Function>

@@ -16,6 +16,7 @@ namespace {
 
 cl_icd_dispatch realTable;
 cl_icd_dispatch* driversTable = nullptr;
+cl_platform_id driversPlatform = nullptr;
 
 auto& faults() {
   static std::map<std::string, void (*)(const std::string&)> byName;
@@ -31,6 +32,7 @@ std::string variable(const char* name) { return std::getenv(name) == nullptr ? "
 }
 
 void adoptTable(cl_platform_id platform) {
+  driversPlatform = platform;
   driversTable = *reinterpret_cast<cl_icd_dispatch**>(platform);
   realTable = *driversTable;
   const size_t intoPage = reinterpret_cast<uintptr_t>(driversTable) % getpagesize();
@@ -49,7 +51,7 @@ void plantFaults() {
   }
 }
 
-cl_platform_id realPlatform() {
+cl_platform_id faultyPlatform() {
   static auto* const platform = [] {
     void* library = dlopen(variable("CLGATE_REAL_DRIVER").c_str(), RTLD_LAZY | RTLD_LOCAL);
     if (library == nullptr) giveUp(dlerror());
@@ -66,7 +68,7 @@ cl_platform_id realPlatform() {
 }
 
 cl_int listPlatforms(cl_uint capacity, cl_platform_id* platforms, cl_uint* count) {
-  if (capacity > 0 && platforms != nullptr) *platforms = realPlatform();
+  if (capacity > 0 && platforms != nullptr) *platforms = faultyPlatform();
   if (count != nullptr) *count = 1;
   return CL_SUCCESS;
 }
@@ -80,6 +82,7 @@ cl_int platformInfo(cl_platform_id platform, cl_platform_info name, size_t size,
 
 const cl_icd_dispatch& real() { return realTable; }
 cl_icd_dispatch& planted() { return *driversTable; }
+cl_platform_id realPlatform() { return driversPlatform; }
 
 bool registerFault(const char* name, void (*plant)(const std::string&)) {
   return faults().emplace(name, plant).second;

@@ -117,6 +117,39 @@ TEST(DeviceMatching, GivesNoVerdictWhereItIsAmbiguous) {
   EXPECT_EQ(ruled(runOn({cpu("a"), cpu("b")}), runOn({cpu("c"), cpu("d")})), "none ambiguous");
 }
 
+DeviceRecord placedCard(const std::string& address, uint64_t units = 132) {
+  DeviceRecord device = sampleDevice(address);
+  device.pci_address = address;
+  device.capabilities.limits["compute_units"] = units;
+  return device;
+}
+
+TEST(DeviceMatching, TakesPartitionsForNeitherALossNorTheWholeCard) {
+  const RunRecord whole = runOn({placedCard("23:00.0", 304)});
+  const RunRecord halves = runOn({placedCard("23:00.0", 152), placedCard("23:00.1", 152)});
+  EXPECT_EQ(ruled(whole, halves), "none incomparable");
+  EXPECT_EQ(ruled(halves, whole), "none incomparable");
+  EXPECT_EQ(ruled(halves, runOn({placedCard("23:00.0", 152)})), "blocked gone");
+  EXPECT_EQ(ruled(whole, runOn({placedCard("23:00.0", 152)})), "blocked lost");
+}
+
+TEST(GoneDevice, IsNotOneThatTheFirstReleaseListedTwice) {
+  RunRecord before = runOn({card("1"), card("1")});
+  before.clgate_version = "0.1.0";
+  EXPECT_EQ(ruled(before, runOn({card("1")})), "approved");
+  before.devices[1].uuid = "2";
+  EXPECT_EQ(ruled(before, runOn({card("1")})), "blocked gone");
+}
+
+TEST(Expectations, CountACardOnceUnderTwoDrivers) {
+  const Policy two{.expectations = {Expectation::parse("gpu:2")}};
+  DeviceRecord again = placedCard("0000:23:00.0");
+  again.platform = "rusticl";
+  EXPECT_EQ(ruled(nullptr, runOn({placedCard("23:00.0"), again}), two), "blocked unexpected");
+  again.pci_address = "0000:a3:00.0";
+  EXPECT_EQ(ruled(nullptr, runOn({placedCard("23:00.0"), again}), two), "approved");
+}
+
 TEST(Expectations, ACpuDriverDoesNotStandInForTheGpu) {
   const RunRecord both = runOn({cpu(), card("1")});
   EXPECT_EQ(ruled(nullptr, both, {.anyDriver = "1.*"}), "approved");
