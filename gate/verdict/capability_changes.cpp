@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "core/records/lack.hpp"
 #include "core/system/text.hpp"
 
 namespace clgate {
@@ -62,8 +63,9 @@ std::string featureKey(std::string name) {
 }
 
 bool mayLackCapabilities(const DeviceRecord& device) {
-  return std::ranges::any_of(
-      device.cases, [](const CaseRecord& it) { return isHealthCase(it.id) && it.outcome != Outcome::pass; });
+  return std::ranges::any_of(device.cases, [](const CaseRecord& it) {
+    return isHealthCase(it.id) && it.outcome != Outcome::pass && it.cause != kSoundNeighbours;
+  });
 }
 
 std::string causeOfLoss(const std::vector<CapabilityChange>& losses) {

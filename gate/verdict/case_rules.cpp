@@ -156,7 +156,8 @@ bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before,
 
 std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis) {
   if (now.outcome == Outcome::not_run) return Ruling{not_run, Verdict::none, causeOf(now)};
-  if (isHealthCase(now.id) && now.outcome != Outcome::pass) return blocks(unhealthy, causeOf(now));
+  if (isHealthCase(now.id) && now.outcome != Outcome::pass && now.cause != kSoundNeighbours)
+    return blocks(unhealthy, causeOf(now));
 
   std::optional<Ruling> ruling;
   if (isFailure(now.outcome)) {

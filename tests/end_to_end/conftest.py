@@ -142,8 +142,11 @@ class Machine:
         (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
         return self.folder / name
 
+    def devices(self):
+        return json.loads(self.clgate("devices", "--json").stdout)["devices"]
+
     def device(self):
-        return json.loads(self.clgate("devices", "--json").stdout)["devices"][0]
+        return self.devices()[0]
 
     def use_khronos_loader(self):
         folder = os.environ.get("CLGATE_TEST_KHRONOS_LOADER")

@@ -1,9 +1,5 @@
 """Machines with several cards, which are devices of PoCL behind the fault `cards`."""
 
-import json
-import shutil
-from pathlib import Path
-
 import pytest
 from conftest import APPROVED, BLOCKED, BUILD, NO_VERDICT, ONE_CASE
 from prepared_host import Host
@@ -36,7 +32,7 @@ class Node(Host):
         self.lists(*[(number, number, WHOLE, state) for number, state in enumerate(states)])
 
     def keys(self):
-        return {it["pci_address"]: it["key"] for it in json.loads(self.clgate("devices", "--json").stdout)["devices"]}
+        return {it["pci_address"]: it["key"] for it in self.devices()}
 
 
 def named_cards(result):
@@ -121,17 +117,19 @@ def test_beside_a_mig_instance_nvml_tells_which_card_has_failed(tmp_path):
     assert node.broken("device", "does not answer")["devices"] == [address(1)]
 
 
-@pytest.mark.parametrize("is_copy", [False, True])
-def test_a_driver_in_two_vendor_files_counts_once(tmp_path, is_copy):
+def test_a_driver_in_two_vendor_files_counts_once(tmp_path):
     host = Host(tmp_path)
-    [library] = Path("/usr/lib").glob("*/libpocl.so.2")
-    if is_copy:
-        # PoCL looks for its devices' libraries beside its own.
-        (host.libraries / "pocl").symlink_to(library.parent / "pocl")
-        shutil.copy(library, host.libraries / "libcopy.so")
-    host.register(library)
-    (host.vendors / "again.icd").write_text(f"{'libcopy.so' if is_copy else library}\n")
-    assert len(json.loads(host.clgate("devices", "--json").stdout)["devices"]) == 1
-    if not is_copy:
-        result = host.run("--expect-device", "cpu:2", only="health/*")
-        assert result.status == BLOCKED and 'matching "cpu", tested 1' in result.last_line, result
+    host.register("libpocl.so.2")
+    (host.vendors / "again.icd").write_text("libpocl.so.2\n")
+    result = host.run("--expect-device", "cpu:2", only="health/*")
+    assert result.status == BLOCKED and 'matching "cpu", tested 1' in result.last_line, result
+
+
+def test_a_copy_of_a_driver_counts_once_and_another_build_does_not(tmp_path):
+    host = Host(tmp_path)
+    host.driver("libone.so")
+    host.driver("libtwo.so")
+    assert len(host.devices()) == 1
+    with open(host.libraries / "libtwo.so", "ab") as library:
+        library.write(b"patched")
+    assert len(host.devices()) == 2

@@ -10,13 +10,18 @@ import pytest
 from conftest import need
 from prepared_host import Host
 
-NEEDS_EXECUTION = {"health/compiler/one_line_kernel"}
+NEEDS_A_CARD = {"health/compiler/one_line_kernel", "api/clGetDeviceAndHostTimer/unbroken"}
 WITHOUT_EXECUTION = (
     "@(query/@(device|platform|agreement|context|queue)/*|context/several_devices/@(queries|binary_for_one)"
     "|extension/@(*/version|cl_khr_device_uuid/*)|api/@(clCreateContext*|clGetDevice*|clCreateCommandQueue)/*)"
 )
-# It keeps a device that is given twice.
-ITS_OWN_FAULTS = {"query/context/ignores_repeated_device"}
+# What release 22.43 gets wrong among those (docs/drivers.md).
+ITS_OWN_FAULTS = {
+    "query/context/ignores_repeated_device",
+    *(f"query/device/{kind}_vector_width_double" for kind in ("native", "preferred")),
+    *(f"query/queue/from_bits/{mode}" for mode in ("plain", "profiling", "out_of_order", "both")),
+    *(f"api/{function}/property_twice" for function in ("clCreateContext", "clCreateContextFromType")),
+}
 
 
 @pytest.fixture
@@ -38,17 +43,18 @@ def test_nothing_but_the_launch_is_blamed(neo, cards):
     neo.variables["CreateMultipleRootDevices"] = str(cards)
     assert len(neo.broken("launch", "wrong values")["devices"]) == cards
     result = neo.run("--expect-device", f"gpu:{cards}", only=WITHOUT_EXECUTION)
-    assert result.failures_by_device == [NEEDS_EXECUTION | ITS_OWN_FAULTS] * cards, result
+    assert result.failures_by_device == [NEEDS_A_CARD | ITS_OWN_FAULTS] * cards, result
     assert "unexpected" not in {found["kind"] for found in result.findings()}
     assert {"health/queue/by_type", "health/queue/whole_platform"} <= result.ids("pass")
     assert ("context/several_devices/queries" in result.ids("pass")) == (cards == 2)
 
 
-@pytest.mark.parametrize("version, has_sub_groups", [("12", False), ("21", True), ("30", True)])
+@pytest.mark.parametrize("version, has_sub_groups", [("12", False), ("21", True), ("0", True)])
 def test_each_version_announces_sub_groups_in_its_way(neo, version, has_sub_groups):
+    """Version 0 is its own, 3.0."""
     neo.variables.update(ProductFamilyOverride="skl", ForceOCLVersion=version)
     result = neo.run(only="@(sub_group/program/layout/source|query/agreement/*)")
-    assert result.failures_by_device == [NEEDS_EXECUTION], result
+    assert result.failures_by_device == [{"health/compiler/one_line_kernel"}], result
     assert ("sub_group/program/layout/source" in result.ids("pass")) == has_sub_groups
     assert result.run["devices"][0]["shares_host_memory"]
 

@@ -1,7 +1,5 @@
 """AMD's cards, on the stand-in for ROCm (tests/faulty_driver/rocm.cpp)."""
 
-import json
-
 import pytest
 from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, OWN_CXX_RUNTIME, REAL_DRIVER, need
 from prepared_host import Host
@@ -23,9 +21,6 @@ class AmdNode(Host):
 
     def environment(self, fault=""):
         return super().environment(f"rocm={self.layout}")
-
-    def devices(self):
-        return json.loads(self.clgate("devices", "--json").stdout)["devices"]
 
 
 @pytest.mark.parametrize("cards", [1, 2])

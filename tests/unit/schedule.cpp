@@ -82,10 +82,10 @@ TEST(Workers, KeepToTheQuotaOfAControlGroupAbove) {
   EXPECT_EQ(usableCores(root.path()), 1);
 }
 
-TEST(Workers, GetAnEmptyCacheForEveryVendorsCompiler) {
+TEST(Workers, GetTheRunsOwnCacheForEveryVendorsCompiler) {
   const PrivateCaches caches;
   for (const char* variable : {"AMD_COMGR_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "POCL_CACHE_DIR"})
-    EXPECT_TRUE(fs::is_empty(caches.environment().at(variable))) << variable;
+    EXPECT_EQ(caches.environment().at(variable), caches.environment().at("XDG_CACHE_HOME"));
 }
 
 TEST(Workers, OfAnIntegratedGpuTakeItsMemoryFromTheHost) {
