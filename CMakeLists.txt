@@ -45,7 +45,10 @@ install(TARGETS clgate clgate-suite clgate-probe)
 add_subdirectory(packaging)
 
 enable_testing()
-include(cmake/DeviceTests.cmake)
+# They list the devices with the built program.
+if(NOT CMAKE_CROSSCOMPILING)
+  include(cmake/DeviceTests.cmake)
+endif()
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()

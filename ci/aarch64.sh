@@ -24,5 +24,7 @@ as_user cmake -S . -B build/aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PRO
   -DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY -DCMAKE_CXX_FLAGS="-isystem $sysroot/usr/include/aarch64-linux-gnu" \
   -DCMAKE_CROSSCOMPILING_EMULATOR="qemu-aarch64;-L;/usr/aarch64-linux-gnu" -DCLGATE_WERROR=ON
 as_user cmake --build build/aarch64 --parallel "$(nproc)" --target clgate_product unit_tests reference_tests case_file_tests
-as_user ctest --test-dir build/aarch64 -R '^(unit|reference|case_file_readers)$' --parallel "$(nproc)" --output-on-failure \
+# QEMU has no vfork, so posix_spawn cannot report a missing program.
+as_user env GTEST_FILTER=-ChildProcess.ReportsAMissingProgram \
+  ctest --test-dir build/aarch64 -R '^(unit|reference|case_file_readers)$' --parallel "$(nproc)" --output-on-failure \
   --no-tests=error

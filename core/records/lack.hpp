@@ -17,7 +17,7 @@ inline constexpr const char* kFreeCardMemory = "enough free memory on the card";
 inline constexpr const char* kQuickCard = "a card that is quick enough";
 inline constexpr const char* kSoundScreen = "a sound screen";
 inline constexpr const char* kProcessMemoryFigure = "a figure for a process's memory on the card";
-inline constexpr const char* kSoundNeighbours = "other cards that are tested and sound";
+inline constexpr const char* kSoundNeighbours = "sound cards beside this one";
 inline constexpr const char* kExhaustiveRun = "--exhaustive";
 inline constexpr const char* kCardMemoryPolicy = "card_memory in the policy";
 
@@ -46,8 +46,8 @@ inline constexpr std::array kHostLacks{
         "the screen of a sweep that the baseline passed is now unsound"},
     HostLack{kProcessMemoryFigure, "the machine does not tell how much of the card's memory a process holds",
              "leaks on the card were looked for in the baseline, and cannot be seen now", false},
-    HostLack{kSoundNeighbours, "the case uses other cards, which --device leaves out or which have failed",
-             "left out, as the other cards are not tested or have failed", false},
+    HostLack{kSoundNeighbours, "the case uses other cards, which are busy or have failed",
+             "left out, as the other cards are busy or have failed", false},
     HostLack{kExhaustiveRun, "this device takes the sample; --exhaustive does the whole",
              "left out without --exhaustive", false},
     HostLack{kCardMemoryPolicy, "the policy has no card_memory", "left out without card_memory", false},

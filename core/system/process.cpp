@@ -100,7 +100,9 @@ bool ChildProcess::hasExited() const {
 
 int ChildProcess::finish() {
   if (status_) return *status_;
-  kill(isForeground_ ? pid_ : -pid_, SIGKILL);
+  if (!isForeground_) kill(-pid_, SIGKILL);
+  // It may have left its group or, under emulation, not have made it yet.
+  kill(pid_, SIGKILL);
   for (auto polls = kTimeToDie / kDeathPollInterval; polls > 0 && !hasExited(); --polls)
     std::this_thread::sleep_for(kDeathPollInterval);
   waitpid(pid_, &status_.emplace(0), WNOHANG);

@@ -11,6 +11,7 @@
 #include "gate/supervise/batch_runner.hpp"
 #include "gate/supervise/card_watch.hpp"
 #include "gate/supervise/interrupt.hpp"
+#include "gate/supervise/neighbours.hpp"
 #include "gate/supervise/process_cases.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/timing_noise.hpp"
@@ -33,16 +34,14 @@ class DeviceRun {
         runner_(settings, ledger_, workers_) {}
 
   bool isLost() const { return runner_.isLost(); }
-  const DeviceRecord& device() const { return device_; }
 
-  // The cases whose failure makes it unfit as another device's neighbour, unless that one fails them too.
-  std::set<std::string> faults() const {
-    std::set<std::string> ids;
+  Neighbour asNeighbour() const {
+    Neighbour known{.key = device_.key, .works = !isLost()};
     for (const CaseRecord& record : device_.cases) {
       if (isFailure(record.outcome) && (isHealthCase(record.id) || ledger_.blocks(record)))
-        ids.insert(record.id);
+        known.faults.insert(record.id);
     }
-    return ids;
+    return known;
   }
 
   // Health cases meet the machine as applications do, with its own caches.
@@ -197,18 +196,6 @@ class DeviceRun {
   bool wasSlowed_ = false;
 };
 
-// The devices after this one, and then those before it, so that each serves as a neighbour.
-std::vector<std::string> soundNeighbours(const std::deque<DeviceRun>& runs,
-                                         const std::vector<std::set<std::string>>& faults, size_t own) {
-  std::vector<std::string> keys;
-  for (size_t step = 1; step < runs.size(); ++step) {
-    const size_t other = (own + step) % runs.size();
-    if (!runs[other].isLost() && std::ranges::includes(faults[own], faults[other]))
-      keys.push_back(runs[other].device().key);
-  }
-  return keys;
-}
-
 }  // namespace
 
 bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& settings) {
@@ -228,13 +215,13 @@ bool runDevices(LiveRun& live, const RunRecord* baseline, const RunSettings& set
   for (auto& thread : threads) thread.get();
 
   settings.awaitQuiet();
-  std::vector<std::set<std::string>> faults;
+  std::vector<Neighbour> devices;
   for (DeviceRun& run : runs) {
     run.runExclusive();
-    faults.push_back(run.faults());
+    devices.push_back(run.asNeighbour());
   }
-  for (size_t own = 0; own < runs.size(); ++own)
-    runs[own].runWithNeighbours(soundNeighbours(runs, faults, own));
+  std::ranges::move(untestedNeighbours(live.run, settings), std::back_inserter(devices));
+  for (size_t own = 0; own < runs.size(); ++own) runs[own].runWithNeighbours(soundNeighbours(devices, own));
   return std::ranges::none_of(runs, &DeviceRun::isLost) && !stopRequested();
 }
 

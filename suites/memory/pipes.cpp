@@ -48,9 +48,10 @@ kernel void take_reserved(read_only pipe uint4 from, global uint4* values, uint 
 constexpr cl_uint kPipePackets = 96;
 constexpr cl_mem_flags kPipeFlags = CL_MEM_READ_WRITE | CL_MEM_HOST_NO_ACCESS;
 
-cl::Memory makePipe(cl_uint packetSize) {
+// 0 stands for the same flags. A driver that refuses them by name still has its pipes tested.
+cl::Memory makePipe(cl_uint packetSize, cl_mem_flags flags = 0) {
   require("pipes");
-  return cl::Memory(must(clCreatePipe(context()(), kPipeFlags, packetSize, kPipePackets, nullptr, nullptr)),
+  return cl::Memory(must(clCreatePipe(context()(), flags, packetSize, kPipePackets, nullptr, nullptr)),
                     false);
 }
 
@@ -81,7 +82,7 @@ std::vector<cl_uint> takePackets(const cl::Memory& pipe, size_t count) {
 CLGATE_SUITE(MemoryPipe, Case, Matrix("memory/pipe/{case}"));
 
 TEST_P(MemoryPipe, Queries) {
-  const cl::Memory pipe = makePipe(12);
+  const cl::Memory pipe = makePipe(12, kPipeFlags);
   expectNewObject(pipe(), {CL_MEM_OBJECT_PIPE, kPipeFlags, size_t{12} * kPipePackets});
   const Info info(clGetPipeInfo, pipe());
   info.expectUnsigned<cl_uint>(CLGATE_INFO(CL_PIPE_PACKET_SIZE), 12);

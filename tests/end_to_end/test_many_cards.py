@@ -76,11 +76,13 @@ def test_a_card_is_not_blamed_for_its_neighbour(tmp_path, state, mark):
     assert not first and not last and TWO_CARDS in result.ids("pass")
 
 
-def test_a_card_that_is_not_selected_is_left_alone(tmp_path):
+def test_a_card_that_is_not_selected_serves_as_a_neighbour_if_it_works(tmp_path):
     node = Node(tmp_path, 2)
-    baseline = node.accepted(only=SOME_CASES)
+    first = ("--device", node.keys()[address(0)])
+    baseline = node.run(*first, only=SOME_CASES)
+    assert TWO_CARDS in baseline.ids("pass"), baseline
     node.plug("sound", "taken")
-    result = node.run("--baseline", baseline, "--device", node.keys()[address(0)], only=SOME_CASES)
+    result = node.run("--baseline", baseline.out, *first, only=SOME_CASES)
     assert result.status == APPROVED, result
     assert {TWO_CARDS, "health/queue/by_type", "health/queue/whole_platform"} <= result.ids("unsupported")
 
@@ -127,9 +129,11 @@ def test_a_driver_in_two_vendor_files_counts_once(tmp_path):
 
 def test_a_copy_of_a_driver_counts_once_and_another_build_does_not(tmp_path):
     host = Host(tmp_path)
-    host.driver("libone.so")
-    host.driver("libtwo.so")
+    for folder in ("one", "two"):
+        (host.libraries / folder).mkdir()
+        host.driver(f"{folder}/libstub.so", registered=False)
+        (host.vendors / f"{folder}.icd").write_text(f"{host.libraries}/{folder}/libstub.so\n")
     assert len(host.devices()) == 1
-    with open(host.libraries / "libtwo.so", "ab") as library:
+    with open(host.libraries / "two/libstub.so", "ab") as library:
         library.write(b"patched")
     assert len(host.devices()) == 2
