@@ -28,7 +28,7 @@ compile() {
   # The folders of those cases are gone by now.
   [[ ${options[*]} != *-I* ]] || return 0
   clang-15 -target amdgcn-amd-amdhsa -mcpu="${CLGATE_AMD_CHIP:-gfx90a}" --rocm-device-lib-path="$device_libraries" -w \
-    -cl-std=CL1.2 -Xclang -finclude-default-header -D__OPENCL_VERSION__=200 -D__IMAGE_SUPPORT__=1 "${options[@]:1}" \
+    -O3 -cl-std=CL1.2 -Xclang -finclude-default-header -D__OPENCL_VERSION__=200 -D__IMAGE_SUPPORT__=1 "${options[@]:1}" \
     -Wl,--no-undefined -o /dev/null "$1" 2>"$1.log" && rm "$1.log"
 }
 export -f compile
@@ -37,8 +37,17 @@ export device_libraries
 # shellcheck disable=SC2016
 find "$out/sources" -name '*.cl' -print0 | xargs -0 -n 1 -P "$(nproc)" bash -c 'compile "$0" || true'
 
-if compgen -G "$out/sources/*.log" >/dev/null; then
-  grep -H -m 1 error "$out"/sources/*.log >&2
-  exit 1
-fi
-echo "AMD's compiler built all $(find "$out/sources" -name '*.cl' | wc -l) programs."
+# A crash is the compiler's fault, and comes after its front end has taken the program.
+shopt -s nullglob
+logs=("$out"/sources/*.log)
+refused=0
+for log in "${logs[@]}"; do
+  if grep -qE 'Stack dump|error in backend' "$log"; then
+    echo "the compiler crashed on ${log%.log}"
+  else
+    grep -H -m 1 error "$log" >&2
+    refused=$((refused + 1))
+  fi
+done
+echo "Of $(find "$out/sources" -name '*.cl' | wc -l) programs, AMD's compiler refused $refused and crashed on $((${#logs[@]} - refused))."
+((refused == 0))

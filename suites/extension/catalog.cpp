@@ -85,6 +85,13 @@ std::set<std::string> promisedFunctions(const CatalogEntry& entry) {
   return names;
 }
 
+// Even by one without images, such as AMD's MI300.
+bool isListedByEveryOpenCl2Device(const std::string& name) {
+  return device().version >= 200 && device().version < 300 &&
+         (name == "cl_khr_3d_image_writes" || name == "cl_khr_depth_images" ||
+          name == "cl_khr_image2d_from_buffer");
+}
+
 CLGATE_SUITE(ExtensionListing, TableCase<CatalogEntry>, Matrix("extension/{row}/{case}").rows(kCatalog));
 
 TEST_P(ExtensionListing, Listing) {
@@ -95,6 +102,7 @@ TEST_P(ExtensionListing, Listing) {
                name + " has no revision in CL_DEVICE_EXTENSIONS_WITH_VERSION");
   }
   for (const std::string& needed : splitAt(row().dependencies, ' ')) {
+    if (needed == "images" && isListedByEveryOpenCl2Device(name)) continue;
     expectRule(device().has(needed), fmt::format("{} is listed without {}", name, needed));
   }
   for (const std::string& function : promisedFunctions(row())) {

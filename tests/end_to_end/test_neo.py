@@ -13,7 +13,7 @@ from prepared_host import Host
 NEEDS_A_CARD = {"health/compiler/one_line_kernel", "api/clGetDeviceAndHostTimer/unbroken"}
 WITHOUT_EXECUTION = (
     "@(query/@(device|platform|agreement|context|queue)/*|context/several_devices/@(queries|binary_for_one)"
-    "|extension/@(*/version|cl_khr_device_uuid/*)|api/@(clCreateContext*|clGetDevice*|clCreateCommandQueue)/*)"
+    "|extension/@(*/listing|cl_khr_device_uuid/*)|api/@(clCreateContext*|clGetDevice*|clCreateCommandQueue)/*)"
 )
 # What release 22.43 gets wrong among those (docs/drivers.md).
 ITS_OWN_FAULTS = {

@@ -5,7 +5,7 @@ from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, OWN_CXX_RUNTIME, R
 from prepared_host import Host
 
 ADDRESSES = ["0000:23:00.0", "0000:a3:00.0"]
-QUERIES = "@(query/@(device|platform|agreement)/*|query/context/from_type|extension/*/version)"
+QUERIES = "@(query/@(device|platform|agreement)/*|query/context/from_type|extension/*/listing)"
 # The runtime gives 8, where OpenCL 2.0 requires 64.
 ITS_OWN_FAULTS = {"query/device/max_write_image_args"}
 
@@ -20,7 +20,7 @@ class AmdNode(Host):
         self.cards_on_bus(addresses or ADDRESSES[:devices], vendor="0x1002", module="amdgpu", nodes=nodes)
 
     def environment(self, fault=""):
-        return super().environment(f"rocm={self.layout}")
+        return super().environment(f"rocm={self.layout},{fault}")
 
 
 @pytest.mark.parametrize("cards", [1, 2])
@@ -31,6 +31,11 @@ def test_a_healthy_node_is_not_blamed(tmp_path, cards):
     assert result.failures_by_device == [ITS_OWN_FAULTS] * cards and len(result.findings()) == 1, result
     assert len(result.ids("pass")) > 90
     assert [device["card"]["source"] for device in result.run["devices"]] == ["amdgpu"] * cards
+
+
+def test_a_card_without_images_lists_their_extensions_as_opencl_2_0_demands(tmp_path):
+    result = AmdNode(tmp_path, 1).run(only="extension/*/listing", fault="without_images")
+    assert result.status == APPROVED and "extension/cl_khr_depth_images/listing" in result.ids("pass"), result
 
 
 def test_sub_groups_of_opencl_2_0_are_tested(tmp_path):

@@ -7,22 +7,35 @@
 namespace faulty {
 namespace {
 
-// The argument is a folder. It gets a file for each source that builds, whose first line holds the options.
+std::string textFrom(auto getInfo, auto... subject) {
+  size_t bytes = 0;
+  getInfo(subject..., 0, nullptr, &bytes);
+  std::string text(bytes, '\0');
+  getInfo(subject..., bytes, text.data(), nullptr);
+  return text.substr(0, text.find('\0'));
+}
+
+// The argument is a folder. It gets a file for each source, whose first line holds the options. Some sources
+// are invalid on purpose, so one that the real driver's front end refuses is left out.
 FAULT(keeps_sources) {
-  HOOK(clBuildProgram,
-       [=](auto next, cl_program program, auto count, auto devices, const char* options, auto... rest) {
-         const cl_int code = next(program, count, devices, options, rest...);
-         size_t bytes = 0;
-         if (code == CL_SUCCESS) real().clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, nullptr, &bytes);
-         if (bytes <= 1) return code;
-         std::string source(bytes - 1, '\0');
-         real().clGetProgramInfo(program, CL_PROGRAM_SOURCE, bytes, source.data(), nullptr);
-         source.insert(0, std::string("// ") + (options == nullptr ? "" : options) + "\n#line 1\n");
-         const size_t unsalted =
-             std::hash<std::string>()(source.substr(0, source.rfind("typedef int clgate_salt_")));
-         std::ofstream(std::filesystem::path(argument) / (std::to_string(unsalted) + ".cl")) << source;
-         return code;
-       });
+  HOOK(clBuildProgram, [=](auto next, cl_program program, cl_uint count, const cl_device_id* devices,
+                           const char* options, auto notify, auto data) {
+    std::string source = count == 1 && devices != nullptr && notify == nullptr
+                             ? textFrom(real().clGetProgramInfo, program, CL_PROGRAM_SOURCE)
+                             : "";
+    if (source.empty()) return next(program, count, devices, options, notify, data);
+    source.insert(0, std::string("// ") + (options == nullptr ? "" : options) + "\n#line 1\n");
+    const size_t unsalted =
+        std::hash<std::string>()(source.substr(0, source.rfind("typedef int clgate_salt_")));
+    const auto file = std::filesystem::path(argument) / (std::to_string(unsalted) + ".cl");
+    std::ofstream(file) << source;
+    const cl_int code = next(program, count, devices, options, notify, data);
+    if (code == CL_SUCCESS) return code;
+    // Intel's runtime says this of built-in functions that it lacks.
+    const std::string log = textFrom(real().clGetProgramBuildInfo, program, *devices, CL_PROGRAM_BUILD_LOG);
+    if (log.find("Symbols not found") == std::string::npos) std::filesystem::remove(file);
+    return code;
+  });
 }
 
 }  // namespace

@@ -161,6 +161,16 @@ FAULT(rocm) {
       return answerValue(topologyOf(cardNumberOf(device), argument), result...);
     return name == CL_DEVICE_PLATFORM ? next(device, name, result...) : CL_INVALID_VALUE;
   });
+  HOOK(clGetKernelWorkGroupInfo,
+       [](auto next, auto kernel, auto device, cl_kernel_work_group_info name, auto... result) {
+         return name == CL_KERNEL_WORK_GROUP_SIZE
+                    ? answerValue(kWideNumbers.at(CL_DEVICE_MAX_WORK_GROUP_SIZE), result...)
+                    : next(kernel, device, name, result...);
+       });
+  HOOK(clGetExtensionFunctionAddressForPlatform, [](auto next, cl_platform_id platform, const char* name) {
+    const bool isSubGroupQuery = name != nullptr && std::string_view(name) == "clGetKernelSubGroupInfoKHR";
+    return isSubGroupQuery ? reinterpret_cast<void*>(real().clGetKernelSubGroupInfo) : next(platform, name);
+  });
   listOnly(visibleCards());
 }
 
