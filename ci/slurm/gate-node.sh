@@ -4,8 +4,8 @@
 # A drained node takes no job, so run this on it directly: once approved, it is resumed if clgate drained it.
 set -euo pipefail
 # A job inherits its submitter's variables. They could hide cards, or choose drivers that the health check never sees.
-unset CUDA_VISIBLE_DEVICES ROCR_VISIBLE_DEVICES GPU_DEVICE_ORDINAL ZE_AFFINITY_MASK
-unset LD_LIBRARY_PATH OCL_ICD_VENDORS OCL_ICD_FILENAMES OPENCL_VENDOR_PATH OPENCL_LAYERS
+unset "${!LD_@}" "${!OCL_ICD_@}" "${!OPENCL_@}" "${!CUDA_@}" "${!ROCR_@}" "${!GPU_@}" "${!HSA_@}" "${!AMD_@}" "${!ZE_@}" \
+  "${!NEO@}" "${!POCL_@}" "${!RUSTICL_@}"
 source_folder=$(dirname "$(readlink -f "$0")")
 # shellcheck source=ci/slurm/node.sh
 source "$source_folder/node.sh"
@@ -27,8 +27,8 @@ fi
 others=$(squeue --all --noheader --nodelist "$node" --states running,suspended --format %A | sed "/^${SLURM_JOB_ID:-none}$/d")
 [[ -z $others ]] || give_up "$node is busy with the jobs ${others//$'\n'/, }"
 gpus=$(gres_gpus "$node")
-if [[ -v SLURM_JOB_ID ]] && ((${SLURM_GPUS_ON_NODE:-$gpus} < gpus)); then
-  give_up "the job has $SLURM_GPUS_ON_NODE of the $gpus GPUs of $node"
+if [[ -v SLURM_JOB_ID ]] && ((${SLURM_GPUS_ON_NODE:-0} < gpus)); then
+  give_up "the job has ${SLURM_GPUS_ON_NODE:-0} of the $gpus GPUs of $node"
 fi
 
 mkdir -p "$out"
@@ -52,5 +52,5 @@ if [[ $out/run.json -nt $started ]]; then
   done
 fi
 
-if ((status == 0)); then resume_from ""; fi
+if ((status == 0)); then resume_from "" || echo "$node could not be resumed" >&2; fi
 exit "$status"

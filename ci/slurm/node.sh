@@ -25,12 +25,15 @@ gres_gpus() {
   node_field "$1" %G | sed 's/([^)]*)//g' | tr , '\n' | awk -F : '$1 == "gpu" { sum += $NF } END { print sum + 0 }'
 }
 
-# Neither a server's own graphics chip nor the one in an Intel processor counts.
+# AMD's and Intel's display controllers may be part of the processor, so of those only cards without a display count.
 has_card_on_bus() {
-  local device
+  local device kind
   for device in "${CLGATE_SYSTEM_ROOT:-}"/sys/bus/pci/devices/*; do
-    if ! grep -qsE '^0x(03|12)' "$device/class" || [[ $device == *:00:02.0 ]]; then continue; fi
-    if grep -qs 0x10de "$device/vendor" || [[ $(readlink "$device/driver") =~ /(amdgpu|i915|xe)$ ]]; then return 0; fi
+    kind=$(cat "$device/vendor" "$device/class" 2>/dev/null | tr -d '\n')/$(basename "$(readlink "$device/driver")")
+    case $kind in
+      */vfio-pci | *0x0300*/amdgpu | *0x0300*/i915 | *0x0300*/xe) ;;
+      0x10de0x03* | */amdgpu | */i915 | */xe) [[ $device == *:00:02.0 && $kind == 0x8086* ]] || return 0 ;;
+    esac
   done
   return 1
 }

@@ -39,17 +39,20 @@ std::vector<std::string> emptySlots(const std::vector<BusGpu>& onBus, const std:
 }
 
 // Beside a part of a card, OpenCL says nothing of the other cards, so the vendor's own library is asked.
-std::optional<Diagnosis> silentBesideParts(const Vendor& vendor, const std::vector<BusGpu>& onBus,
-                                           const std::vector<Device>& listed) {
+std::optional<Diagnosis> silentBesideParts(const Vendor& vendor, const std::vector<BusGpu>& onBus) {
+  if (inContainer() || variable("SLURM_JOB_ID")) return std::nullopt;
   const CardSurvey survey = surveyCards(kUsualLimit, "");
-  if (survey.cards.empty() || inContainer() || variable("SLURM_JOB_ID")) return std::nullopt;
   Diagnosis found =
       diagnosed(Severity::broken, Link::device,
                 fmt::format("a GPU from {} is on the PCI bus, and does not answer", vendor.name),
                 {{"", "it has failed", "read dmesg"}});
-  for (const std::string& address : emptySlots(onBus, listed)) {
-    if (std::ranges::count(survey.cards, address, &SurveyedCard::pci_address) == 0)
-      found.devices.push_back(address);
+  const auto answers = [&](const BusGpu& gpu) {
+    return std::ranges::count(survey.cards, gpu.address, &SurveyedCard::pci_address) > 0;
+  };
+  for (const BusGpu& gpu : onBus) {
+    // A card of another model may be too old for the driver.
+    const auto isLikeIt = [&](const BusGpu& other) { return other.model == gpu.model && answers(other); };
+    if (!answers(gpu) && std::ranges::any_of(onBus, isLikeIt)) found.devices.push_back(gpu.address);
   }
   return found.devices.empty() ? std::nullopt : std::optional(found);
 }
@@ -57,8 +60,7 @@ std::optional<Diagnosis> silentBesideParts(const Vendor& vendor, const std::vect
 // Schedulers and containers give a process some of a machine's GPUs on purpose.
 std::optional<Diagnosis> someUnlisted(const Vendor& vendor, const std::vector<Device>& devices) {
   const auto onBus = gpusOnBus(vendor);
-  if (std::ranges::any_of(devices, isNamedAsPart, &Device::name))
-    return silentBesideParts(vendor, onBus, devices);
+  if (std::ranges::any_of(devices, isNamedAsPart, &Device::name)) return silentBesideParts(vendor, onBus);
   // A card may be several devices, and cards in different domains may tell one address.
   const auto missing = emptySlots(onBus, devices);
   const size_t listed = std::min(devices.size(), onBus.size() - missing.size());

@@ -5,6 +5,7 @@
 #include <deque>
 #include <future>
 
+#include "core/records/random_cases.hpp"
 #include "gate/fleet/installation.hpp"
 #include "gate/report/log.hpp"
 #include "gate/report/wording.hpp"
@@ -13,6 +14,7 @@
 #include "gate/supervise/interrupt.hpp"
 #include "gate/supervise/neighbours.hpp"
 #include "gate/supervise/process_cases.hpp"
+#include "gate/verdict/card_identity.hpp"
 #include "gate/verdict/device_match.hpp"
 #include "gate/verdict/timing_noise.hpp"
 
@@ -36,9 +38,12 @@ class DeviceRun {
   bool isLost() const { return runner_.isLost(); }
 
   Neighbour asNeighbour() const {
-    Neighbour known{.key = device_.key, .works = !isLost()};
+    Neighbour known{.key = device_.key, .platform = device_.platform, .isTested = true, .works = !isLost()};
     for (const CaseRecord& record : device_.cases) {
-      if (isFailure(record.outcome) && (isHealthCase(record.id) || ledger_.blocks(record)))
+      // Wrong values that only a baseline or a waiver excuses would spoil a neighbour's results all the same.
+      const bool computesWrongly = !record.sizes.empty() && record.known_issue.empty() &&
+                                   !isIntermittent(record) && !isRandomCase(record.id);
+      if (isFailure(record.outcome) && (isHealthCase(record.id) || computesWrongly || ledger_.blocks(record)))
         known.faults.insert(record.id);
     }
     return known;
@@ -95,17 +100,29 @@ class DeviceRun {
     readCard("after");
   }
 
-  void runWithNeighbours(std::vector<std::string> keys) {
-    workers_.allowNeighbours(std::move(keys));
+  void runWithNeighbours(const std::vector<std::string>& keys) {
+    workers_.allowNeighbours(keys);
     unlessLost([&] {
+      const auto postponed = runner_.takePostponed();
       team_.push_back(workers_.make());
-      runner_.runInParallel(std::exchange(team_, {}), runner_.takePostponed());
+      runner_.runInParallel(std::exchange(team_, {}), postponed);
+      for (const Batch one : postponed) nameNeighbour(one.front(), keys);
       runProcessExitCase(settings_, ledger_, workers_);
     });
   }
 
  private:
   void readCard(const char* moment) { readCardAgain(live_, device_, moment, settings_.caseLimit); }
+
+  // The fault may be that of the first neighbour, if no other case has shown it.
+  void nameNeighbour(const PlannedCase& planned, const std::vector<std::string>& keys) {
+    const std::scoped_lock lock(live_.mutex);
+    CaseRecord& record = *std::ranges::find(device_.cases, planned.id, &CaseRecord::id);
+    for (const DeviceRecord* other : listedDevices(live_.run)) {
+      if (isFailure(record.outcome) && !keys.empty() && other->key == keys.front())
+        record.message += "; the case also uses " + deviceLabel(live_.run, *other);
+    }
+  }
 
   void unlessLost(const std::function<void()>& step) {
     if (isLost() || stopRequested()) return;

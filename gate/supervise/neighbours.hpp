@@ -8,8 +8,10 @@ namespace clgate {
 
 struct Neighbour {
   std::string key;
+  std::string platform;
+  bool isTested = false;
   bool works = false;
-  // The cases that block on it.
+  // The cases that show it to be faulty.
   std::set<std::string> faults;
 };
 
@@ -17,7 +19,7 @@ struct Neighbour {
 std::vector<Neighbour> untestedNeighbours(const RunRecord& run, const RunSettings& settings);
 
 // The keys of those that have no fault which `own` lacks: a driver's fault, which all share, rules none out.
-// They start after `own`, so that each serves as a neighbour.
+// The tested ones come first, and start after `own`, so that each serves as a neighbour.
 std::vector<std::string> soundNeighbours(const std::vector<Neighbour>& devices, size_t own);
 
 }  // namespace clgate

@@ -4,6 +4,7 @@
 
 #include <functional>
 
+#include "core/functions/pci_address.hpp"
 #include "gate/vendors/vendors.hpp"
 #include "gate/verdict/card_identity.hpp"
 
@@ -109,24 +110,38 @@ void matchSurplus(const Devices& surplus, const Devices& before, DeviceMatch& ma
   }
 }
 
-// Sets aside the devices of a size that the baseline lacks, where either run has their platform's cards in
-// parts. The baseline's cards are then there in another form, or hidden by a part.
+Devices partsOfItsCard(const DeviceRecord& device, Devices among) {
+  std::erase_if(among, [&](const DeviceRecord* other) {
+    return other->platform != device.platform || !mayShareSlot(other->pci_address, device.pci_address);
+  });
+  return among;
+}
+
+// Where the number of parts is the same, or a part of the old size is left, something was lost instead.
+bool isDividedDifferently(const Devices& before, const Devices& now) {
+  const auto hasParts = [](const Devices& card) { return isPartOfACard(*card.front(), card); };
+  if (before.empty() || now.empty() || !(hasParts(before) || hasParts(now))) return false;
+  const bool isNamed = isNamedAsPart(before.front()->name) || isNamedAsPart(now.front()->name);
+  const auto sizeOf = [&](const DeviceRecord* part) { return isNamed ? part->name : family(*part); };
+  return (isNamed || before.size() != now.size()) &&
+         std::ranges::find_first_of(before, now, {}, sizeOf, sizeOf) == before.end();
+}
+
+// Such a card is there in another form, so it is neither compared nor gone.
 void setAsideRedivided(Candidates& unmatched, DeviceMatch& match) {
   const Candidates all = unmatched;
-  const auto hasSameSize = [](const DeviceRecord* one, const DeviceRecord* other) {
-    return one->platform == other->platform && family(*one) == family(*other) &&
-           (one->name == other->name || !(isNamedAsPart(one->name) || isNamedAsPart(other->name)));
-  };
   for (const DeviceRecord* device : all.now) {
-    const auto differsByDivision = [&](const DeviceRecord* earlier) {
-      return earlier->platform == device->platform &&
-             (isPartOfACard(*device, all.now) || isPartOfACard(*earlier, all.before));
+    const auto isOfPlatform = [&](const DeviceRecord* earlier) {
+      return earlier->platform == device->platform;
     };
-    if (std::ranges::any_of(all.before, std::bind_front(hasSameSize, device)) ||
-        std::ranges::none_of(all.before, differsByDivision))
-      continue;
+    // A named part may be of any card, and hides the others.
+    const bool isNewPart = isNamedAsPart(device->name) && std::ranges::any_of(all.before, isOfPlatform) &&
+                           std::ranges::count(all.before, device->name, &DeviceRecord::name) == 0;
+    const Devices earlier = partsOfItsCard(*device, all.before);
+    if (!isNewPart && !isDividedDifferently(earlier, partsOfItsCard(*device, all.now))) continue;
     match.redivided.push_back(device);
     std::erase(unmatched.now, device);
+    for (const DeviceRecord* part : earlier) std::erase(unmatched.before, part);
   }
 }
 
@@ -172,7 +187,10 @@ DeviceMatch matchDevices(const RunRecord& baseline, const RunRecord& now) {
   matchSurplus(unmatched.now, before, match);
   match.gone = unmatched.before;
   std::erase_if(match.gone, [&](const DeviceRecord* device) {
-    return std::ranges::count(match.redivided, device->platform, &DeviceRecord::platform) > 0 ||
+    const auto hidesIt = [&](const DeviceRecord* part) {
+      return isNamedAsPart(part->name) && part->platform == device->platform;
+    };
+    return std::ranges::any_of(match.redivided, hidesIt) ||
            (baseline.clgate_version == "0.1.0" && repeatsAMatchedDevice(device, match));
   });
   return match;

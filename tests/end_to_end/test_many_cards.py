@@ -90,13 +90,21 @@ def test_a_card_that_is_not_selected_serves_as_a_neighbour_if_it_works(tmp_path)
 def test_a_card_keeps_its_identity_in_any_order_and_alone(tmp_path):
     node = Node(tmp_path, 3)
     node.plug("sound", "flawed", "sound")
-    keys, baseline = node.keys(), node.accepted()
+    keys, baseline = node.keys(), node.accepted(only=SOME_CASES)
     node.variables["CUDA_VISIBLE_DEVICES"] = "1,2,0"
     assert node.keys() == keys and list(node.keys()) != list(keys)
-    assert node.run("--baseline", baseline, only=ONE_CASE).status == APPROVED
+    assert node.run("--baseline", baseline, only=SOME_CASES).status == APPROVED
     node.variables["CUDA_VISIBLE_DEVICES"] = "2"
     assert node.keys() == {address(2): keys[address(2)]}
     assert node.warnings() == ["the PCI bus has 3 GPUs from NVIDIA, and the platforms list 1"]
+
+
+def test_a_reproducer_runs_on_the_card_that_failed(tmp_path):
+    node = Node(tmp_path, 2)
+    node.plug("sound", "flawed")
+    result = node.clgate("repro", node.run(only=ONE_CASE).out, ONE_CASE, "--out", "repro")
+    assert result.status == 0 and "did not reproduce" not in result.stdout, result
+    assert 'pick_device("H100", 1);' in (tmp_path / "repro/repro.c").read_text()
 
 
 def test_mig_instances_are_told_apart_and_hide_no_card(tmp_path):
@@ -116,6 +124,7 @@ def test_beside_a_mig_instance_nvml_tells_which_card_has_failed(tmp_path):
     node.lists((0, 10, SEVENTH, "sound"))
     node.variables.update(CLGATE_TEST_CARD=str(tmp_path / "root"), LD_LIBRARY_PATH=f"{node.libraries}:{BUILD}/tests/nvml")
     node.system("cards", text="1")
+    node.gpu("0000:c1:00.0", module="nouveau")
     assert node.broken("device", "does not answer")["devices"] == [address(1)]
 
 

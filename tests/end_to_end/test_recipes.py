@@ -35,12 +35,20 @@ class SlurmNode(Runner):
             self.script(name, text)
         for name, text in dict(gres="gpu:h100:2(S:0,1),mps:200", reason="none", jobs="").items():
             self.write(name, text)
-        settings = self.write("settings", f"state=state\nexport OCL_ICD_VENDORS='{self.vendors}/'\n")
+        exports = "".join(f"export {name}='{self.variables[name]}'\n" for name in ("OCL_ICD_VENDORS", "LD_PRELOAD"))
+        settings = self.write("settings", f"state=state\n{exports}")
         self.variables.update(CLGATE_SETTINGS=str(settings), SLURMD_NODENAME="n1", CLGATE_CHECK_SECONDS="60")
 
     @property
     def reason(self):
         return (self.folder / "reason").read_text().strip()
+
+    def plug(self, address, vendor, kind, module):
+        card = self.folder / "root/sys/bus/pci/devices" / address
+        card.mkdir(parents=True)
+        (card / "class").write_text(f"{kind}\n")
+        (card / "vendor").write_text(f"{vendor}\n")
+        (card / "driver").symlink_to(f"../../drivers/{module}")
 
     def gate(self, **options):
         return self.execute(PROJECT / "ci/slurm/gate-node.sh", "results", **options)
@@ -58,6 +66,9 @@ def node(tmp_path):
 
 def test_slurm_leaves_a_node_without_a_gpu_in_service(node):
     node.write("gres", "(null)")
+    node.plug("0000:03:00.0", "0x1a03", "0x030000", "ast")
+    node.plug("0000:0d:00.0", "0x1002", "0x030000", "amdgpu")
+    node.plug("0000:3b:00.0", "0x10de", "0x030200", "vfio-pci")
     (node.vendors / "faulty.icd").unlink()
     assert node.gate().status == NO_VERDICT and (node.folder / "results/n1.no-gpu").exists()
     (node.folder / "bin/clgate").unlink()
@@ -68,10 +79,7 @@ def test_slurm_leaves_a_node_without_a_gpu_in_service(node):
 def test_slurm_drains_a_gpu_node_that_was_never_gated(node, sign):
     if sign == "bus":
         node.write("gres", "(null)")
-        card = node.folder / "root/sys/bus/pci/devices/0000:3b:00.0"
-        card.mkdir(parents=True)
-        (card / "class").write_text("0x030200\n")
-        (card / "vendor").write_text("0x10de\n")
+        node.plug("0000:3b:00.0", "0x10de", "0x030200", "nvidia")
     assert node.reason_after_check().startswith("clgate: NO VERDICT")
 
 
@@ -104,6 +112,8 @@ def test_slurm_does_not_gate_cards_that_are_busy_or_withheld(node):
     assert node.gate().last_line == "NO VERDICT: n1 is busy with the jobs 8"
     node.write("jobs", "7\n")
     assert node.gate().last_line == "NO VERDICT: the job has 1 of the 2 GPUs of n1"
+    del node.variables["SLURM_GPUS_ON_NODE"]
+    assert node.gate().last_line == "NO VERDICT: the job has 0 of the 2 GPUs of n1"
     assert node.reason == "none"
 
 

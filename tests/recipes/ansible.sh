@@ -48,7 +48,7 @@ roll_out nobody -e clgate_program=/nonexistent/clgate
 expect "without clgate, no driver is touched" "$status $(versions)" "2 1.0 1.0 1.0 1.0"
 
 roll_out a1
-expect "a blocked canary fails the rollout" "$status $(<"$work/output")" '2 *"rollback": "APPROVED*"upgrade": "BLOCKED: regressed*'
+expect "a blocked canary fails the rollout" "$status $(<"$work/output")" '2 *"rollback": "APPROVED*"upgrade": "BLOCKED: wrong result*'
 expect "it is rolled back, and no other host is touched" "$(versions), $(touched)" "1.0 1.0 1.0 1.0, a1/state"
 
 roll_out a3

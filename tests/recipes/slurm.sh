@@ -78,7 +78,7 @@ install_driver n3 "$good_driver"
 attempt ci/slurm/gate-partition.sh gpu "$cluster/it's the first"
 expect "the partition is blocked" "$status $(tail -n 1 "$work/output")" "1 BLOCKED: 1 of 3 machines blocked (n2): *"
 expect_states "only the bad node is drained" "n1=idle n2=drained n3=idle"
-expect "with the reason" "$(reason_of n2)" "clgate: BLOCKED: regressed: *wrong values*"
+expect "with the reason" "$(reason_of n2)" "clgate: BLOCKED: wrong result: *wrong values*"
 
 busy=$(sbatch --parsable --nodelist n1 --output /dev/null --wrap "sleep 600")
 await has_states "n1=allocated n2=drained n3=idle"

@@ -133,6 +133,15 @@ TEST(DeviceMatching, TakesPartitionsForNeitherALossNorTheWholeCard) {
   EXPECT_EQ(ruled(whole, runOn({placedCard("23:00.0", 152)})), "blocked lost");
 }
 
+TEST(DeviceMatching, JudgesTheDivisionOfEachCardByItself) {
+  const DeviceRecord whole = placedCard("23:00.0", 304);
+  const RunRecord mixed = runOn({whole, placedCard("a3:00.0", 152), placedCard("a3:00.1", 152)});
+  EXPECT_EQ(ruled(mixed, runOn({whole, placedCard("a3:00.0", 304)})), "none incomparable");
+  EXPECT_EQ(ruled(mixed, runOn({placedCard("a3:00.0", 304)})), "blocked gone incomparable");
+  EXPECT_EQ(ruled(mixed, runOn({whole, placedCard("a3:00.0", 140), placedCard("a3:00.1", 140)})),
+            "blocked lost");
+}
+
 TEST(GoneDevice, IsNotOneThatTheFirstReleaseListedTwice) {
   RunRecord before = runOn({card("1"), card("1")});
   before.clgate_version = "0.1.0";
