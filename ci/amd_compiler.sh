@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# amd_compiler.sh [option of clgate run...]
+# amd_compiler.sh [TIER [FILTER]]
 # Compiles and links, with AMD's compiler and device libraries, each program that the suite builds on the stand-in for
 # ROCm. Run ci/test.sh first; CLGATE_BUILD names another build folder, and CLGATE_AMD_CHIP another chip.
 set -euo pipefail
@@ -19,7 +19,7 @@ cc -shared -o "$out/libamd_comgr.so.2" -xc /dev/null
 env -u OCL_ICD_FILENAMES OCL_ICD_VENDORS="$out/vendors/" CLGATE_SYSTEM_ROOT="$out" LD_LIBRARY_PATH="$out" \
   LD_PRELOAD="$intel/lib/libstdc++.so.6" CLGATE_REAL_DRIVER="$(head -n 1 "$intel"/etc/OpenCL/vendors/*.icd)" \
   CLGATE_FAULT="rocm,keeps_sources=$out/sources" "$build/bin/clgate" run --out "$out/run" --reduce 0 \
-  --filter '!(*/link|*/binary|*/il|soak/*)' "$@" >"$out/run.txt" 2>&1 || true
+  --tier "${1:-gate}" --filter "${2:-!(*/link|*/binary|*/il|soak/*)}" >"$out/run.txt" 2>&1 || true
 compgen -G "$out/sources/*.cl" >/dev/null || { tail "$out/run.txt" >&2 && exit 2; }
 
 compile() {
