@@ -16,8 +16,20 @@ from conftest import BUILD, OWN_CXX_RUNTIME, Machine
 HEALTHY, BROKEN = 0, 1
 NVIDIA_NODES = ("dev/nvidiactl", "dev/nvidia0", "dev/nvidia-uvm")
 # What the machine that runs the tests may have set.
-FOREIGN = ("OCL_", "OPENCL_", "CUDA_", "NVIDIA_", "POCL_", "ROCR_", "GPU_", "ZE_", "SLURM",
-"KUBERNETES_", "container", "LD_PRELOAD")
+FOREIGN = (
+    "OCL_",
+    "OPENCL_",
+    "CUDA_",
+    "NVIDIA_",
+    "POCL_",
+    "ROCR_",
+    "GPU_",
+    "ZE_",
+    "SLURM",
+    "KUBERNETES_",
+    "container",
+    "LD_PRELOAD",
+)
 
 
 def obey_permissions():

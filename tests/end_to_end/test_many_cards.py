@@ -122,7 +122,9 @@ def test_mig_instances_are_told_apart_and_hide_no_card(tmp_path):
 def test_beside_a_mig_instance_nvml_tells_which_card_has_failed(tmp_path):
     node = Node(tmp_path, 2)
     node.lists((0, 10, SEVENTH, "sound"))
-    node.variables.update(CLGATE_TEST_CARD=str(tmp_path / "root"), LD_LIBRARY_PATH=f"{node.libraries}:{BUILD}/tests/nvml")
+    node.variables.update(
+        CLGATE_TEST_CARD=str(tmp_path / "root"), LD_LIBRARY_PATH=f"{node.libraries}:{BUILD}/tests/nvml"
+    )
     node.system("cards", text="1")
     node.gpu("0000:c1:00.0", module="nouveau")
     assert node.broken("device", "does not answer")["devices"] == [address(1)]

@@ -8,7 +8,7 @@ import yaml
 from conftest import APPROVED, BLOCKED, NO_VERDICT, ONE_CASE, PROJECT, Machine
 
 STAND_INS = {
-    "sinfo": 'if [[ $* == *%G ]]; then cat gres; else cat reason; fi',
+    "sinfo": "if [[ $* == *%G ]]; then cat gres; else cat reason; fi",
     "squeue": "cat jobs",
     "scontrol": 'if [[ $3 == State=DRAIN ]]; then echo "${4#Reason=}"; else echo none; fi >reason',
 }
@@ -125,7 +125,9 @@ def test_the_gitlab_job_ends_as_clgate_does_and_accepts_only_when_asked(tmp_path
     def status(fault="", **variables):
         assignments = [f"{name}={value}" for name, value in variables.items()]
         script = "\n".join(job["script"])
-        return runner.execute("env", *assignments, "bash", "-eo", "pipefail", "-c", script, fault=f"is_a_card{fault}").status
+        return runner.execute(
+            "env", *assignments, "bash", "-eo", "pipefail", "-c", script, fault=f"is_a_card{fault}"
+        ).status
 
     assert status(CLGATE_ACCEPT="true", EXPECTED_GPUS="gpu:2") == BLOCKED and not (tmp_path / "approved").exists()
     assert status(CLGATE_ACCEPT="true") == APPROVED
