@@ -27,7 +27,7 @@ compile() {
   read -ra options <"$1"
   # The folders of those cases are gone by now.
   [[ ${options[*]} != *-I* ]] || return 0
-  clang-15 -target amdgcn-amd-amdhsa -mcpu="${CLGATE_AMD_CHIP:-gfx90a}" --rocm-device-lib-path="$device_libraries" -w \
+  timeout --verbose 120 clang-15 -target amdgcn-amd-amdhsa -mcpu="${CLGATE_AMD_CHIP:-gfx90a}" --rocm-device-lib-path="$device_libraries" -w \
     -O3 -cl-std=CL1.2 -Xclang -finclude-default-header -D__OPENCL_VERSION__=200 -D__IMAGE_SUPPORT__=1 "${options[@]:1}" \
     -Wl,--no-undefined -o /dev/null "$1" 2>"$1.log" && rm "$1.log"
 }
@@ -37,17 +37,17 @@ export device_libraries
 # shellcheck disable=SC2016
 find "$out/sources" -name '*.cl' -print0 | xargs -0 -n 1 -P "$(nproc)" bash -c 'compile "$0" || true'
 
-# A crash is the compiler's fault, and comes after its front end has taken the program.
+# A crash or a hang is the compiler's fault, and comes after its front end has taken the program.
 shopt -s nullglob
 logs=("$out"/sources/*.log)
 refused=0
 for log in "${logs[@]}"; do
-  if grep -qE 'Stack dump|error in backend' "$log"; then
-    echo "the compiler crashed on ${log%.log}"
+  if grep -qE 'Stack dump|error in backend|^timeout: ' "$log"; then
+    echo "the compiler crashed or hung on ${log%.log}"
   else
     grep -H -m 1 error "$log" >&2
     refused=$((refused + 1))
   fi
 done
-echo "Of $(find "$out/sources" -name '*.cl' | wc -l) programs, AMD's compiler refused $refused and crashed on $((${#logs[@]} - refused))."
+echo "Of $(find "$out/sources" -name '*.cl' | wc -l) programs, AMD's compiler refused $refused, and crashed or hung on $((${#logs[@]} - refused))."
 ((refused == 0))

@@ -33,7 +33,7 @@ FAULT(keeps_sources) {
     if (code == CL_SUCCESS) return code;
     // Intel's runtime says this of built-in functions that it lacks.
     const std::string log = textFrom(real().clGetProgramBuildInfo, program, *devices, CL_PROGRAM_BUILD_LOG);
-    if (log.find("Symbols not found") == std::string::npos) std::filesystem::remove(file);
+    if (log.find("Symbols not found: [ _Z") == std::string::npos) std::filesystem::remove(file);
     return code;
   });
 }
