@@ -75,10 +75,19 @@ uint64_t freeHostBytes() {
   return withinLimits(kibibytes ? *kibibytes << 10 : installedHostBytes(), Held::subtracted);
 }
 
+std::vector<int> allowedCores() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  std::vector<int> cores;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (CPU_ISSET(core, &allowed)) cores.push_back(core);
+  }
+  return cores;
+}
+
 unsigned usableCores(const std::string& root) {
-  cpu_set_t allowed;
-  int64_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
-                                                                      : sysconf(_SC_NPROCESSORS_ONLN);
+  const int64_t allowed = std::ssize(allowedCores());
+  int64_t cores = allowed > 0 ? allowed : sysconf(_SC_NPROCESSORS_ONLN);
   for (const fs::path& folder : groupFolders("cpu", root)) {
     int64_t quota = 0;
     int64_t period = 0;

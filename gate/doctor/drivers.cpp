@@ -94,14 +94,16 @@ Diagnosis deviceless(const IsolatedDriver& isolated, const Probed& probed, const
   const char* idleReason = usualIdleReason(driver);
   const bool hung = probed.broken && probed.broken->what.starts_with("hung");
   Clues causes = hung ? Clues{} : confirmedHiding(isolated, shared.prober);
-  const Probed traced = hung || !causes.empty() || idleReason != nullptr
-                            ? Probed{}
-                            : shared.prober.tracing().run(isolated.listing);
-  if (causes.empty() && vendor != nullptr) causes = missingCompiler(*vendor, traced, shared.prober);
   // A container's /sys shows the host's GPUs.
   const bool lacksHardware =
       idleReason != nullptr || (vendor != nullptr && (inContainer() ? !hasOwnNodes(*vendor) : signs.empty()));
-  if (causes.empty() && lacksHardware && !(probed.broken && probed.broken->died)) {
+  const bool died = probed.broken && probed.broken->died;
+  const bool mayBeIdle = lacksHardware && !died;
+  const bool needsCompiler = vendor != nullptr && vendor->listsOnlyWithCompiler;
+  const bool isWorthTracing = !hung && causes.empty() && (needsCompiler || !mayBeIdle);
+  const Probed traced = isWorthTracing ? shared.prober.tracing().run(isolated.listing) : Probed{};
+  if (causes.empty() && needsCompiler) causes = missingCompiler(*vendor, traced, shared.prober);
+  if (causes.empty() && mayBeIdle) {
     found.severity = Severity::warning;
     causes = {{"",
                idleReason != nullptr ? idleReason : fmt::format("there is no GPU from {} here", vendor->name),
@@ -114,7 +116,7 @@ Diagnosis deviceless(const IsolatedDriver& isolated, const Probed& probed, const
     if (vendor != nullptr) causes = whyUnreachable(*vendor, driver.path);
     append(causes, missingLibraries(traced, shared.prober));
     append(causes, shared.folders.troublesOf(identityOf(driver)));
-    if (causes.empty() && !signs.empty() && !(probed.broken && probed.broken->died))
+    if (causes.empty() && !signs.empty() && !died)
       causes = {{"", "this release of the driver does not support that model",
                  "install a release that lists it as supported"},
                 {.step = kAskTheVendor}};

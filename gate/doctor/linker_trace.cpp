@@ -119,7 +119,6 @@ Clues missingLibraries(const Probed& traced, const Prober& prober) {
 }
 
 Clues missingCompiler(const Vendor& vendor, const Probed& traced, const Prober& prober) {
-  if (!vendor.listsOnlyWithCompiler) return {};
   auto suspects = failedAttempts(traced.output);
   std::erase_if(suspects, [&](const Attempt& attempt) {
     return !anyGlobMatches(vendor.compilerLibraries, baseName(attempt.name));

@@ -10,10 +10,13 @@ namespace {
 
 constexpr size_t kMostNamedCards = 4;
 
-bool isBlocked(const DeviceRecord& device, const Judgement& judgement) {
-  return std::ranges::any_of(judgement.findings, [&](const Finding& finding) {
-    return finding.effect == Verdict::blocked && finding.casesByDevice().contains(device.key);
-  });
+std::set<std::string> blockedKeys(const Judgement& judgement) {
+  std::set<std::string> keys;
+  for (const Finding& finding : judgement.findings) {
+    if (finding.effect != Verdict::blocked) continue;
+    for (const auto& [key, cases] : finding.casesByDevice()) keys.insert(key);
+  }
+  return keys;
 }
 
 // The addresses of cards that only the bus tells of, and that are not among `named`.
@@ -34,12 +37,13 @@ std::vector<std::string> unlistedOnBus(const RunRecord& run, const DevicePointer
 std::string blamedCards(const RunRecord& run, const Judgement& judgement, const RunRecord* baseline,
                         const DevicePointers& gone) {
   if (judgement.verdict != Verdict::blocked) return "";
+  const auto blocked = blockedKeys(judgement);
   std::vector<std::string> labels;
   DevicePointers blamed = gone;
   DevicePointers sound;
   for (const DeviceRecord& device : run.devices) {
     const bool isLost = std::ranges::count(device.cases, kDeviceWasLost, &CaseRecord::message) > 0;
-    const bool isBlamed = isLost || isBlocked(device, judgement);
+    const bool isBlamed = isLost || blocked.contains(device.key);
     (isBlamed ? blamed : sound).push_back(&device);
     if (isBlamed) labels.push_back(labelAmong(listedDevices(run), device) + (isLost ? " (lost)" : ""));
   }

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <functional>
 
-#include "core/records/lack.hpp"
 #include "core/system/text.hpp"
+#include "gate/verdict/case_rules.hpp"
 
 namespace clgate {
 namespace {
@@ -63,9 +63,7 @@ std::string featureKey(std::string name) {
 }
 
 bool mayLackCapabilities(const DeviceRecord& device) {
-  return std::ranges::any_of(device.cases, [](const CaseRecord& it) {
-    return isHealthCase(it.id) && it.outcome != Outcome::pass && it.cause != kSoundNeighbours;
-  });
+  return std::ranges::any_of(device.cases, leavesHealthUnproven);
 }
 
 std::string causeOfLoss(const std::vector<CapabilityChange>& losses) {

@@ -4,7 +4,6 @@
 
 #include "core/functions/pci_address.hpp"
 #include "core/system/text.hpp"
-#include "gate/vendors/vendors.hpp"
 
 namespace clgate {
 
@@ -34,14 +33,6 @@ size_t distinctDeviceCount(const DevicePointers& devices) {
     count += most;
   }
   return count;
-}
-
-bool isPartOfACard(const DeviceRecord& device, const DevicePointers& listed) {
-  return isNamedAsPart(device.name) || std::ranges::any_of(listed, [&](const DeviceRecord* other) {
-           return other->platform_version == device.platform_version && other->platform == device.platform &&
-                  mayShareSlot(other->pci_address, device.pci_address) &&
-                  (other->pci_address != device.pci_address || other->uuid != device.uuid);
-         });
 }
 
 std::string placeAmong(const DevicePointers& devices, const DeviceRecord& device) {

@@ -13,9 +13,6 @@ DevicePointers listedDevices(const RunRecord& run);
 // Devices at one place count once, however many drivers list them. Each part of a card counts.
 size_t distinctDeviceCount(const DevicePointers& devices);
 
-// A MIG instance, a partition or a tile.
-bool isPartOfACard(const DeviceRecord& device, const DevicePointers& listed);
-
 // The address, the UUID or the key: the first that tells it from the others of its name. Empty without such
 // others.
 std::string placeAmong(const DevicePointers& devices, const DeviceRecord& device);

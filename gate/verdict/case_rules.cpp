@@ -154,10 +154,13 @@ bool isExpectedToBeIntermittent(const CaseRecord& now, const CaseRecord* before,
           changeOf(now, *before, similarity).kind == FailureChange::Kind::none);
 }
 
+bool leavesHealthUnproven(const CaseRecord& record) {
+  return isHealthCase(record.id) && record.outcome != Outcome::pass && record.cause != kSoundNeighbours;
+}
+
 std::optional<Ruling> ruleOnCase(const CaseRecord& now, const CaseRecord* before, const JudgingBasis& basis) {
   if (now.outcome == Outcome::not_run) return Ruling{not_run, Verdict::none, causeOf(now)};
-  if (isHealthCase(now.id) && now.outcome != Outcome::pass && now.cause != kSoundNeighbours)
-    return blocks(unhealthy, causeOf(now));
+  if (leavesHealthUnproven(now)) return blocks(unhealthy, causeOf(now));
 
   std::optional<Ruling> ruling;
   if (isFailure(now.outcome)) {

@@ -62,4 +62,7 @@ Ruling unlessWaived(Ruling ruling, const CaseRecord& record, const JudgingBasis&
 std::vector<std::string> signaturesToWaive(FindingKind kind, const std::string& cause,
                                            const CaseRecord& record);
 
+// A health case that did not pass, other than for the lack of a sound neighbour.
+bool leavesHealthUnproven(const CaseRecord& record);
+
 }  // namespace clgate

@@ -117,9 +117,17 @@ Devices partsOfItsCard(const DeviceRecord& device, Devices among) {
   return among;
 }
 
+// MIG instances, partitions or tiles, rather than cards whose addresses differ only in an untold domain.
+bool hasParts(const Devices& card) {
+  const DeviceRecord& first = *card.front();
+  return isNamedAsPart(first.name) || std::ranges::any_of(card, [&](const DeviceRecord* other) {
+           return other->platform_version == first.platform_version &&
+                  (other->pci_address != first.pci_address || other->uuid != first.uuid);
+         });
+}
+
 // Where the number of parts is the same, or a part of the old size is left, something was lost instead.
 bool isDividedDifferently(const Devices& before, const Devices& now) {
-  const auto hasParts = [](const Devices& card) { return isPartOfACard(*card.front(), card); };
   if (before.empty() || now.empty() || !(hasParts(before) || hasParts(now))) return false;
   const bool isNamed = isNamedAsPart(before.front()->name) || isNamedAsPart(now.front()->name);
   const auto sizeOf = [&](const DeviceRecord* part) { return isNamed ? part->name : family(*part); };

@@ -225,11 +225,9 @@ class JudgementBuilder {
                      fmt::format("{} of the baseline gone: {}", counted(labels.size(), "device"), device),
                      nullptr, fmt::format("{}", fmt::join(labels, "\n"))});
     }
-    // An untested part must not hide that the baseline's tested cards were not tried.
     for (const DeviceRecord& device : now_.untested_devices) {
+      // An untested part must not hide that the baseline's tested cards were not tried.
       if (std::ranges::count(match.redivided, &device) > 0) findings_.add(*doubtAbout(device, match));
-    }
-    for (const DeviceRecord& device : now_.untested_devices) {
       if (match.find(device) != nullptr)
         findings_.add({warning, Verdict::approved, "left out by --device: " + device.name});
     }
