@@ -132,14 +132,24 @@ struct ReductionStep {
 
 constexpr auto namesOf(ReductionStep::Action) { return std::array{"try_candidate", "run_best", "describe"}; }
 
+// What a case asks for, where it can run beside other workers.
+enum class Demand {
+  none,
+  freshProcess,  // it watches its process grow, which the room that other cases have freed would hide
+  muchMemory,    // such cases run one at a time
+};
+
+constexpr auto namesOf(Demand) { return std::array{"none", "fresh_process", "much_memory"}; }
+
 // A case as the suite offers it. Cases of one batch share programs, so they go to one worker.
 struct PlannedCase {
   std::string id;
   Tier tier = Tier::gate;
   std::string batch;
   std::string rule;
-  // It measures, or takes much memory, so no other worker may be using the machine.
+  // It measures times, or uses all of the device, so no other worker may be using the machine.
   bool exclusive = false;
+  Demand demand = Demand::none;
   // Its own time limit, in the place of the run's.
   std::optional<double> seconds;
   std::optional<ReductionStep> reduction;

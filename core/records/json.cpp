@@ -67,6 +67,7 @@ void fields(auto io, Is<PlannedCase> auto& planned) {
   io.required("batch", planned.batch);
   io.sparse("rule", planned.rule);
   io.usual("exclusive", planned.exclusive);
+  io.required("demand", planned.demand);
   io.sparse("seconds", planned.seconds);
 }
 
@@ -229,6 +230,7 @@ void fields(auto io, Is<Host> auto& host) {
   io.usual("name", host.name);
   io.usual("system", host.system);
   io.usual("cores", host.cores);
+  io.usual("allowed_cores", host.allowed_cores);
   io.sparse("processor", host.processor);
   io.usual("memory_bytes", host.memory_bytes);
   io.usual("free_memory_bytes", host.free_memory_bytes);

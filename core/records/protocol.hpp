@@ -6,14 +6,14 @@
 //   --clgate-devices        -> {"devices": DeviceList}
 //   --clgate-worker KEY     -> {"ready": true}, or {"lost": why} where the device is not listed
 //      {"kept": {name: hex}}                                    from the baseline
-//      {"run": [id]}        -> for each case, in the plan's order: any {"progress": true},
+//      {"run": [id]}        -> for each case, in that order: any {"progress": true},
 //                              which starts its time limit anew, any {"offers": {kind: [name]}},
 //                              then {"case": CaseRecord}
 //      {"run": [id], "reduction": ReductionStep}                the same, for a smaller form of a random case
 //      end of input         -> {"exiting": CaseRecord}              for the release of all that it held
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 
 namespace clgate::protocol {
 
@@ -34,6 +34,8 @@ inline constexpr int kLastCallFd = 4;
 struct LastCall {
   char function[63];  // NOLINT(modernize-avoid-c-arrays): its layout is shared between processes
   bool returned;
+  // Counts the calls other than queries, which a case may repeat while it waits.
+  uint32_t steps;
   // The functions that enqueued commands which may still be running, separated by spaces.
   char unfinished[960];  // NOLINT(modernize-avoid-c-arrays)
   // What the case says that it is doing; mostly empty.

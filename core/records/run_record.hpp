@@ -110,6 +110,8 @@ struct Host {
   std::string name;
   std::string system;
   unsigned cores = 0;
+  // By the affinity mask, which a CPU driver follows; 0 where it is not known.
+  unsigned allowed_cores = 0;
   std::string processor;
   // As the run started; 0 where it is not known.
   uint64_t memory_bytes = 0;

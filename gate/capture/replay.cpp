@@ -33,7 +33,7 @@ Replayer::Replayer(const CaseFolder& folder, const watch::SeenDevice& seen, Seco
   // The application may have had a loader or vendor files of its own.
   if (!seen.library.empty())
     environment_ = watch::onlyDrivers({seen.library}, folder.scratch() / digest(seen.library));
-  const DeviceList list = discoverDevices(limit, environment_);
+  const DeviceList list = DeviceDiscovery(environment_).await(limit);
   const auto found = std::ranges::find_if(list.devices, [&](const DeviceRecord& it) {
     return it.platform == seen.platform && it.name == seen.name;
   });

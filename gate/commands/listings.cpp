@@ -32,7 +32,7 @@ void printDevice(const DeviceRecord& device) {
 }  // namespace
 
 int devicesCommand(bool asJson) {
-  const DeviceList list = discoverDevices(3 * kLeastStartLimit);
+  const DeviceList list = DeviceDiscovery().await(3 * kLeastStartLimit);
   if (wasInterrupted()) throw std::runtime_error("interrupted");
   if (asJson) {
     Json json = list;

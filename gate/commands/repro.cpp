@@ -150,7 +150,7 @@ int reproCommand(const ReproOptions& options) {
   checkIsFree(out, {kSourceFile, kBugReportFile});
   const Seconds limit = limitFor(options, *choice.record);
   const Setting setting = settingOf(run, options.run, choice);
-  const DeviceList list = discoverDevices(std::max(limit, kUsualLimit));
+  const DeviceList list = DeviceDiscovery().await(std::max(limit, kUsualLimit));
   BugReport report{.device = listedLike(*choice.device, list),
                    .record = *choice.record,
                    .system = systemDescription(),

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 
 #include <future>
@@ -48,9 +49,20 @@ Host thisHost(const std::string& givenName) {
   return {givenName.empty() ? system.nodename : givenName,
           fmt::format("{} {} {}", system.sysname, system.release, system.machine),
           std::thread::hardware_concurrency(),
+          static_cast<unsigned>(allowedCores().size()),
           hostProcessor(),
           usableHostBytes(),
           freeHostBytes()};
+}
+
+// A driver that cannot map its compiler crashes, through no fault of its own.
+void checkAddressSpace() {
+  constexpr rlim_t kLeastBytes = rlim_t{4} << 30;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >= kLeastBytes) return;
+  throw std::runtime_error(
+      fmt::format("ulimit -v leaves a process {} MiB, and a driver may need {}; raise it",
+                  limit.rlim_cur >> 20, kLeastBytes >> 20));
 }
 
 RunRecord newRun(const RunOptions& options, const std::vector<PlannedCase>& catalog) {
@@ -156,7 +168,7 @@ void addDevices(RunRecord& run, DeviceList list, const std::vector<PlannedCase>&
 std::vector<std::string> unrecordedDrivers(const RunRecord& run, const KnownIssues& issues) {
   std::set<std::string> drivers;
   for (const DeviceRecord& device : run.devices) {
-    if (!isOnRecord(issues, device))
+    if (issuesOf(issues, device).empty())
       drivers.insert(
           fmt::format("{} {}", firstLine(device.platform, 40), firstLine(device.driver_version, 40)));
   }
@@ -226,12 +238,14 @@ void withdrawVerdict(const fs::path& out, const std::vector<std::string>& inputs
 
 int runCommand(const RunOptions& options) {
   const auto begun = Clock::now();
+  checkAddressSpace();
   std::optional<RunRecord> loaded;
   if (!options.baseline.empty()) {
     loaded = loadBaseline(options.baseline);
     checkIsNotBaseline(options.out, options.baseline);
   }
   const RunRecord* baseline = loaded ? &*loaded : nullptr;
+  DeviceDiscovery devices;
   const auto catalog = discoverCases(options.selection.cases);
   RunSettings settings = settingsFrom(options, catalog, baseline);
 
@@ -250,7 +264,7 @@ int runCommand(const RunOptions& options) {
   placePrivateLog(folder.path() / kPrivateLogFile);
   logLine(fmt::format("clgate {}: {}", CLGATE_VERSION, fmt::join(options.command, " ")));
 
-  addDevices(run, discoverDevices(settings.caseLimit), settings.plan, catalog);
+  addDevices(run, devices.await(settings.caseLimit), settings.plan, catalog);
   readCardsBefore(live, settings.caseLimit);
   // After the listing, which may have loaded a kernel module.
   run.installation = fleet::currentInstallation();

@@ -61,8 +61,14 @@ bool namesDriver(const KnownIssue& issue, const DeviceRecord& device) {
 }
 
 bool covers(const KnownIssue& issue, const DeviceRecord& device, const std::string& id, Outcome outcome) {
-  return namesDriver(issue, device) && anyGlobMatches(issue.cases, id) &&
-         std::ranges::count(issue.outcomes, outcome) > 0;
+  return std::ranges::count(issue.outcomes, outcome) > 0 && namesDriver(issue, device) &&
+         anyGlobMatches(issue.cases, id);
+}
+
+// An issue that names every graph says nothing of any one.
+bool singlesOut(const KnownIssue& issue, const DeviceRecord& device, const std::string& id, Outcome outcome) {
+  return covers(issue, device, id, outcome) &&
+         !(isGraphCase(id) && anyGlobMatches(issue.cases, random::RandomId{.isGraph = true}.standIn()));
 }
 
 // The key that a site's issue should have for this failure, and lacks.
@@ -118,15 +124,21 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
   return match;
 }
 
-bool isOnRecord(const KnownIssues& issues, const DeviceRecord& device) {
-  return std::ranges::any_of(issues, [&](const KnownIssue& issue) { return namesDriver(issue, device); });
+KnownIssues issuesOf(const KnownIssues& issues, const DeviceRecord& device) {
+  KnownIssues own;
+  std::ranges::copy_if(issues, std::back_inserter(own),
+                       [&](const KnownIssue& it) { return namesDriver(it, device); });
+  return own;
+}
+
+bool expects(const KnownIssues& issues, const DeviceRecord& device, const std::string& id, Outcome outcome) {
+  return std::ranges::any_of(issues,
+                             [&](const KnownIssue& issue) { return singlesOut(issue, device, id, outcome); });
 }
 
 bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id) {
   return std::ranges::any_of(issues, [&](const KnownIssue& issue) {
-    // One that names every graph would cost a worker for each.
-    return (issue.mark.varies || issue.mark.intermittent) && covers(issue, device, id, Outcome::crash) &&
-           !(isGraphCase(id) && anyGlobMatches(issue.cases, random::RandomId{.isGraph = true}.standIn()));
+    return (issue.mark.varies || issue.mark.intermittent) && singlesOut(issue, device, id, Outcome::crash);
   });
 }
 

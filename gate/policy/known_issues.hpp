@@ -40,8 +40,11 @@ struct KnownIssueMatch {
 KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& device,
                                 const CaseRecord& record);
 
-// Whether any issue names this version of the driver, as its faults have then been recorded.
-bool isOnRecord(const KnownIssues& issues, const DeviceRecord& device);
+// Those that name this version of the driver. Where there is any, its faults have been recorded.
+KnownIssues issuesOf(const KnownIssues& issues, const DeviceRecord& device);
+
+// Whether an issue that is not about every graph gives the case this outcome.
+bool expects(const KnownIssues& issues, const DeviceRecord& device, const std::string& id, Outcome outcome);
 
 // Whether an issue says that the case crashes on some runs, or in several ways.
 bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id);

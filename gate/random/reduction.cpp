@@ -13,8 +13,8 @@
 #include "gate/report/log.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
+#include "gate/supervise/job_count.hpp"
 #include "gate/supervise/private_caches.hpp"
-#include "gate/supervise/schedule.hpp"
 #include "gate/supervise/worker.hpp"
 #include "gate/verdict/finding_parts.hpp"
 

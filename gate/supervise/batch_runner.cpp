@@ -1,8 +1,10 @@
 #include "gate/supervise/batch_runner.hpp"
 
 #include <future>
+#include <thread>
 
 #include "core/records/lack.hpp"
+#include "gate/supervise/batch_queue.hpp"
 #include "gate/supervise/interrupt.hpp"
 
 namespace clgate {
@@ -33,13 +35,26 @@ void BatchRunner::runTeam(std::vector<Worker>& team, const std::function<bool(si
   for (auto& thread : threads) thread.get();
 }
 
-void BatchRunner::runInParallel(std::vector<Worker> team, const std::vector<Batch>& batches) {
-  BatchQueue queue(batches);
+void BatchRunner::runInParallel(std::vector<Worker> team, const std::vector<Batch>& batches,
+                                Seconds interval) {
+  BatchQueue queue(batches, ledger_.forecast(), ledger_.earlier());
+  std::vector<Demand> lastDemands(team.size());
+  const auto begun = std::chrono::steady_clock::now();
   runTeam(team, [&](size_t number) {
+    std::this_thread::sleep_until(begun + interval * number);
     const auto batch = queue.nextFor(number);
-    if (batch) runBatch(team[number], *batch);
-    return batch.has_value();
+    if (!batch) return false;
+    const Demand demand = batch->front().demand;
+    if (std::exchange(lastDemands[number], demand) != demand && demand == Demand::freshProcess)
+      workers_.retire(team[number]);
+    runBatch(team[number], *batch);
+    return true;
   });
+}
+
+void BatchRunner::runInTurn(Worker worker, const std::vector<Batch>& batches) {
+  for (const Batch batch : batches) runBatch(worker, batch);
+  workers_.retire(worker);
 }
 
 void BatchRunner::fuzz(std::vector<Worker> team, const Fuzzing& fuzzing, const DeviceRecord* before) {

@@ -16,10 +16,13 @@ class BatchRunner {
 
   // `goesOn` is asked after each case, and may leave the rest without a record.
   void runBatch(Worker& worker, Batch batch, const std::function<bool(const CaseRecord&)>& goesOn = {});
-  // Gives each worker a thread that takes batches until none is left, and then retires it.
-  void runInParallel(std::vector<Worker> team, const std::vector<Batch>& batches);
+  // Gives each worker a thread that takes batches until none is left, and then retires it. They start
+  // `interval` apart.
+  void runInParallel(std::vector<Worker> team, const std::vector<Batch>& batches, Seconds interval);
   // The same, until the fuzzing's time is up.
   void fuzz(std::vector<Worker> team, const Fuzzing& fuzzing, const DeviceRecord* before);
+  // With one worker, in their order.
+  void runInTurn(Worker worker, const std::vector<Batch>& batches);
   // A slowdown or a leak stands only where a fresh worker finds it again. So does noise that hides one.
   void measureAgain(const PlannedCase& planned);
 

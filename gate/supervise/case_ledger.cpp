@@ -27,6 +27,7 @@ CaseLedger::CaseLedger(LiveRun& live, DeviceRecord& device, const RunRecord* bas
       earlier_(before),
       settings_(settings),
       caches_(caches),
+      knownIssues_(issuesOf(settings.knownIssues, device)),
       basis_{device, settings.policy, similarityOf(baseline, before, live.run, device), before} {
   for (const CaseRecord& record : device.cases) places_.emplace(record.id, places_.size());
 }
@@ -85,15 +86,24 @@ bool CaseLedger::needsRetries(const CaseRecord& record) {
 }
 
 bool CaseLedger::needsMeasuringAgain(const CaseRecord& record) const {
-  const auto found = ruleOnMeasurements(record, earlier_.find(record.id), basis_);
-  return found && found->isWorthRepeating;
+  return std::ranges::any_of(ruleOnMeasurements(record, earlier_.find(record.id), basis_),
+                             &MeasuredRuling::isWorthRepeating);
 }
 
-bool CaseLedger::mayDamageProcess(const std::string& id) const {
-  if (isHealthCase(id)) return false;
-  const CaseRecord* was = earlier_.find(id);
-  return (basis_.similarity.sameDriver && was != nullptr && was->outcome == Outcome::crash) ||
-         crashesByChance(settings_.knownIssues, device_, id);
+Forecast CaseLedger::forecast() const {
+  return [this](const std::string& id) -> Outlook {
+    if (isHealthCase(id)) return {};
+    const CaseRecord* was = basis_.similarity.sameDriver ? earlier_.find(id) : nullptr;
+    const auto had = [&](Outcome outcome) { return was != nullptr && was->outcome == outcome; };
+    return {.crashes = had(Outcome::crash) || expects(knownIssues_, device_, id, Outcome::crash),
+            .damages = had(Outcome::crash) || crashesByChance(knownIssues_, device_, id),
+            .hangs = had(Outcome::timeout) || expects(knownIssues_, device_, id, Outcome::timeout)};
+  };
+}
+
+bool CaseLedger::excuses(CaseRecord record) const {
+  markKnownIssue(record);
+  return !isNewFailure(record) && !blocks(record);
 }
 
 void CaseLedger::settle(const PlannedCase& planned, const CaseRecord& first,
@@ -128,7 +138,7 @@ size_t CaseLedger::triesFor(const CaseRecord& first) {
 }
 
 void CaseLedger::markKnownIssue(CaseRecord& record) const {
-  auto [mark, remark] = matchKnownIssue(settings_.knownIssues, device_, record);
+  auto [mark, remark] = matchKnownIssue(knownIssues_, device_, record);
   record.known_issue = std::move(mark);
   if (!remark.empty() && std::ranges::count(record.warnings, remark) == 0) record.warnings.push_back(remark);
 }

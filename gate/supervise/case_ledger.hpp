@@ -6,6 +6,7 @@
 #include "gate/supervise/live_run.hpp"
 #include "gate/supervise/private_caches.hpp"
 #include "gate/supervise/run_settings.hpp"
+#include "gate/supervise/schedule.hpp"
 #include "gate/supervise/tries.hpp"
 #include "gate/verdict/measurement_rules.hpp"
 
@@ -30,8 +31,10 @@ class CaseLedger {
   bool isNewFailure(const CaseRecord& record) const;
   bool needsRetries(const CaseRecord& record);
   bool needsMeasuringAgain(const CaseRecord& record) const;
-  // A case that sometimes crashes may damage the process's memory even when it passes.
-  bool mayDamageProcess(const std::string& id) const;
+  Forecast forecast() const;
+  // Whether the baseline or a known issue has this failure, which is not stored yet.
+  bool excuses(CaseRecord record) const;
+  const CaseIndex& earlier() const { return earlier_; }
   // Tries a failure again until its ruling is sure, and stores the result.
   void settle(const PlannedCase& planned, const CaseRecord& first,
               const std::function<CaseRecord(Seconds)>& tryInFreshWorker);
@@ -50,6 +53,7 @@ class CaseLedger {
   const CaseIndex earlier_;
   const RunSettings& settings_;
   const PrivateCaches& caches_;
+  const KnownIssues knownIssues_;
   JudgingBasis basis_;
   RetryBudget budget_;
   // Of each record in the device's list. Fuzzing adds to both as it goes.

@@ -12,6 +12,7 @@
 #include "gate/supervise/batch_runner.hpp"
 #include "gate/supervise/card_watch.hpp"
 #include "gate/supervise/interrupt.hpp"
+#include "gate/supervise/job_count.hpp"
 #include "gate/supervise/neighbours.hpp"
 #include "gate/supervise/process_cases.hpp"
 #include "gate/verdict/card_identity.hpp"
@@ -20,6 +21,9 @@
 
 namespace clgate {
 namespace {
+
+// Contexts that a GPU's driver is asked for at once are all ready only when the last one is.
+constexpr Seconds kContextSeconds{0.12};
 
 // Takes one device through the three phases of its Schedule, and then the cases that use other devices.
 class DeviceRun {
@@ -30,10 +34,10 @@ class DeviceRun {
         device_(device),
         before_(before),
         settings_(settings),
-        schedule_(scheduleOf(settings.plan, before)),
         ledger_(live, device, baseline, before, settings, caches_),
         workers_(live, device, before, settings, caches_, ledger_),
-        runner_(settings, ledger_, workers_) {}
+        runner_(settings, ledger_, workers_),
+        schedule_(settings.plan, ledger_.forecast()) {}
 
   bool isLost() const { return runner_.isLost(); }
 
@@ -80,19 +84,23 @@ class DeviceRun {
         return runner_.fuzz(std::exchange(team_, {}), *fuzzing, before_);
       }
       hadCompany_ = team_.size() > 1 || atOnce > 1;
-      runner_.runInParallel(std::exchange(team_, {}), schedule_.shared);
+      if (atOnce > 1 || !hasRoomForLargeCases(device_, team_.size(), {})) schedule_.makeLargeCasesExclusive();
+      runner_.runInParallel(std::exchange(team_, {}), schedule_.shared,
+                            device_.type == "cpu" ? Seconds(0) : kContextSeconds);
     });
   }
 
   void runExclusive() {
     unlessLost([&] {
       if (!schedule_.exclusive.empty()) readCard("timing");
-      team_.push_back(workers_.make());
       const std::vector<Batch> longRuns = longUserRuns();
       std::vector<Batch> alone = schedule_.exclusive;
       if (hadCompany_) alone.insert(alone.end(), longRuns.begin(), longRuns.end());
-      runner_.runInParallel(std::exchange(team_, {}), alone);
-      for (const auto& measured : {schedule_.exclusive, longRuns}) {
+      runner_.runInTurn(workers_.make(), alone);
+      std::vector<Batch> watched;
+      std::ranges::copy_if(schedule_.shared, std::back_inserter(watched),
+                           [](Batch it) { return it[0].demand == Demand::freshProcess; });
+      for (const auto& measured : {schedule_.exclusive, longRuns, watched}) {
         for (const Batch batch : measured)
           std::ranges::for_each(batch, std::bind_front(&DeviceRun::measureAgain, this));
       }
@@ -104,8 +112,7 @@ class DeviceRun {
     workers_.allowNeighbours(keys);
     unlessLost([&] {
       const auto postponed = runner_.takePostponed();
-      team_.push_back(workers_.make());
-      runner_.runInParallel(std::exchange(team_, {}), postponed);
+      runner_.runInTurn(workers_.make(), postponed);
       for (const Batch one : postponed) nameNeighbour(one.front(), keys);
       runProcessExitCase(settings_, ledger_, workers_);
     });
@@ -199,11 +206,11 @@ class DeviceRun {
   DeviceRecord& device_;
   const DeviceRecord* before_;
   const RunSettings& settings_;
-  const Schedule schedule_;
   const PrivateCaches caches_;
   CaseLedger ledger_;
   DeviceWorkers workers_;
   BatchRunner runner_;
+  Schedule schedule_;
   // The workers that wait for the next phase.
   std::vector<Worker> team_;
   // A card in exclusive mode gives a context to one process at a time.

@@ -4,6 +4,7 @@
 
 #include "core/records/protocol.hpp"
 #include "gate/report/wording.hpp"
+#include "gate/vendors/vendors.hpp"
 
 namespace clgate {
 
@@ -33,6 +34,10 @@ WorkerSetup DeviceWorkers::setupWith(const Environment& environment) const {
   WorkerSetup setup{.deviceKey = device_.key, .environment = environment};
   setup.environment.insert(settings_.environment.begin(), settings_.environment.end());
   setup.environment[protocol::kNeighboursVariable] = fmt::format("{}", fmt::join(neighbours_, " "));
+  for (const Vendor& vendor : vendors()) {
+    const auto& quick = vendor.quickContexts;
+    if (quick && device_.platform == quick->platform) setup.quickContexts[quick->variable] = quick->value;
+  }
   const bool isSeen = device_.card && !device_.card->readings.empty();
   const auto free = isSeen ? device_.card->readings.back().figure(card::kFreeBytes) : std::nullopt;
   setup.environment[card::kFreeVariable] = free ? std::to_string(*free) : "";
@@ -50,7 +55,8 @@ WorkerSetup DeviceWorkers::setupWith(const Environment& environment) const {
     const std::scoped_lock lock(live_.mutex);
     for (const auto& [kind, names] : offers) device_.capabilities.offers[kind] = names;
   };
-  setup.mayDamageProcess = [this](const std::string& id) { return ledger_.mayDamageProcess(id); };
+  setup.forecast = ledger_.forecast();
+  setup.isExcused = std::bind_front(&CaseLedger::excuses, &ledger_);
   return setup;
 }
 

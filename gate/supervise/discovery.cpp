@@ -6,7 +6,6 @@
 #include "core/records/protocol.hpp"
 #include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
-#include "gate/supervise/suite_process.hpp"
 
 namespace clgate {
 
@@ -35,14 +34,20 @@ std::vector<PlannedCase> discoverCases(const std::string& userCases) {
   return plan;
 }
 
+DeviceDiscovery::DeviceDiscovery(Environment changes) : changes_(std::move(changes)) { start(); }
+
+void DeviceDiscovery::start() { child_.emplace(std::vector<std::string>{protocol::kDevicesFlag}, changes_); }
+
 // How this child exits is not checked, as the case process/exit checks that on the workers.
-DeviceList discoverDevices(Seconds limit, const Environment& changes) {
+DeviceList DeviceDiscovery::await(Seconds limit) {
   Ending ending;
   for (int tries = 1; tries == 1 || ending.wasKilledFromOutside; ++tries) {
     if (tries > kTriesWhenKilled) throw KilledFromOutside(ending);
-    SuiteProcess child({protocol::kDevicesFlag}, changes);
-    if (const auto answer = child.receive(std::max(limit, kLeastStartLimit))) return answer->at("devices");
-    ending = child.ending();
+    if (!child_) start();
+    const auto answer = child_->receive(std::max(limit, kLeastStartLimit));
+    ending = child_->ending();
+    child_.reset();
+    if (answer) return answer->at("devices");
   }
   const auto said = ending.output.empty() ? "" : ": " + firstLine(ending.output);
   if (ending.outcome == Outcome::not_run) return {.problems = {"the listing of devices was interrupted"}};

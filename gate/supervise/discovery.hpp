@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/records/device_record.hpp"
-#include "core/system/process.hpp"
+#include "gate/supervise/suite_process.hpp"
 
 namespace clgate {
 
@@ -15,7 +15,18 @@ inline constexpr Seconds kLeastStartLimit{10};
 // the folder's files have problems, prints them all and throws.
 std::vector<PlannedCase> discoverCases(const std::string& userCases = "");
 
-// A crash or hang is one of the list's problems.
-DeviceList discoverDevices(Seconds limit, const Environment& changes = {});
+// Its child loads the drivers from the start, while the caller does other work.
+class DeviceDiscovery {
+ public:
+  explicit DeviceDiscovery(Environment changes = {});
+  // A crash or hang is one of the list's problems.
+  DeviceList await(Seconds limit);
+
+ private:
+  void start();
+
+  Environment changes_;
+  std::optional<SuiteProcess> child_;
+};
 
 }  // namespace clgate

@@ -1,62 +1,54 @@
-// Which cases run when, and on how many workers.
+// Which cases run together, and in which phase of a run.
 #pragma once
 
-#include <deque>
-#include <mutex>
-#include <optional>
+#include <chrono>
+#include <functional>
 #include <span>
 #include <vector>
 
-#include "core/records/device_record.hpp"
-#include "core/system/host.hpp"
+#include "core/records/case_record.hpp"
 
 namespace clgate {
 
 // Cases that go to one worker, in this order.
 using Batch = std::span<const PlannedCase>;
 
-struct Schedule {
+// What the baseline and the known issues say of a case on this driver.
+struct Outlook {
+  bool crashes = false;
+  // It may damage the process's memory even when it passes.
+  bool damages = false;
+  bool hangs = false;
+};
+
+// A hang that is foretold is not waited for in full. No case waits this long on purpose without a call.
+inline constexpr std::chrono::duration<double> kExpectedStall{5};
+
+using Forecast = std::function<Outlook(const std::string& id)>;
+
+// What a batch may leave behind in its process. Only batches of the same kind follow it there.
+enum class Harm { none, invalidCalls, failedGraphs, damage };
+
+Harm harmOf(Batch batch, const Forecast& forecast);
+
+class Schedule {
+ public:
+  Schedule(Batch plan, const Forecast& forecast);
+  // The batches point into it.
+  Schedule(const Schedule&) = delete;
+  Schedule& operator=(const Schedule&) = delete;
+
+  // For a machine with too little memory for them beside other workers.
+  void makeLargeCasesExclusive();
+
   std::vector<Batch> health;
-  // Side by side: the quickest tier first, so that a bad driver shows early, and in each the longest first.
+  // Side by side.
   std::vector<Batch> shared;
   // With the machine to themselves.
   std::vector<Batch> exclusive;
-};
-
-// `before` is the device in the baseline, or null; its times tell which batches are long.
-Schedule scheduleOf(Batch plan, const DeviceRecord* before);
-
-// Deals batches to workers that run side by side. A worker that has run error cases is replaced before it
-// runs others, and a new one's context holds up every worker on a GPU. So only a few start on those cases.
-class BatchQueue {
- public:
-  explicit BatchQueue(const std::vector<Batch>& batches);
-
-  // Workers are numbered from 0.
-  std::optional<Batch> nextFor(size_t worker);
 
  private:
-  std::mutex mutex_;
-  std::deque<Batch> validUse_;
-  std::deque<Batch> errors_;
+  std::vector<std::vector<PlannedCase>> batches_;
 };
-
-// What the workers of all devices share.
-struct HostRoom {
-  uint64_t cores = usableCores();
-  uint64_t bytes = usableHostBytes();
-
-  // One of so many equal shares.
-  HostRoom shareOf(size_t devices) const { return {cores / devices, bytes / devices}; }
-};
-
-// How many of the devices have room for a worker at the same time; at least 1. The others wait their turn.
-size_t devicesAtOnce(const std::vector<DeviceRecord>& devices, const HostRoom& room);
-
-// As many workers as the device's memory and its share of the host allow; at least 1.
-unsigned jobsOnEveryCore(const DeviceRecord& device, const HostRoom& share);
-
-// The workers for a device, where --jobs does not say.
-unsigned defaultJobs(const DeviceRecord& device, size_t cases, const HostRoom& share);
 
 }  // namespace clgate

@@ -56,9 +56,9 @@ std::string Ending::describe() const {
 }
 
 KilledFromOutside::KilledFromOutside(const Ending& last)
-    : std::runtime_error(
-          fmt::format("a worker was killed from outside with {}, {} times; the host may be out of memory",
-                      last.how, kTriesWhenKilled)) {}
+    : std::runtime_error(fmt::format("a worker was killed from outside with {}, {} times; the host may be "
+                                     "out of memory, or a ulimit too low",
+                                     last.how, kTriesWhenKilled)) {}
 
 SuiteProcess::SuiteProcess(const std::vector<std::string>& arguments, const Environment& changes,
                            const std::optional<DoctorProgram>& program)
@@ -94,8 +94,18 @@ void SuiteProcess::send(const Json& message) { unsent_ += dump(message) + "\n"; 
 
 void SuiteProcess::closeInput() { shutdown(channel_.get(), SHUT_WR); }
 
-std::optional<Json> SuiteProcess::receive(Seconds limit) {
+std::optional<Json> SuiteProcess::receive(Seconds limit, const std::optional<Stall>& stall) {
   Deadline deadline(id(), limit);
+  std::optional<Deadline> stalled;
+  uint32_t steps = 0;
+  const auto hangsAsExpected = [&] {
+    const uint32_t now = readLastCall();
+    if (std::exchange(steps, now) != now || !stalled) stalled.emplace(id(), stall->limit);
+    if (!stalled->hasPassed()) return false;
+    Ending hung = ending_;
+    hung.outcome = Outcome::timeout;
+    return stall->isExpected(hung);
+  };
   while (true) {
     if (auto message = takeMessage()) return message;
     if (child_->isFinished()) return std::nullopt;
@@ -103,7 +113,7 @@ std::optional<Json> SuiteProcess::receive(Seconds limit) {
       reap(Outcome::not_run);
     } else if (child_->hasExited()) {
       reap(std::nullopt);
-    } else if (deadline.hasPassed()) {
+    } else if (deadline.hasPassed() || (stall && hangsAsExpected())) {
       reap(Outcome::timeout);
     } else {
       // With its channel closed, the child is about to be gone.
@@ -145,10 +155,7 @@ void SuiteProcess::noteOutput(std::string_view bytes) {
   ending_.output.erase(0, ending_.output.size() - std::min(ending_.output.size(), kept));
 }
 
-void SuiteProcess::reap(std::optional<Outcome> killedFor) {
-  const int status = child_->finish();
-  pump({});
-
+uint32_t SuiteProcess::readLastCall() {
   protocol::LastCall last{};
   std::ignore = pread(lastCall_.get(), &last, sizeof last, 0);
   ending_.lastCall.assign(last.function, strnlen(last.function, sizeof last.function));
@@ -157,7 +164,15 @@ void SuiteProcess::reap(std::optional<Outcome> killedFor) {
   std::istringstream unfinished(
       std::string(last.unfinished, strnlen(last.unfinished, sizeof last.unfinished)));
   ending_.unfinished.assign(std::istream_iterator<std::string>(unfinished), {});
-  constexpr std::array kSentByOthers{SIGKILL, SIGTERM, SIGHUP, SIGINT};
+  return last.steps;
+}
+
+void SuiteProcess::reap(std::optional<Outcome> killedFor) {
+  const int status = child_->finish();
+  pump({});
+
+  readLastCall();
+  constexpr std::array kSentByOthers{SIGKILL, SIGTERM, SIGHUP, SIGINT, SIGXCPU, SIGXFSZ};
   ending_.wasKilledFromOutside = !killedFor && !wasInterrupted() && WIFSIGNALED(status) &&
                                  std::ranges::count(kSentByOthers, WTERMSIG(status)) > 0;
   // A service manager signals the workers together with clgate.

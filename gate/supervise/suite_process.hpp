@@ -2,6 +2,7 @@
 // The child is clgate-suite, or a program that the doctor runs.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <set>
 #include <stdexcept>
@@ -53,6 +54,12 @@ struct KilledFromOutside : std::runtime_error {
 // How often a piece of work is tried while its child keeps being killed from outside.
 inline constexpr int kTriesWhenKilled = 3;
 
+// A child that has begun no call but queries for this long counts as hung, where that hang is expected.
+struct Stall {
+  Seconds limit;
+  std::function<bool(const Ending&)> isExpected;
+};
+
 class SuiteProcess {
  public:
   // The child dies with the thread that made it.
@@ -70,13 +77,15 @@ class SuiteProcess {
   pid_t id() const { return child_->id(); }
 
   // The next message. Empty once the child has ended, or was killed at the limit or on a stop: see ending().
-  std::optional<Json> receive(Seconds limit);
+  std::optional<Json> receive(Seconds limit, const std::optional<Stall>& stall = std::nullopt);
   const Ending& ending() const { return ending_; }
 
  private:
   std::optional<Json> takeMessage();
   void pump(std::chrono::milliseconds wait);
   void noteOutput(std::string_view bytes);
+  // Puts the call that the child has published into ending_, and gives the number of its steps.
+  uint32_t readLastCall();
   // Ends the child, and fills in ending_. `killedFor` is empty where it ended by itself.
   void reap(std::optional<Outcome> killedFor);
 

@@ -4,12 +4,15 @@
 
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include <fstream>
 #include "core/records/protocol.hpp"
 #include "core/records/random_cases.hpp"
 #include "core/records/user_cases.hpp"
 #include "core/system/files.hpp"
 #include "core/system/text.hpp"
+#include "gate/report/log.hpp"
+#include "gate/report/wording.hpp"
 #include "gate/supervise/discovery.hpp"
 #include "gate/supervise/interrupt.hpp"
 
@@ -43,15 +46,31 @@ std::vector<std::string> suspectsOf(const Ending& ending) {
   return {suspects.begin(), suspects.end()};
 }
 
-}  // namespace
-
-void Worker::spawnAhead() {
-  starting_ = std::make_unique<SuiteProcess>(
-      std::vector<std::string>{protocol::kWorkerFlag, setup_.deviceKey}, setup_.environment);
+CaseRecord recordOf(const PlannedCase& planned, const Ending& ending) {
+  const std::string what = "the driver " + ending.describe();
+  return {.id = planned.id,
+          .tier = planned.tier,
+          .outcome = ending.outcome,
+          .message = what,
+          .rule = planned.rule,
+          .signatures = {signatureOf(ending)},
+          .cause = what,
+          .last_call = ending.lastCall,
+          .suspect_calls = suspectsOf(ending)};
 }
 
-void Worker::start(Seconds limit) {
-  if (!starting_) spawnAhead();
+}  // namespace
+
+void Worker::spawnAhead(const Environment& further) {
+  Environment environment = setup_.environment;
+  environment.insert(further.begin(), further.end());
+  starting_ = std::make_unique<SuiteProcess>(
+      std::vector<std::string>{protocol::kWorkerFlag, setup_.deviceKey}, environment);
+}
+
+void Worker::start(Seconds limit, bool wantsQuickContexts) {
+  const bool isQuick = wantsQuickContexts && !starting_ && !setup_.quickContexts.empty();
+  if (!starting_) spawnAhead(isQuick ? setup_.quickContexts : Environment{});
   auto process = std::move(starting_);
   const auto greeting = process->receive(std::max(limit, kLeastStartLimit));
   if (stopRequested()) return;
@@ -59,14 +78,17 @@ void Worker::start(Seconds limit) {
     throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
   if (greeting && greeting->contains("lost")) throw DeviceLost(greeting->at("lost").get<std::string>());
   process_ = std::move(process);
-  spoiled_ = false;
+  // Applications do not meet the driver so.
+  spoiled_ = isQuick;
   if (setup_.kept) process_->send({{"kept", *setup_.kept}});
 }
 
 void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
                  const std::function<bool(CaseRecord)>& onRecord) {
-  const auto provokesError = [](const PlannedCase& planned) { return !planned.rule.empty(); };
-  if (spoiled_ && std::ranges::none_of(cases, provokesError)) process_.reset();
+  const Harm harm = harmOf(cases, setup_.forecast);
+  if (std::exchange(harm_, harm) != harm || harm == Harm::none) {
+    if (spoiled_) process_.reset();
+  }
   bool ordered = false;
   for (size_t next = 0; next < cases.size(); ++next) {
     CaseRecord record = recordOfFirst(cases.subspan(next), limit, ordered);
@@ -83,7 +105,8 @@ CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds lim
   const PlannedCase& planned = cases.front();
   CaseRecord unrun{.id = planned.id, .tier = planned.tier, .rule = planned.rule};
   for (int tries = 1;; ++tries) {
-    if (!process_) start(limit);
+    // A single case may be a retry, which is evidence.
+    if (!process_) start(limit, harm_ == Harm::invalidCalls && cases.size() > 1);
     if (stopRequested()) return unrun;
     if (!ordered) {
       Json ids;
@@ -92,10 +115,16 @@ CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds lim
       Json order{{"run", ids}};
       if (planned.reduction) order["reduction"] = *planned.reduction;
       process_->send(order);
+      logLine(fmt::format("worker {} runs {} from {} on{}", process_->id(), counted(cases.size(), "case"),
+                          planned.id,
+                          planned.exclusive                      ? ", alone"
+                          : planned.demand == Demand::muchMemory ? ", with much memory"
+                                                                 : ""));
     }
     const auto begun = Clock::now();
     const Seconds ownLimit(planned.seconds.value_or(limit.count()));
-    auto record = awaitRecord(planned, ownLimit);
+    const Outlook outlook = setup_.forecast(planned.id);
+    auto record = awaitRecord(planned, ownLimit, outlook);
     ordered = record.has_value();
     if (!record && process_->ending().wasKilledFromOutside) {
       unrun.message = KilledFromOutside(std::exchange(process_, nullptr)->ending()).what();
@@ -105,9 +134,10 @@ CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds lim
     lastRanSpoiled_ = spoiled_;
     // On a CPU, a kernel that was miscompiled may have written anywhere in the process.
     const bool maySpoil = !planned.rule.empty() || (isRandomCase(planned.id) && !planned.reduction);
-    spoiled_ = spoiled_ || (record && record->outcome == Outcome::fail && maySpoil);
+    spoiled_ = spoiled_ || outlook.damages || (record && record->outcome == Outcome::fail && maySpoil);
     if (!record) record = recordOfEnding(planned, ownLimit, Clock::now() - begun);
-    if (setup_.mayDamageProcess(planned.id) || mayHaveFaultedDevice(*record)) {
+    const bool mayHarmNext = outlook.damages && cases.size() > 1 && !setup_.forecast(cases[1].id).damages;
+    if (mayHarmNext || (outlook.damages && harm_ == Harm::invalidCalls) || mayHaveFaultedDevice(*record)) {
       process_.reset();
       ordered = false;
     }
@@ -137,9 +167,13 @@ CaseRecord Worker::runOne(const PlannedCase& planned, Seconds limit) {
   return only;
 }
 
-std::optional<CaseRecord> Worker::awaitRecord(const PlannedCase& planned, Seconds limit) {
+std::optional<CaseRecord> Worker::awaitRecord(const PlannedCase& planned, Seconds limit,
+                                              const Outlook& outlook) {
   setup_.onBegin(planned.id);
-  while (const auto message = process_->receive(limit)) {
+  std::optional<Stall> stall;
+  if (outlook.hangs)
+    stall = {kExpectedStall, [&](const Ending& hung) { return setup_.isExcused(recordOf(planned, hung)); }};
+  while (const auto message = process_->receive(limit, stall)) {
     if (message->contains("offers")) setup_.onOffers(message->at("offers"));
     if (!message->contains("case")) continue;
     auto record = message->at("case").get<CaseRecord>();
@@ -152,21 +186,12 @@ std::optional<CaseRecord> Worker::awaitRecord(const PlannedCase& planned, Second
 CaseRecord Worker::recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken) {
   const bool mayShowOutput = isUserCase(planned.id) || !process_->isOutputPrivate();
   const Ending ending = std::exchange(process_, nullptr)->ending();
-  const std::string what = ending.describe();
-  const auto waited =
-      ending.outcome == Outcome::timeout ? fmt::format(" (no answer in {} s)", limit.count()) : "";
-
-  return {.id = planned.id,
-          .tier = planned.tier,
-          .outcome = ending.outcome,
-          .message = "the driver " + what + waited,
-          .seconds = taken.count(),
-          .rule = planned.rule,
-          .signatures = {signatureOf(ending)},
-          .cause = "the driver " + what,
-          .log = mayShowOutput ? ending.output : "",
-          .last_call = ending.lastCall,
-          .suspect_calls = suspectsOf(ending)};
+  CaseRecord record = recordOf(planned, ending);
+  if (ending.outcome == Outcome::timeout)
+    record.message += fmt::format(" (no answer in {} s)", std::min(limit.count(), std::ceil(taken.count())));
+  record.seconds = taken.count();
+  if (mayShowOutput) record.log = ending.output;
+  return record;
 }
 
 std::optional<CaseRecord> Worker::finish(Seconds limit) {

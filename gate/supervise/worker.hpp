@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "gate/supervise/schedule.hpp"
 #include "gate/supervise/suite_process.hpp"
 
 namespace clgate {
@@ -15,12 +16,14 @@ using Offers = std::map<std::string, std::set<std::string>>;
 struct WorkerSetup {
   std::string deviceKey;
   Environment environment;
+  // Added for batches of invalid calls, which need many contexts and little of each.
+  Environment quickContexts;
   // What the baseline's cases kept for this device; empty without a baseline.
   std::optional<std::map<std::string, std::string>> kept;
   std::function<void(const std::string& id)> onBegin = [](const std::string&) {};
   std::function<void(const Offers&)> onOffers = [](const Offers&) {};
-  // After such a case the process is replaced, so that neither a later case nor the exit takes the blame.
-  std::function<bool(const std::string& id)> mayDamageProcess = [](const std::string&) { return false; };
+  Forecast forecast = [](const std::string&) { return Outlook{}; };
+  std::function<bool(const CaseRecord&)> isExcused = [](const CaseRecord&) { return false; };
 };
 
 // No worker can be started on the device any more.
@@ -33,7 +36,7 @@ class Worker {
   explicit Worker(WorkerSetup setup) : setup_(std::move(setup)) {}
 
   // Lets the process load and list the drivers meanwhile. It takes no context before its first case.
-  void spawnAhead();
+  void spawnAhead(const Environment& further = {});
 
   // Gives a record for each case, unless the run is stopped. `onRecord` returns false to leave the rest.
   void run(std::span<const PlannedCase> cases, Seconds limit,
@@ -51,19 +54,21 @@ class Worker {
 
  private:
   // Leaves a process that was killed from outside, for its ending to be seen.
-  void start(Seconds limit);
+  void start(Seconds limit, bool wantsQuickContexts);
   // Begins again where the process is killed from outside. `ordered` says whether it has been given `cases`.
   CaseRecord recordOfFirst(std::span<const PlannedCase> cases, Seconds limit, bool& ordered);
   // Empty where the process ended first.
-  std::optional<CaseRecord> awaitRecord(const PlannedCase& planned, Seconds limit);
+  std::optional<CaseRecord> awaitRecord(const PlannedCase& planned, Seconds limit, const Outlook& outlook);
   CaseRecord recordOfEnding(const PlannedCase& planned, Seconds limit, Seconds taken);
 
   WorkerSetup setup_;
   std::unique_ptr<SuiteProcess> starting_;
   std::unique_ptr<SuiteProcess> process_;
-  // The driver mishandled an invalid call or a random kernel. What it does afterwards is no evidence about
-  // other cases.
+  // The driver mishandled an invalid call or a random case, or ran one that may damage it. What it does
+  // afterwards is no evidence about other cases, and its exit is not judged.
   bool spoiled_ = false;
+  // Of the batch that the process was given last.
+  Harm harm_ = Harm::none;
   bool lastRanSpoiled_ = false;
 };
 

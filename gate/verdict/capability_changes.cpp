@@ -82,9 +82,12 @@ std::string causeOfLoss(const std::vector<CapabilityChange>& losses) {
 HostShares hostSharesOf(const Host& before, const Host& now) {
   // Release 0.1.0 did not store it, so all may have been free.
   const uint64_t freeBefore = before.free_memory_bytes == 0 ? now.memory_bytes : before.free_memory_bytes;
+  const auto coresOf = [](const Host& host) {
+    return host.allowed_cores == 0 ? host.cores : host.allowed_cores;
+  };
   return {
       std::min(shareOf(now.free_memory_bytes, freeBefore), shareOf(now.memory_bytes, before.memory_bytes)),
-      shareOf(now.cores, before.cores)};
+      shareOf(coresOf(now), coresOf(before))};
 }
 
 CapabilityChanges compareCapabilities(const Capabilities& before, const Capabilities& now,
@@ -92,6 +95,9 @@ CapabilityChanges compareCapabilities(const Capabilities& before, const Capabili
   CapabilityChanges changes;
   addOffersOnlyIn(before, now, changes.lost);
   addOffersOnlyIn(now, before, changes.gained);
+  // One core cannot be divided.
+  if (host.cores < 1 && now.limits.contains("compute_units") && now.limits.at("compute_units") == 1)
+    std::erase_if(changes.lost, [](const CapabilityChange& loss) { return loss.name == "sub_devices"; });
   const bool mayHalve = memoryShrank(before, now);
   const auto leastShare = [&](const std::string& limit) {
     if (limit == "compute_units") return host.cores;

@@ -133,8 +133,8 @@ class JudgementBuilder {
     const CaseIndex earlier(basis.before);
     for (const CaseRecord& record : basis.device.cases) {
       const CaseRecord* was = earlier.find(record.id);
-      if (const auto found = ruleOnMeasurements(record, was, basis))
-        findings_.add(found->ruling, {&basis.device, &record});
+      for (const MeasuredRuling& found : ruleOnMeasurements(record, was, basis))
+        findings_.add(found.ruling, {&basis.device, &record});
       if (was != nullptr && !timesOf(*was).empty())
         result_.changes.back().baseline_times[record.id] = timesOf(*was);
       if (const auto drift = ruleOnDrift(record, was, basis)) findings_.add(*drift, {&basis.device, &record});

@@ -101,8 +101,8 @@ std::optional<MeasuredRuling> ruleOnTimes(const CaseRecord& now, const CaseRecor
   return MeasuredRuling{{slower, Verdict::approved, figures, nullptr, figures}};
 }
 
-std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseRecord* before,
-                                           const JudgingBasis& basis) {
+std::vector<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseRecord* before,
+                                         const JudgingBasis& basis) {
   const double cycles = median(repeatsOf(&now, measured::kCycles));
   const std::array<std::tuple<const char*, const char*, const char*, double>, 4> holdings{{
       {measured::kMemoryGrowth, "memory", " bytes",
@@ -112,7 +112,7 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
       {measured::kDescriptorGrowth, "file descriptors", "", 1},
       {measured::kThreadGrowth, "threads", "", 1},
   }};
-  std::optional<MeasuredRuling> shown;
+  std::vector<MeasuredRuling> found;
   for (const auto& [what, noun, unit, least] : holdings) {
     const auto later = repeatsOf(&now, what);
     const auto earlier = repeatsOf(before, what);
@@ -121,23 +121,23 @@ std::optional<MeasuredRuling> ruleOnGrowth(const CaseRecord& now, const CaseReco
     if (steady < least) continue;
     const auto cause = fmt::format("{} leak {}", subjectOf(now), noun);
     const auto figures = fmt::format("{}: {:.4g}{} a cycle", cause, median(later) / cycles, unit);
-    if (earlier.empty() && basis.similarity.driverChanged())
-      return uncompared("the baseline has no figure for a leak: record it with this tier", basis.similarity,
-                        figures);
-    if (!earlier.empty() && steady >= least + 2 * std::max(0.0, quantile(earlier, 0.75))) {
+    if (earlier.empty() && basis.similarity.driverChanged()) {
+      found.push_back(uncompared("the baseline has no figure for a leak: record it with this tier",
+                                 basis.similarity, figures));
+    } else if (earlier.empty() || steady < least + 2 * std::max(0.0, quantile(earlier, 0.75))) {
+      found.push_back({{FindingKind::leaking, Verdict::approved, figures, nullptr, figures}});
+    } else {
       const auto both = fmt::format("{}, and {:.4g} in the baseline", figures, median(earlier) / cycles);
-      if (steady > quantile(earlier, 1))
-        return MeasuredRuling{
-            {FindingKind::leaking, Verdict::blocked, cause, nullptr, both, median(later) / cycles}, true};
-      const Verdict effect = basis.similarity.sameDriver ? Verdict::approved : Verdict::none;
-      shown = {{FindingKind::noisy, effect, "a leak is not judged: the baseline grew as fast in one window",
-                nullptr, both},
-               true};
-    } else if (!shown) {
-      shown = {{FindingKind::leaking, Verdict::approved, figures, nullptr, figures}};
+      const Verdict doubt = basis.similarity.sameDriver ? Verdict::approved : Verdict::none;
+      found.push_back(
+          {steady > quantile(earlier, 1)
+               ? Ruling{FindingKind::leaking, Verdict::blocked, cause, nullptr, both, median(later) / cycles}
+               : Ruling{FindingKind::noisy, doubt,
+                        "a leak is not judged: the baseline grew as fast in one window", nullptr, both},
+           true});
     }
   }
-  return shown;
+  return found;
 }
 
 // The cases of speed/ withhold an approval where times cannot be compared, so users' cases need not.
@@ -175,20 +175,23 @@ std::optional<MeasuredRuling> ruleOnSpeed(const CaseRecord& now, const CaseRecor
 
 }  // namespace
 
-std::optional<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const CaseRecord* before,
-                                                 const JudgingBasis& basis) {
-  if (now.outcome != Outcome::pass) return std::nullopt;
-  std::optional<MeasuredRuling> found;
+std::vector<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const CaseRecord* before,
+                                               const JudgingBasis& basis) {
+  if (now.outcome != Outcome::pass) return {};
+  std::vector<MeasuredRuling> all;
   if (!repeatsOf(&now, measured::kCycles).empty()) {
-    found = ruleOnGrowth(now, before, basis);
+    all = ruleOnGrowth(now, before, basis);
   } else if (basis.similarity.hasBaseline && !timesOf(now).empty()) {
-    found = isUserCase(now.id) ? ruleOnUserSpeed(now, before, basis) : ruleOnSpeed(now, before, basis);
+    const auto speed =
+        isUserCase(now.id) ? ruleOnUserSpeed(now, before, basis) : ruleOnSpeed(now, before, basis);
+    if (speed) all.push_back(*speed);
   }
-  if (found && found->ruling.effect != Verdict::approved) {
-    found->ruling = unlessWaived(found->ruling, now, basis);
-    if (found->ruling.waiver != nullptr) found->isWorthRepeating = false;
+  for (MeasuredRuling& found : all) {
+    if (found.ruling.effect == Verdict::approved) continue;
+    found.ruling = unlessWaived(found.ruling, now, basis);
+    if (found.ruling.waiver != nullptr) found.isWorthRepeating = false;
   }
-  return found;
+  return all;
 }
 
 }  // namespace clgate

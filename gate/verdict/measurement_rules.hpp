@@ -11,8 +11,8 @@ struct MeasuredRuling {
   bool isWorthRepeating = false;
 };
 
-// Empty where there is nothing to say. `before` may be null.
-std::optional<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const CaseRecord* before,
-                                                 const JudgingBasis& basis);
+// One for a time, and one for each thing that leaks. `before` may be null.
+std::vector<MeasuredRuling> ruleOnMeasurements(const CaseRecord& now, const CaseRecord* before,
+                                               const JudgingBasis& basis);
 
 }  // namespace clgate

@@ -229,7 +229,8 @@ TEST_P(ExtensionRecordedGraph, Graph) {
   recording.replayAround([&] { writeBuffer(buffers[engine() % kBuffers], {0, kRecordedBytes}); });
 }
 
-CLGATE_SUITE(ExtensionRecordedFar, Case, Matrix("extension/cl_khr_command_buffer/{case}").exclusive());
+CLGATE_SUITE(ExtensionRecordedFar, Case,
+             Matrix("extension/cl_khr_command_buffer/{case}").demands(Demand::muchMemory));
 
 // Only the pages around 2^32 are touched, and the first ones, where a truncated offset lands.
 TEST_P(ExtensionRecordedFar, OffsetsPast32Bits) {

@@ -30,7 +30,7 @@ void watchUses(
 
 void finishQueue() { queue().finish(); }
 
-CLGATE_SUITE(PatternLeak, Case, Matrix("leak/{case}").exclusive());
+CLGATE_SUITE(PatternLeak, Case, Matrix("leak/{case}").demands(Demand::freshProcess));
 
 TEST_P(PatternLeak, Callbacks) {
   requireVersion(110);
@@ -127,7 +127,7 @@ class WordLeakCase : public Case {
   }
 };
 
-CLGATE_SUITE(WordLeak, WordLeakCase, Matrix("leak/{case}").exclusive());
+CLGATE_SUITE(WordLeak, WordLeakCase, Matrix("leak/{case}").demands(Demand::freshProcess));
 
 TEST_P(WordLeak, Transfers) {
   requireVersion(120);

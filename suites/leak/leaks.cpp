@@ -13,7 +13,7 @@ void launchOnce(const cl::Program& built, const cl::CommandQueue& on) {
   counter.check();
 }
 
-CLGATE_SUITE(Leak, Case, Matrix("leak/{case}").exclusive());
+CLGATE_SUITE(Leak, Case, Matrix("leak/{case}").demands(Demand::freshProcess));
 
 // Each cycle makes and releases a buffer, a kernel and an event.
 TEST_P(Leak, Launches) {
@@ -27,7 +27,7 @@ TEST_P(Leak, Queues) {
 }
 
 // A build or a context takes a tenth of a second or more.
-CLGATE_SUITE(SlowLeak, Case, Matrix("leak/{case}").tier(Tier::nightly).exclusive());
+CLGATE_SUITE(SlowLeak, Case, Matrix("leak/{case}").tier(Tier::nightly).demands(Demand::freshProcess));
 
 TEST_P(SlowLeak, Programs) {
   watchGrowth(5, [] { launchOnce(buildFromSource(context(), embeddedSource("measure/count.cl")), queue()); });

@@ -19,7 +19,7 @@ void runLarge(void (*commands)(Model&)) {
   model.check();
 }
 
-CLGATE_SUITE(MemoryLarge, Case, Matrix("memory/large/{case}").exclusive());
+CLGATE_SUITE(MemoryLarge, Case, Matrix("memory/large/{case}").demands(Demand::muchMemory));
 
 TEST_P(MemoryLarge, ReadWrite) {
   runLarge([](Model& model) {
@@ -90,7 +90,7 @@ ModelBuffer farBuffer(Model& model) {
                                         {k4GiB - kFarWindow, 2 * kFarWindow}}});
 }
 
-CLGATE_SUITE(MemoryFar, Case, Matrix("memory/large/past_32_bits/{case}").exclusive());
+CLGATE_SUITE(MemoryFar, Case, Matrix("memory/large/past_32_bits/{case}").demands(Demand::muchMemory));
 
 TEST_P(MemoryFar, ReadWrite) {
   Model model;

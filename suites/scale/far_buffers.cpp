@@ -30,7 +30,7 @@ constexpr std::array kFarHostModes{FarHostMode{"use_host_ptr", CL_MEM_USE_HOST_P
                                    FarHostMode{"alloc_host_ptr", CL_MEM_ALLOC_HOST_PTR}};
 
 CLGATE_SUITE(FarHostBuffer, TableCase<FarHostMode>,
-             Matrix("scale/offset/buffer/{row}").rows(kFarHostModes).exclusive());
+             Matrix("scale/offset/buffer/{row}").rows(kFarHostModes).demands(Demand::muchMemory));
 
 // One place is enough, as a driver may move the whole buffer for each command.
 TEST_P(FarHostBuffer, EachCommand) {
@@ -39,7 +39,7 @@ TEST_P(FarHostBuffer, EachCommand) {
   runEachCommandAt(farBuffer(model, place, kFarObjectBytes, CL_MEM_READ_WRITE | row().flags), place[0]);
 }
 
-CLGATE_SUITE(FarBuffer, Case, Matrix("scale/offset/buffer/{case}").exclusive());
+CLGATE_SUITE(FarBuffer, Case, Matrix("scale/offset/buffer/{case}").demands(Demand::muchMemory));
 
 TEST_P(FarBuffer, SizeQuery) {
   Model model;
@@ -70,7 +70,7 @@ constexpr std::array kFarOrigins{FarOrigin{"longer_than_4_gib", 16384},
                                  FarOrigin{"from_4_gib", k4GiB + 16384}};
 
 CLGATE_SUITE(FarSubBuffer, TableCase<FarOrigin>,
-             Matrix("scale/offset/sub_buffer/{row}").rows(kFarOrigins).exclusive());
+             Matrix("scale/offset/sub_buffer/{row}").rows(kFarOrigins).demands(Demand::muchMemory));
 
 TEST_P(FarSubBuffer, EachCommand) {
   const std::array place{Range{k4GiB + 20480, 1024}};
@@ -85,7 +85,8 @@ TEST_P(FarSubBuffer, EachCommand) {
 
 constexpr std::array kFarGrains{kCoarse, kFine};
 
-CLGATE_SUITE(FarSvm, TableCase<Grain>, Matrix("scale/offset/svm/{row}").rows(kFarGrains).exclusive());
+CLGATE_SUITE(FarSvm, TableCase<Grain>,
+             Matrix("scale/offset/svm/{row}").rows(kFarGrains).demands(Demand::muchMemory));
 
 // One case has them all, as such an allocation can take seconds.
 TEST_P(FarSvm, EachCommand) {

@@ -107,7 +107,7 @@ void movePixel(const std::string& verb, const ModelImage& image, const Triple& a
 }
 
 CLGATE_SUITE(FarPixels, TableCase<HugeImage>,
-             Matrix("scale/offset/image/{row}").rows(kHugeImages).exclusive());
+             Matrix("scale/offset/image/{row}").rows(kHugeImages).demands(Demand::muchMemory));
 
 // One case has them all, as a driver may clear a new image.
 TEST_P(FarPixels, EachCommand) {
@@ -130,8 +130,9 @@ TEST_P(FarPixels, EachCommand) {
   model.attempt([&] { movePixel("write", image, last.origin, pixel); });
 }
 
-CLGATE_SUITE(WholeImages, TableCase<HugeImage>,
-             Matrix("scale/size/huge_image/{row}").rows(kHugeImages).tier(Tier::nightly).exclusive());
+CLGATE_SUITE(
+    WholeImages, TableCase<HugeImage>,
+    Matrix("scale/size/huge_image/{row}").rows(kHugeImages).tier(Tier::nightly).demands(Demand::muchMemory));
 
 // Each command covers the whole image, and the boxes are checked.
 TEST_P(WholeImages, EachCommand) {
@@ -175,8 +176,9 @@ TEST_P(WholeImages, EachCommand) {
 
 constexpr std::array kCopiedImageTypes{k2d, k3d};
 
-CLGATE_SUITE(FarImageCopy, TableCase<ImageType>,
-             Matrix("scale/offset/buffer_image_copy/{row}").rows(kCopiedImageTypes).exclusive());
+CLGATE_SUITE(
+    FarImageCopy, TableCase<ImageType>,
+    Matrix("scale/offset/buffer_image_copy/{row}").rows(kCopiedImageTypes).demands(Demand::muchMemory));
 
 TEST_P(FarImageCopy, BothWays) {
   Model model;

@@ -56,7 +56,7 @@ const Program& addressingKernels() {
 }
 
 CLGATE_SUITE(FarAddress, TableCase<Addressing>,
-             Matrix("scale/offset/kernel/{row}").rows(kAddressings).exclusive());
+             Matrix("scale/offset/kernel/{row}").rows(kAddressings).demands(Demand::muchMemory));
 
 TEST_P(FarAddress, ExchangesWord) {
   std::vector<Range> places;

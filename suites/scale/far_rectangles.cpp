@@ -43,7 +43,7 @@ constexpr auto kFarRectangles = std::to_array<FarRectangle>({
 constexpr size_t kTightBytes = 8192;
 
 CLGATE_SUITE(FarRect, TableCase<FarRectangle>,
-             Matrix("scale/offset/rect/{row}/{case}").rows(kFarRectangles).exclusive());
+             Matrix("scale/offset/rect/{row}/{case}").rows(kFarRectangles).demands(Demand::muchMemory));
 
 TEST_P(FarRect, ReadWrite) {
   Model model;

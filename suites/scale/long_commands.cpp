@@ -36,7 +36,7 @@ LongSpec affordableSpec(LongSpec spec, size_t objects) {
 }
 
 CLGATE_SUITE(LongCommands, TableCase<LongCommand>,
-             Matrix("scale/size/{row}/{case}").rows(kLongCommands).exclusive());
+             Matrix("scale/size/{row}/{case}").rows(kLongCommands).demands(Demand::muchMemory));
 
 // One case has them all, as the first touch of so many pages takes longer than the commands.
 TEST_P(LongCommands, OneObject) {
@@ -97,7 +97,7 @@ constexpr auto kSplitCommands = std::to_array<SplitCommand>({
 });
 
 CLGATE_SUITE(SplitCommands, TableCase<SplitCommand>,
-             Matrix("scale/size/event_of_36_mib/{row}").rows(kSplitCommands).exclusive());
+             Matrix("scale/size/event_of_36_mib/{row}").rows(kSplitCommands).demands(Demand::muchMemory));
 
 // Only events order the three commands, and the host looks at the last word first.
 TEST_P(SplitCommands, CoversAllParts) {

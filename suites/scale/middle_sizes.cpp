@@ -63,7 +63,10 @@ CLGATE_SUITE(MiddleSizes, TableCase<SizedCommand>, Matrix("scale/size/to_2_mib/{
 TEST_P(MiddleSizes, Sweep) { sweepSizes(row(), 8, 21); }
 
 CLGATE_SUITE(UpperMiddleSizes, TableCase<SizedCommand>,
-             Matrix("scale/size/to_32_mib/{row}").rows(kSizedCommands).tier(Tier::nightly).exclusive());
+             Matrix("scale/size/to_32_mib/{row}")
+                 .rows(kSizedCommands)
+                 .tier(Tier::nightly)
+                 .demands(Demand::muchMemory));
 
 TEST_P(UpperMiddleSizes, Sweep) { sweepSizes(row(), 22, 25); }
 

@@ -2,8 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/system/scratch_folder.hpp"
-#include "gate/supervise/private_caches.hpp"
+#include "gate/supervise/batch_queue.hpp"
 
 namespace clgate {
 namespace {
@@ -20,79 +19,94 @@ const std::vector<PlannedCase> kMixedPlan{
     {.id = std::string(kProcessExitCase)},
 };
 
-std::vector<std::string> dealtTo(size_t worker, const DeviceRecord* before = nullptr) {
-  BatchQueue queue(scheduleOf(kMixedPlan, before).shared);
-  std::vector<std::string> names;
-  while (const auto batch = queue.nextFor(worker)) names.push_back(batch->front().batch);
+using testing::ElementsAre;
+using BatchNames = std::vector<std::string>;
+
+const Forecast kNothingForetold = [](const std::string&) { return Outlook{}; };
+
+Forecast damageBy(const std::set<std::string>& ids) {
+  return [=](const std::string& id) {
+    return Outlook{.crashes = ids.contains(id), .damages = ids.contains(id)};
+  };
+}
+
+// The workers ask in this order. One that gets nothing shows as "".
+BatchNames dealt(const std::vector<PlannedCase>& plan, const std::vector<size_t>& workers,
+                 const DeviceRecord* before = nullptr) {
+  const Schedule schedule(plan, kNothingForetold);
+  BatchQueue queue(schedule.shared, kNothingForetold, CaseIndex(before));
+  BatchNames names;
+  for (const size_t worker : workers) {
+    const auto batch = queue.nextFor(worker);
+    names.push_back(batch ? batch->front().batch : "");
+  }
   return names;
 }
 
+std::vector<BatchNames> sharedIds(const Schedule& schedule) {
+  std::vector<BatchNames> all;
+  for (const Batch batch : schedule.shared)
+    std::ranges::transform(batch, std::back_inserter(all.emplace_back()), &PlannedCase::id);
+  return all;
+}
+
 TEST(Scheduling, KeepsHealthAndExclusiveCasesApart) {
-  const Schedule schedule = scheduleOf(kMixedPlan, nullptr);
+  const Schedule schedule(kMixedPlan, kNothingForetold);
   EXPECT_EQ(schedule.health.at(0).front().id, "health/context");
   EXPECT_EQ(schedule.exclusive.at(0).front().id, "speed/build");
   EXPECT_EQ(schedule.shared.size(), 4);
 }
 
-TEST(Scheduling, GivesErrorCasesToFewWorkersFirstAndToTheOthersLast) {
-  EXPECT_THAT(dealtTo(0), testing::ElementsAre("smoke", "math", "queries", "errors"));
-  EXPECT_THAT(dealtTo(1), testing::ElementsAre("errors", "smoke", "math", "queries"));
-  EXPECT_EQ(dealtTo(2), dealtTo(0));
+TEST(Scheduling, PutsAnExpectedCrashLastInItsBatchButLeavesTheProgramFirst) {
+  const std::vector<PlannedCase> plan{
+      {.id = "integer/program/sums"}, {.id = "integer/abs"}, {.id = "integer/add"}};
+  EXPECT_THAT(sharedIds(Schedule(plan, damageBy({"integer/program/sums", "integer/abs"}))),
+              ElementsAre(BatchNames{"integer/program/sums", "integer/add", "integer/abs"}));
 }
 
-TEST(Scheduling, StartsWithMathProgramsWithoutABaseline) {
-  const std::vector<PlannedCase> plan{{.id = "integer/program/sums/source", .batch = "sums"},
+TEST(Scheduling, TakesGraphsThatDoDamageOutOfTheirBatch) {
+  const std::vector<PlannedCase> plan{{.id = "random/commands/1/15"}, {.id = "random/commands/1/19"}};
+  const Forecast forecast = damageBy({plan[0].id});
+  const Schedule schedule(plan, forecast);
+  EXPECT_THAT(sharedIds(schedule), ElementsAre(BatchNames{plan[1].id}, BatchNames{plan[0].id}));
+  EXPECT_EQ(harmOf(schedule.shared.at(0), forecast), Harm::failedGraphs);
+  EXPECT_EQ(harmOf(schedule.shared.at(1), forecast), Harm::damage);
+}
+
+TEST(Scheduling, StartsWithTheSmokeTierAndThenWithMathPrograms) {
+  const std::vector<PlannedCase> plan{{.id = "kernel/index3d/source", .tier = Tier::smoke, .batch = "smoke"},
+                                      {.id = "integer/program/sums/source", .batch = "sums"},
                                       {.id = "integer/abs/int/source", .batch = "sums"},
-                                      {.id = "math/program/functions_float/source", .batch = "float"},
-                                      {.id = "math/program/functions_double/source", .batch = "double"}};
-  std::vector<std::string> order;
-  for (const Batch batch : scheduleOf(plan, nullptr).shared) order.push_back(batch.front().batch);
-  EXPECT_THAT(order, testing::ElementsAre("double", "float", "sums"));
+                                      {.id = "math/program/functions_float_1/source", .batch = "float"}};
+  EXPECT_THAT(dealt(plan, {0, 0, 0, 0}), ElementsAre("smoke", "float", "sums", ""));
 }
 
 TEST(Scheduling, StartsWithWhatTookLongestInTheBaseline) {
   const DeviceRecord before{.cases = {{.id = "query/name", .seconds = 5}}};
-  EXPECT_THAT(dealtTo(0, &before), testing::ElementsAre("smoke", "queries", "math", "errors"));
+  EXPECT_THAT(dealt(kMixedPlan, {0, 0}, &before), ElementsAre("smoke", "queries"));
 }
 
-constexpr uint64_t kGiB = uint64_t{1} << 30;
-const DeviceRecord kLargeCard{.type = "gpu",
-                              .capabilities = {.memory = {{"global_memory_bytes", 80 * kGiB}}}};
-
-TEST(Workers, OfAllCardsFitTheHost) {
-  const std::vector cards(8, kLargeCard);
-  for (const HostRoom room : {HostRoom{4, 512 * kGiB}, {64, 8 * kGiB}, {20, 64 * kGiB}, {224, 2048 * kGiB}}) {
-    const size_t atOnce = devicesAtOnce(cards, room);
-    const size_t workers = atOnce * defaultJobs(kLargeCard, 6000, room.shareOf(atOnce));
-    EXPECT_LE(workers, room.cores);
-    EXPECT_LE(workers * 2 * kGiB, room.bytes);
-    EXPECT_GE(workers, 4);
-  }
-  EXPECT_EQ(devicesAtOnce(cards, {1, kGiB}), 1);
+TEST(Scheduling, KeepsAWorkerWithTheErrorCasesThatItHasBegun) {
+  const std::vector<PlannedCase> plan{{.id = "api/a", .batch = "a", .rule = "rule"},
+                                      {.id = "api/b", .batch = "b", .rule = "rule"},
+                                      {.id = "query/c", .batch = "c"}};
+  const DeviceRecord before{.cases = {{.id = "api/a", .seconds = 9},
+                                      {.id = "api/b", .seconds = 1},
+                                      {.id = "query/c", .seconds = 20}}};
+  EXPECT_THAT(dealt(plan, {0, 0, 0}, &before), ElementsAre("a", "b", "c"));
+  EXPECT_THAT(dealt(plan, {0, 1, 1, 0}, &before), ElementsAre("a", "c", "", "b"));
 }
 
-TEST(Workers, KeepToTheQuotaOfAControlGroupAbove) {
-  const ScratchFolder root("clgate-quota-");
-  fs::create_directories(root.path() / "proc/self");
-  fs::create_directories(root.path() / "sys/fs/cgroup/pod/job");
-  writeAtomically(root.path() / "proc/self/cgroup", "0::/pod/job\n");
-  writeAtomically(root.path() / "sys/fs/cgroup/pod/job/cpu.max", "max 100000\n");
-  EXPECT_GE(usableCores(root.path()), usableCores());
-  writeAtomically(root.path() / "sys/fs/cgroup/pod/cpu.max", "50000 100000\n");
-  EXPECT_EQ(usableCores(root.path()), 1);
-}
-
-TEST(Workers, GetTheRunsOwnCacheForEveryVendorsCompiler) {
-  const PrivateCaches caches;
-  for (const char* variable : {"AMD_COMGR_CACHE_DIR", "CUDA_CACHE_PATH", "NEO_CACHE_DIR", "POCL_CACHE_DIR"})
-    EXPECT_EQ(caches.environment().at(variable), caches.environment().at("XDG_CACHE_HOME"));
-}
-
-TEST(Workers, OfAnIntegratedGpuTakeItsMemoryFromTheHost) {
-  DeviceRecord integrated = kLargeCard;
-  integrated.shares_host_memory = true;
-  EXPECT_EQ(defaultJobs(kLargeCard, 6000, {16, 16 * kGiB}), 8);
-  EXPECT_EQ(defaultJobs(integrated, 6000, {16, 16 * kGiB}), 2);
+TEST(Scheduling, GivesLargeCasesToOneWorkerAndLeakCasesLast) {
+  const std::vector<PlannedCase> plan{{.id = "leak/a", .batch = "leak", .demand = Demand::freshProcess},
+                                      {.id = "memory/a", .batch = "large", .demand = Demand::muchMemory},
+                                      {.id = "memory/b", .batch = "larger", .demand = Demand::muchMemory},
+                                      {.id = "query/c", .batch = "plain"}};
+  EXPECT_THAT(dealt(plan, {0, 1, 1, 1, 0}), ElementsAre("large", "plain", "leak", "", "larger"));
+  Schedule tight(plan, kNothingForetold);
+  tight.makeLargeCasesExclusive();
+  EXPECT_EQ(tight.exclusive.size(), 2);
+  EXPECT_EQ(tight.shared.size(), 2);
 }
 
 }  // namespace

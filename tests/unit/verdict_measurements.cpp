@@ -156,5 +156,13 @@ TEST(Leaks, OfDescriptorsAndThreadsCountFromOne) {
   }
 }
 
+TEST(Leaks, OfEachKindAreAFindingOfTheirOwn) {
+  CaseRecord level = grown(kLevel);
+  CaseRecord climbing = grown(kClimbing);
+  level.measurements[measured::kThreadGrowth] = Repeats(6, 0);
+  climbing.measurements[measured::kThreadGrowth] = Repeats(6, 1);
+  EXPECT_EQ(ruledOn(level, climbing), "blocked leaking leaking");
+}
+
 }  // namespace
 }  // namespace clgate
