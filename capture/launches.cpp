@@ -177,7 +177,13 @@ Hooks waitHooks() {
           waiting<&Table::clEnqueueMapImage>(),
           waiting<&Table::clEnqueueSVMMap>(),
           waiting<&Table::clEnqueueSVMMemcpy>(),
-          waiting<&Table::clReleaseMemObject>(),
+          replacing<&Table::clReleaseMemObject>([](const Table& next, cl_mem held) {
+            // Before the release, after which another thread's new object may have the handle.
+            quietly([&] { noteHolds(held, -1); });
+            const cl_int code = next.clReleaseMemObject(held);
+            quietly(writeEnded);
+            return code;
+          }),
           waiting<&Table::clReleaseCommandQueue>()};
 }
 

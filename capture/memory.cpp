@@ -110,7 +110,14 @@ std::optional<Object> objectNamedBy(const std::string& bytes) {
   const void* handle = nullptr;
   if (bytes.size() != sizeof handle) return std::nullopt;
   std::memcpy(&handle, bytes.data(), sizeof handle);
-  return objects().find(handle);
+  auto found = objects().find(handle);
+  return found && found->holds > 0 ? found : std::nullopt;
+}
+
+void noteHolds(const void* handle, int change) {
+  objects().with([&](auto& all) {
+    if (const auto found = all.find(handle); found != all.end()) found->second.holds += change;
+  });
 }
 
 std::optional<Object> allocationAround(const void* address) {
@@ -152,6 +159,9 @@ Hooks memoryHooks() {
                                                     const cl_mem_properties*, cl_mem_flags,
                                                     const cl_image_format*, const cl_image_desc* description,
                                                     auto...) { noteImage(next, made, *description); }),
+      before<&Table::clRetainMemObject>([](cl_mem held) { noteHolds(held, 1); }),
+      before<&Table::clRetainSampler>([](cl_sampler held) { noteHolds(held, 1); }),
+      before<&Table::clReleaseSampler>([](cl_sampler held) { noteHolds(held, -1); }),
       after<&Table::clCreateSampler>(
           [](const Table& next, cl_sampler made, auto...) { noteSampler(next, made); }),
       after<&Table::clCreateSamplerWithProperties>(

@@ -22,11 +22,15 @@ struct Object {
   bool isWhole = true;
   // Why no case can hold it; empty where one can.
   std::string obstacle;
+  // The program's references to it. Without any, its handle may be the address of anything.
+  int64_t holds = 1;
 };
 
 Hooks memoryHooks();
 
-// The object whose handle these bytes are.
+void noteHolds(const void* handle, int change);
+
+// The object whose handle these bytes are, if the program still holds it.
 std::optional<Object> objectNamedBy(const std::string& bytes);
 
 // The SVM allocation that holds an address.

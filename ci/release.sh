@@ -13,8 +13,8 @@ as_user sed -i 's/%{!static:-rpath [^}]*}//' "$toolchain"/lib/gcc/*/*/specs
 # Of this machine's headers the compiler sees only these, or it would find those of a newer glibc.
 headers=$PWD/build/release/headers
 as_user mkdir -p "$headers"
-as_user ln -sft "$headers" /usr/include/{CL,CLI,fmt,nlohmann,spdlog,spirv,spirv-tools,toml++} \
-  /usr/include/{mpfr.h,pugiconfig.hpp,pugixml.hpp,x86_64-linux-gnu/gmp.h}
+as_user ln -sft "$headers" /usr/include/{CL,CLI,fmt,nlohmann,spdlog,spirv,spirv-tools,toml++,rapidjson} \
+  /usr/include/{mpfr.h,pugiconfig.hpp,pugixml.hpp,zconf.h,zlib.h,x86_64-linux-gnu/gmp.h}
 # GoogleMock is built from source, as Debian's build of it needs a newer glibc.
 as_user cmake -S . -B build/release -DBUILD_TESTING=OFF -DCLGATE_GTEST_SOURCE=/usr/src/googletest \
   -DCMAKE_CXX_COMPILER="$toolchain/bin/x86_64-conda-linux-gnu-g++" \

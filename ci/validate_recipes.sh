@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks the recipes that cannot be run here; docs/fleets.md says what each validator sees. Needs micromamba and npm.
+# Checks the recipes that cannot be run here; docs/recipes.md says what each validator sees. Needs micromamba and npm.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 source ci/machine.sh

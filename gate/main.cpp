@@ -57,12 +57,12 @@ void addRunOptions(CLI::App& command, RunOptions& options) {
   command
       .add_option("--case-timeout", options.caseTimeout, "Seconds for one case (default: 60; nightly: 300)")
       ->check(CLI::Range(0.01, 86400.0));
-  command.add_option("--jobs", options.jobs, "Workers on each device (default: one for each core, up to 16)")
+  command.add_option("--jobs", options.jobs, "Workers on each device (default: by the cores and the memory)")
       ->check(CLI::Range(1U, 256U));
   command.add_flag("--fail-fast", options.failFast, "Stop at the first confirmed reason to block");
   command
       .add_option("--reduce", options.reduceSeconds,
-                  "Further seconds for shrinking the random kernels that fail")
+                  "Further seconds for shrinking the random kernels and graphs that fail")
       ->check(CLI::Range(0.0, 86400.0));
   addText(command, "--host-name", options.hostName, "NAME",
           "The machine's name in reports (default: uname -n)");

@@ -24,12 +24,14 @@ long double distanceOf(Wide from, Wide to) {
   return static_cast<long double>(static_cast<Bits>(from < to ? to - from : from - to));
 }
 
-// The usual poison is a tiny real, which a tolerance around 0 would let pass.
+// The usual poison is a tiny real, which a norm or a tolerance around 0 would let pass.
 Bits poisonUnlike(Bits expected, const Comparison& comparison) {
   const Scalar& scalar = comparison.type.scalar;
   const Bits used = scalar.mask() & comparison.type.usedBits;
   const Bits usual = ~Bits{0} / 0xff * kPoison & used;
-  if (!comparison.agrees(usual, expected)) return usual;
+  const bool isLostInNorm =
+      comparison.tolerance.norm > 0 && scalar.isReal() && !std::isnan(scalar.real(expected));
+  if (!comparison.agrees(usual, expected) && !isLostInNorm) return usual;
   return scalar.isReal() ? used : expected ^ (used / 2 + 1);
 }
 

@@ -18,13 +18,22 @@ namespace {
 constexpr size_t kMostIncludeDepth = 100;
 constexpr size_t kMostInclusions = 10000;
 
-// Whether the first directives are those of an include guard, which is no real condition.
-bool startsWithGuard(const std::vector<SourceLine>& lines) {
-  const auto isDirective = [](const SourceLine& line) { return !line.directive.empty(); };
-  const auto first = std::find_if(lines.begin(), lines.end(), isDirective);
-  if (first == lines.end() || first->directive != "ifndef") return false;
-  const auto second = std::find_if(first + 1, lines.end(), isDirective);
-  return second != lines.end() && second->directive == "define" && second->operand == first->operand;
+int nestingOf(const SourceLine& line) {
+  return line.directive.starts_with("if") ? 1 : line.directive == "endif" ? -1 : 0;
+}
+
+// Whether all the file's directives stand in an include guard, which is no real condition.
+bool hasGuard(std::vector<SourceLine> lines) {
+  std::erase_if(lines, [](const SourceLine& line) { return line.directive.empty(); });
+  if (lines.size() < 3 || lines[0].directive != "ifndef" || lines[1].directive != "define" ||
+      lines[1].operand != lines[0].operand)
+    return false;
+  int depth = 0;
+  const auto end = std::ranges::find_if(lines, [&](const SourceLine& line) {
+    depth += nestingOf(line);
+    return depth == 0 || (depth == 1 && line.directive.starts_with("el"));
+  });
+  return end == lines.end() - 1;
 }
 
 class Inliner {
@@ -41,8 +50,15 @@ class Inliner {
   void add(const fs::path& file, std::string shownName, bool isCertain) {
     const std::string text = sourceOf(file);
     const fs::path identity = fs::canonical(file);
-    // A header that comes round to itself has a guard, which would leave it empty here.
-    if (std::ranges::count(open_, identity) > 0) return;
+    const auto lines = sourceLines(text);
+    const bool once = std::ranges::any_of(lines, isPragmaOnce);
+    const auto timesOpen = std::ranges::count(open_, identity);
+    if (timesOpen > 0 && (once || hasGuard(lines))) return;
+    // A file may include itself as a template. Only the driver knows whether that copy does so again.
+    if (timesOpen > 1) {
+      text_ += "#error clgate follows a file that includes itself only one level deep\n";
+      return;
+    }
     if (open_.size() >= kMostIncludeDepth || ++inclusions_ > kMostInclusions ||
         text_.size() + text.size() > kMostSourceMegabytes << 20) {
       throw std::runtime_error(
@@ -54,8 +70,6 @@ class Inliner {
         shownName,
         [](unsigned char letter) { return letter < ' ' || letter > '~' || letter == '"' || letter == '\\'; },
         '_');
-    const auto lines = sourceLines(text);
-    const bool once = std::ranges::any_of(lines, isPragmaOnce);
     if (once) {
       const size_t number = onceNumbers_.try_emplace(identity, onceNumbers_.size()).first->second;
       text_ += fmt::format("#ifndef CLGATE_ONCE_{0}\n#define CLGATE_ONCE_{0}\n", number);
@@ -96,14 +110,15 @@ class Inliner {
                 bool isCertain) {
     const auto mark = [&](size_t number) { text_ += fmt::format("#line {} \"{}\"\n", number, shownName); };
     mark(1);
-    int conditions = startsWithGuard(lines) ? -1 : 0;
+    int conditions = hasGuard(lines) ? -1 : 0;
     bool hasIncluded = false;
     for (const SourceLine& line : lines) {
-      conditions += (line.directive.starts_with("if") ? 1 : 0) - (line.directive == "endif" ? 1 : 0);
+      conditions += nestingOf(line);
       const bool included = line.directive == "include" && include(line, file, isCertain && conditions <= 0);
       const std::string form = line.directive == "define" ? markFor(line.operand) : "";
-      hasIncluded = hasIncluded || included || !form.empty();
-      const bool replaced = included || isPragmaOnce(line);
+      const bool answered = answerHasInclude(line, file);
+      hasIncluded = hasIncluded || included || answered || !form.empty();
+      const bool replaced = included || answered || isPragmaOnce(line);
       if (!replaced) text_.append(line.text).append("\n").append(form);
       // A #line in a branch that is left out has no effect.
       if (replaced || !form.empty() ||
@@ -132,6 +147,21 @@ class Inliner {
       if (fs::is_regular_file(folder / headerIn(operand), absent)) return folder / headerIn(operand);
     }
     return {};
+  }
+
+  // The driver has no folder in which it would find the header. False where the line needs no change.
+  bool answerHasInclude(const SourceLine& line, const fs::path& from) {
+    if (line.directive != "if" && line.directive != "elif") return false;
+    std::string condition = line.operand;
+    for (size_t at = 0; (at = condition.find("__has_include", at)) != std::string::npos; ++at) {
+      const size_t name = condition.find_first_not_of(" \t(", at + std::size("__has_include") - 1);
+      const size_t end = condition.find(')', name);
+      if (end != std::string::npos && !findHeader(condition.substr(name), from).empty())
+        condition.replace(at, end + 1 - at, "1");
+    }
+    if (condition == line.operand) return false;
+    text_ += fmt::format("#{} {}\n", line.directive, condition);
+    return true;
   }
 
   // False where the line is left to the driver.

@@ -1,6 +1,7 @@
 #include "gate/capture/written_files.hpp"
 
 #include <deque>
+#include <set>
 
 #include "core/system/inspect.hpp"
 #include "core/system/text.hpp"
@@ -22,12 +23,17 @@ std::vector<std::string> filesWrittenIn(const fs::path& folder, fs::file_time_ty
   constexpr size_t kMostEntries = 50000;
   std::vector<std::string> written;
   std::deque<fs::path> open{folder};
+  // Results often lie behind a link to a larger disk.
+  std::set<fs::path> followed{folder};
   for (size_t entries = 0; !open.empty() && entries < kMostEntries; open.pop_front()) {
     for (const fs::path& entry : entriesOf(open.front())) {
       ++entries;
       std::error_code gone;
-      const bool isPassedOver = globMatches("@(/proc|/sys|/dev)", entry) || entry == ours;
-      if (fs::is_directory(fs::symlink_status(entry, gone)) && !isPassedOver) open.push_back(entry);
+      const fs::path target = fs::is_symlink(entry, gone) ? fs::canonical(entry, gone) : entry;
+      const bool isPassedOver = globMatches("@(@(/proc|/sys|/dev)?(/*))", target) || target == ours;
+      if (fs::is_directory(entry, gone) && !isPassedOver &&
+          (!fs::is_symlink(entry, gone) || followed.insert(target).second))
+        open.push_back(entry);
       if (isWrittenFile(entry, since)) written.push_back(entry.lexically_relative(folder));
     }
   }
@@ -42,6 +48,8 @@ std::string writtenArgument(const std::vector<std::string>& command, fs::file_ti
     words.push_back(argument);
     for (const std::string& word : words) {
       std::string named = word.substr(word.find_last_of("=>") + 1);
+      if (globMatches("-[a-zA-Z][./]*", named)) named.erase(0, 2);
+      named = fs::path(named).lexically_normal();
       if (!globMatches("@(/?*|../*)", named) || globMatches("@(/dev/*|/proc/*|/tmp?(/))", named)) continue;
       if (isWrittenFile(named, since) || !filesWrittenIn(fs::absolute(named), since, ours).empty())
         return named;

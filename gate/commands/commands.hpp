@@ -37,7 +37,7 @@ struct RunOptions {
   unsigned jobs = 0;
   bool failFast = false;
   bool record = false;
-  // For reducing the random kernels that fail, once the verdict is written.
+  // For reducing the random cases that fail, once the verdict is written.
   double reduceSeconds = 0;
   // Set for `clgate fuzz`.
   std::optional<FuzzOptions> fuzz;

@@ -6,6 +6,7 @@
 #include "gate/commands/commands.hpp"
 #include "gate/policy/policy_text.hpp"
 #include "gate/report/advice.hpp"
+#include "gate/report/privacy.hpp"
 #include "gate/report/wording.hpp"
 #include "gate/repro/command_lines.hpp"
 #include "gate/store/run_file.hpp"
@@ -43,7 +44,8 @@ std::string commentOn(const Finding& finding, const RunRecord& run) {
 }  // namespace
 
 int waiveCommand(const std::string& place) {
-  const RunRecord run = loadRun(place);
+  RunRecord run = loadRun(place);
+  withholdUserText(run);
   if (!run.finished)
     throw std::runtime_error(place + " is unfinished, so no policy can approve it; run it to the end");
   const WaiverDraft draft = draftWaivers(run);

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "core/system/text.hpp"
+#include "gate/fleet/outline.hpp"
 #include "gate/store/run_file.hpp"
 
 namespace clgate::fleet {
@@ -30,8 +31,15 @@ bool holdsOnlyMergedReports(const fs::path& folder) {
   return !unreadable && !files.empty() && std::ranges::all_of(files, isMergedReport);
 }
 
+bool opensAsRun(const fs::path& file) try {
+  readOutline(file);
+  return true;
+} catch (const std::runtime_error&) {
+  return false;
+}
+
 // In a folder of runs, every subfolder stands for a run, even if it is empty. In a run's own folder, only a
-// subfolder that holds a run.json does.
+// subfolder that holds a run.json does, and another file that is a run.
 std::set<std::string> runFilesIn(const fs::path& folder) {
   const bool isRun = holdsRun(folder);
   std::set<std::string> files;
@@ -43,8 +51,8 @@ std::set<std::string> runFilesIn(const fs::path& folder) {
     std::error_code dangling;
     if (entry.is_directory(dangling) || dangling) {
       if (holdsRun(path) || (!isRun && !holdsOnlyMergedReports(path))) files.insert(path / kRunFile);
-    } else if (!isRun && (filename.ends_with(".json") || filename.ends_with(".json.gz"))) {
-      files.insert(path);
+    } else if (filename.ends_with(".json") || filename.ends_with(".json.gz")) {
+      if (!isRun || (!filename.starts_with(kRunFile) && opensAsRun(path))) files.insert(path);
     }
   }
   if (isRun || files.empty()) files.insert(folder / kRunFile);

@@ -6,8 +6,10 @@
 #include <future>
 #include <thread>
 
+#include "core/records/user_cases.hpp"
 #include "core/system/text.hpp"
 #include "gate/fleet/run_stream.hpp"
+#include "gate/report/privacy.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/store/sizes_in_messages.hpp"
 #include "gate/supervise/interrupt.hpp"
@@ -26,7 +28,10 @@ CardOutline cardFrom(const Json& device, StreamedCases cases) {
   CardOutline card{device.get<DeviceRecord>(), std::move(cases.passed)};
   DeviceRecord& read = card.device;
   read.cases = std::move(cases.others);
-  std::ranges::for_each(read.cases, readSizesFromMessage);
+  for (CaseRecord& record : read.cases) {
+    readSizesFromMessage(record);
+    withholdUserText(record);
+  }
   for (std::string* text :
        {&read.key, &read.name, &read.board, &read.platform, &read.driver_version, &read.pci_address})
     *text = oneLine(*text);
@@ -45,6 +50,10 @@ FindingOutline findingFrom(const Json& finding) {
   for (const auto& [key, others] : finding.value("other_devices", CasesByDevice{}))
     read.devices.push_back(oneLine(key));
   if (finding.contains("impact")) read.impact = fromName<Impact>(textAt(finding, "impact"));
+  if (isUserCase(read.firstCase)) {
+    withholdUserText(read.cause);
+    withholdUserText(read.detail);
+  }
   // Figures differ on every machine, so they stay in the detail alone.
   if ((read.kind == "slower" || read.kind == "leaking") && read.cause == read.detail)
     read.cause = read.cause.substr(0, read.cause.find(": "));
@@ -96,6 +105,10 @@ Outline outlineFrom(StreamedRun streamed) {
     for (const Json& finding : json["findings"].get_ref<const Json::array_t&>())
       run.findings.push_back(findingFrom(finding));
   }
+  const auto isUsersBuild = [](const FindingOutline& it) {
+    return isUserCase(it.firstCase) && it.cause.ends_with(kUsersBuildFailure);
+  };
+  if (std::ranges::any_of(run.findings, isUsersBuild)) withholdUserText(run.reason);
   if (const auto objection = objectionTo(run); run.verdict == Verdict::approved && !objection.empty()) {
     run.verdict = Verdict::none;
     run.reason = "the run is marked as approved, but " + objection;

@@ -20,7 +20,7 @@ void withholdFromMessage(std::string& message) {
 // Whether there was any.
 bool withholdFromCause(std::string& cause) {
   const size_t start = cause.find(kBuildFailureCause);
-  if (start != std::string::npos) cause.replace(start, std::string::npos, "your kernels do not build");
+  if (start != std::string::npos) cause.replace(start, std::string::npos, kUsersBuildFailure);
   return start != std::string::npos;
 }
 
@@ -32,6 +32,11 @@ void withholdUserText(CaseRecord& record) {
     logPrivately(fmt::format("{}: {}\n{}", record.id, record.message, std::exchange(record.log, "")));
   withholdFromMessage(record.message);
   withholdFromCause(record.cause);
+}
+
+void withholdUserText(std::string& text) {
+  withholdFromMessage(text);
+  withholdFromCause(text);
 }
 
 void withholdUserText(RunRecord& run) {

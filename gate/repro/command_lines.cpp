@@ -32,6 +32,8 @@ std::string rerunCommand(const RunRecord& run, const DeviceRecord& device, const
       record.tier == Tier::nightly ? "clgate run --strict --tier nightly" : "clgate run --strict";
   command += " --filter " + shellWord(asGlob(record.id)) + deviceOption(run, device);
   if (isSweepCase(record.id) && run.selection.exhaustive) command += " --exhaustive";
+  // The policy says how much of a card's memory is tested.
+  if (isCardCase(record.id)) command += givenOptions(run, {"--policy"});
   if (isUserCase(record.id)) command += " --cases " + shellWord(run.selection.cases);
   if (!run.baseline.empty()) command += " --baseline " + shellWord(run.baseline);
   return command;

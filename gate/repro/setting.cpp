@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/records/user_cases.hpp"
+#include "gate/policy/policy.hpp"
 #include "gate/store/run_file.hpp"
 #include "gate/supervise/user_cases.hpp"
 #include "gate/verdict/device_match.hpp"
@@ -35,6 +36,9 @@ Setting settingOf(const RunRecord& run, const fs::path& place, const Choice& cho
   // A sweep is replayed with just the arguments that it found to be wrong.
   if (isSweepCase(choice.record->id)) setting.kept = choice.record->kept;
   setting.environment = userCaseEnvironment(origin);
+  if (isCardCase(choice.record->id))
+    setting.environment[card::kShareVariable] =
+        std::to_string(readPolicy(TomlTable::parse(run.policy, "the run's policy")).cardMemory);
   return setting;
 }
 

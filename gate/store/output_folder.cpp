@@ -31,7 +31,8 @@ fs::path createNewFolder(const fs::path& wanted) {
 void compressFilesIn(const fs::path& archive) try {
   for (const fs::directory_entry& entry :
        std::vector<fs::directory_entry>(fs::directory_iterator(archive), {})) {
-    if (fs::is_regular_file(entry.symlink_status())) compressFile(entry);
+    if (fs::is_regular_file(entry.symlink_status()) && entry.path().extension() != kGzipEnding)
+      compressFile(entry);
   }
 } catch (const std::system_error& error) {
   // The run is whole and opens all the same.
@@ -72,12 +73,12 @@ OutputFolder::OutputFolder(fs::path path, Use use) : path_(std::move(path)) {
 OutputFolder::~OutputFolder() { close(lock_); }
 
 void OutputFolder::archiveEarlierRun(Use use) const {
-  if (!isTaken(path_ / kRunFile)) {
-    for (const char* file : kBesideRunFile) {
-      if (!isTaken(path_ / file)) continue;
-      throw std::runtime_error(fmt::format("{} belongs to no clgate run; move it, or give another --out",
-                                           (path_ / file).string()));
-    }
+  const fs::path runFile = runFileOf(path_);
+  if (!isTaken(runFile)) {
+    std::vector<fs::path> strays{recordingsOf(path_)};
+    for (const char* file : kBesideRunFile) strays.push_back(path_ / file);
+    if (const auto stray = std::ranges::find_if(strays, isTaken); stray != strays.end())
+      throw std::runtime_error(stray->string() + " belongs to no clgate run; move it, or give another --out");
     return;
   }
   RunRecord earlier;
@@ -94,10 +95,10 @@ void OutputFolder::archiveEarlierRun(Use use) const {
       createNewFolder(path_ / kEarlierFolder / (earlier.started.empty() ? "run" : earlier.started));
   copyRecordings(earlier, path_, archive);
   // A baseline stays in place until the new one replaces it, so that no reader finds the folder empty.
-  if (use == Use::baseline) {
+  if (use == Use::baseline && runFile.filename() == kRunFile) {
     fs::copy_file(path_ / kRunFile, archive / kRunFile);
   } else {
-    fs::rename(path_ / kRunFile, archive / kRunFile);
+    fs::rename(runFile, archive / runFile.filename());
   }
   for (const char* file : kBesideRunFile) {
     const bool stays = use == Use::verdict && std::string_view(file).ends_with(".log");

@@ -84,6 +84,8 @@ void addUserCasesNotGiven(const RunRecord& baseline, RunRecord& run) {
 void reviseUserCases(const RunRecord& baseline, RunRecord& run, const OutputComparer& difference) {
   const DeviceMatch match = matchDevices(baseline, run);
   for (DeviceRecord& device : run.devices) {
+    // Those stand for another baseline's cases.
+    std::erase_if(device.cases, [](const CaseRecord& record) { return record.message == kUserCaseNotGiven; });
     const CaseIndex earlier(match.find(device));
     for (CaseRecord& record : device.cases) {
       if (record.outcome == Outcome::not_run) reviseRefusal(record, earlier.find(record.id));

@@ -149,11 +149,18 @@ class Load {
     if (most == 0) return;
     const bool repeats =
         std::ranges::count(wrongByLaunch, wrongByLaunch.front()) == std::ssize(wrongByLaunch);
+    // Groups of one kind get the same values, and run all over the card.
+    std::set<size_t> kinds;
+    for (const size_t group : wrongByLaunch.front()) kinds.insert(group % kKindsOfGroup);
+    size_t ofThoseKinds = 0;
+    for (size_t group = 0; group < groups; ++group) ofThoseKinds += kinds.count(group % kKindsOfGroup);
+    const bool followsValues = repeats && most == ofThoseKinds && groups >= 2 * kKindsOfGroup;
     const char* reading = 2 * most >= groups ? "so many point at the driver"
+                          : followsValues    ? "all that have the same values, which points at the driver"
                           : repeats
                               ? "the same each time, which may be the card or the driver: try another card"
                               : "not the same each time, so the card is the suspect";
-    journal::fail({name_ + ": wrong groups", most, groups},
+    journal::fail({name_ + ": wrong groups", most, followsValues && 2 * most < groups ? most : groups},
                   fmt::format("{}: {} of {} groups wrong; in {} launches {}: {}{}", name_, most, groups,
                               counts.size(), fmt::join(counts, ", "), reading, shown));
   }

@@ -98,7 +98,8 @@ cl::Event Tally::step(const cl::CommandQueue& on, cl_uint operand, cl_uint round
                       const std::vector<cl::Event>& waits) {
   expectStep(operand, rounds);
   cl::Event done;
-  on.enqueueNDRangeKernel(kernelFor(operand, rounds), cl::NullRange, kItems, cl::NullRange, &waits, &done);
+  on.enqueueNDRangeKernel(launched.emplace_back(kernelFor(operand, rounds)), cl::NullRange, kItems,
+                          cl::NullRange, &waits, &done);
   return done;
 }
 

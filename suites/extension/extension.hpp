@@ -61,6 +61,8 @@ class Tally {
 
   std::vector<cl_uint> expected;
   cl::Buffer buffer;
+  // Nothing may be released while a user event is not set.
+  std::vector<cl::Kernel> launched;
 };
 
 }  // namespace clgate::extension_cases

@@ -21,19 +21,21 @@ std::string shareText(const Attempt& attempt) {
   return attempt.denominator == 1 ? "all" : fmt::format("{}/{}", attempt.numerator, attempt.denominator);
 }
 
+void tryShare(const Attempt& attempt, const std::function<void(const Attempt&)>& use) try {
+  use(attempt);
+} catch (const cl::Error& error) {
+  if (attempt.isLast) throw;
+  // A compiler that finds too little room can only fail the build.
+  const Call* call =
+      tolerateThrown(error.err(), {CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY,
+                                   CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_BUILD_PROGRAM_FAILURE});
+  if (call == nullptr) throw;
+  attempt.refused(fmt::format("{} gives {}", call->name(), codeName(call->code)));
+}
+
 }  // namespace
 
 size_t Attempt::of(size_t limit) const { return std::max<size_t>(limit * numerator / denominator, 1); }
-
-void Attempt::must(cl_int code) const {
-  // A compiler that finds too little room can only fail the build.
-  if (code != CL_SUCCESS && !isLast &&
-      tolerate({CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                CL_BUILD_PROGRAM_FAILURE})) {
-    refused(fmt::format("{} gives {}", lastCall().name(), codeName(code)));
-  }
-  clgate::must(code);
-}
 
 void Attempt::refused(const std::string& how) const {
   requireHostMemory(kLeastFreeHostBytes);
@@ -45,7 +47,7 @@ void useMostThatRuns(const std::string& what, const std::function<void(const Att
   std::string refusal;
   for (size_t tried = 0; tried < kAttempts.size(); ++tried) {
     try {
-      use(kAttempts[tried]);
+      tryShare(kAttempts[tried], use);
     } catch (const Refusal& refused) {
       refusal = refused.how;
       continue;

@@ -21,14 +21,12 @@ struct Attempt {
 
   // This share of `limit`, and at least 1.
   size_t of(size_t limit) const;
-  // For a call that was just made. Ends the attempt where the driver lacked resources, and the case where the
-  // call failed in another way.
-  void must(cl_int code) const;
-  // Ends the attempt, as the driver has shown in some other way that it takes less. `how` holds no values.
+  // Ends the attempt, as the driver has shown that it takes less. `how` holds no values.
   [[noreturn]] void refused(const std::string& how) const;
 };
 
-// Calls `use` until an attempt is not refused. `what` names the limit in findings.
+// Calls `use` until an attempt is not refused, as it is by a call that fails for lack of resources. `what`
+// names the limit in findings.
 void useMostThatRuns(const std::string& what, const std::function<void(const Attempt&)>& use);
 
 // Records an amount that the verdict does not compare by itself, and that does not follow the host. A later

@@ -50,19 +50,18 @@ TEST_P(LargestBuffer, IsReadToItsEnd) {
     const size_t bytes = attempt.of(withinMemoryBudget(advertised(row().limit)));
     requireLargeMemory(bytes, bytes);
     const cl::Buffer buffer(clCreateBuffer(context()(), CL_MEM_READ_ONLY, bytes, nullptr, nullptr));
-    attempt.must(lastCall().code);
+    must(lastCall().code);
     const auto places = wordsWhereIndexesWrap(bytes / sizeof(cl_uint));
     const auto values = iota<cl_uint>(places.size(), 1000);
     for (size_t i = 0; i < places.size(); ++i) {
-      attempt.must(clEnqueueWriteBuffer(queue()(), buffer(), CL_TRUE, places[i] * sizeof(cl_uint),
-                                        sizeof(cl_uint), &values[i], 0, nullptr, nullptr));
+      must(clEnqueueWriteBuffer(queue()(), buffer(), CL_TRUE, places[i] * sizeof(cl_uint), sizeof(cl_uint),
+                                &values[i], 0, nullptr, nullptr));
     }
     auto seen = poisoned<cl_uint>(places.size());
     const GuardedBuffer out(std::as_bytes(std::span(seen)));
     const size_t items = places.size();
-    attempt.must(clEnqueueNDRangeKernel(queue()(),
-                                        gather.at(0).with(out.buffer(), buffer, places).prepared()(), 1,
-                                        nullptr, &items, nullptr, 0, nullptr, nullptr));
+    must(clEnqueueNDRangeKernel(queue()(), gather.at(0).with(out.buffer(), buffer, places).prepared()(), 1,
+                                nullptr, &items, nullptr, 0, nullptr, nullptr));
     out.read(std::as_writable_bytes(std::span(seen)), "the output");
     EXPECT_THAT(seen, HasValues(values, "the words of the largest buffer"));
   });

@@ -67,8 +67,8 @@ TEST_P(LargestGroup, Runs) {
     auto out = poisoned<cl_uint>(range.items());
     const GuardedBuffer guarded(std::as_bytes(std::span(out)));
     entry.setArg(0, guarded.buffer());
-    attempt.must(clEnqueueNDRangeKernel(queue()(), entry(), 3, nullptr, range.global.data(), local.data(), 0,
-                                        nullptr, nullptr));
+    must(clEnqueueNDRangeKernel(queue()(), entry(), 3, nullptr, range.global.data(), local.data(), 0, nullptr,
+                                nullptr));
     guarded.read(std::as_writable_bytes(std::span(out)), "the output");
     const auto expected = [&](size_t id) {
       const size_t x = id % range.global[0];

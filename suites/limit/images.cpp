@@ -92,11 +92,11 @@ struct SparseImage {
     if (type.fromBuffer) {
       storage =
           cl::Buffer(clCreateBuffer(context()(), CL_MEM_READ_WRITE, last * pixelBytes, nullptr, nullptr));
-      attempt.must(lastCall().code);
+      must(lastCall().code);
       description.buffer = storage();
     }
     cl_mem made = clCreateImage(context()(), CL_MEM_READ_WRITE, &format, &description, nullptr, nullptr);
-    attempt.must(lastCall().code);
+    must(lastCall().code);
     handle = cl::Memory(made, false);
     const auto spread = [](size_t size) { return std::set<size_t>{0, (size - 1) / 2, size / 2, size - 1}; };
     for (const size_t z : spread(extent[2])) {
@@ -116,11 +116,11 @@ struct SparseImage {
   }
 
   // The first channel of each place holds its number, from 1.
-  void writePlaces(const Attempt& attempt) const {
+  void writePlaces() const {
     for (size_t i = 0; i < places.size(); ++i) {
       const std::array<cl_uint, 4> pixel{static_cast<cl_uint>(i + 1)};
-      attempt.must(clEnqueueWriteImage(queue()(), handle(), CL_TRUE, places[i].data(), kOnePixel.data(), 0, 0,
-                                       pixel.data(), 0, nullptr, nullptr));
+      must(clEnqueueWriteImage(queue()(), handle(), CL_TRUE, places[i].data(), kOnePixel.data(), 0, 0,
+                               pixel.data(), 0, nullptr, nullptr));
     }
   }
 
@@ -177,7 +177,7 @@ TEST_P(LargestImages, Pixels) {
     const SparseImage image(row(), attempt);
     const size_t count = image.places.size();
     const auto coordinates = image.coordinates();
-    image.writePlaces(attempt);
+    image.writePlaces();
     auto seen = poisoned<cl_uint>(count);
     image.launch("load").global(count).run(seen, image.handle, coordinates);
     EXPECT_THAT(seen, HasValues(iota<cl_uint>(count, 1), "the pixels that a kernel reads"));
@@ -192,7 +192,7 @@ TEST_P(LargestImages, Pixels) {
 TEST_P(LargestImages, Sizes) {
   useMostThatRuns("the size of an image", [](const Attempt& attempt) {
     const SparseImage image(row(), attempt);
-    image.writePlaces(attempt);
+    image.writePlaces();
     const cl_image_desc made = image.dialect.type.description(image.extent);
     const Info info(clGetImageInfo, image.handle());
     info.expect<size_t>(CLGATE_INFO(CL_IMAGE_WIDTH), made.image_width);

@@ -90,8 +90,7 @@ TEST_P(KernelNeeds, LocalThatIsLeft) {
     const size_t one = 1;
     const cl::Buffer out(context(), CL_MEM_WRITE_ONLY, sizeof(cl_uint));
     staged.entry.setArg(0, out);
-    attempt.must(
-        clEnqueueNDRangeKernel(queue()(), staged.entry(), 1, nullptr, &one, &one, 0, nullptr, nullptr));
+    must(clEnqueueNDRangeKernel(queue()(), staged.entry(), 1, nullptr, &one, &one, 0, nullptr, nullptr));
     staged.expectRuns("that is full");
   });
 }

@@ -49,7 +49,7 @@ cl::Program programOf(const LoadedKernel& loaded) {
   const std::string options =
       loaded.needsNewerLanguage ? newerLanguage() + " -cl-uniform-work-group-size" : "";
   const cl::Program made = unbuiltProgram(textOf(loaded), sharedContext(WhichContext::primary));
-  loaded.attempt.must(clBuildProgram(made(), 1, &device().id, options.c_str(), nullptr, nullptr));
+  must(clBuildProgram(made(), 1, &device().id, options.c_str(), nullptr, nullptr));
   return buildPath() == BuildPath::binary ? buildFromBinary(context(), binaryOf(made)) : made;
 }
 
@@ -76,13 +76,12 @@ Grid gridFor(const LoadedKernel& loaded, size_t kernelsLargest) {
   return {loaded.groups * groupItems, groupItems};
 }
 
-void launchTurns(const Attempt& attempt, const cl::Kernel& entry, const cl::Buffer& out, const Grid& grid) {
+void launchTurns(const cl::Kernel& entry, const cl::Buffer& out, const Grid& grid) {
   for (cl_uint turn = 1; turn <= kLastTurn; ++turn) {
     queue().enqueueWriteBuffer(out, CL_TRUE, 0, sizeof turn, &turn);
     cl::Event launch;
-    attempt.must(clEnqueueNDRangeKernel(queue()(), entry(), 1, nullptr, &grid.items,
-                                        grid.groupItems == 0 ? nullptr : &grid.groupItems, 0, nullptr,
-                                        &launch()));
+    must(clEnqueueNDRangeKernel(queue()(), entry(), 1, nullptr, &grid.items,
+                                grid.groupItems == 0 ? nullptr : &grid.groupItems, 0, nullptr, &launch()));
     queue().finish();
     if (launch.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() != CL_COMPLETE)
       abandon(Failure::plain("a launch was accepted, and did not complete"));
@@ -147,7 +146,7 @@ void LoadedKernel::run() const {
   cl::Kernel entry(made, "loaded");
   for (size_t i = 0; i < arguments.size(); ++i) {
     const auto& [declaration, size, value] = arguments[i];
-    attempt.must(clSetKernelArg(entry(), i + 1, size, value.empty() ? nullptr : value.data()));
+    must(clSetKernelArg(entry(), i + 1, size, value.empty() ? nullptr : value.data()));
   }
   checkUseOfResources(*this, entry);
   const size_t largest = largestGroupOf(entry);
@@ -162,7 +161,7 @@ void LoadedKernel::run() const {
   auto words = poisoned<cl_uint>(kHeaderWords + parts.size() * asked.items);
   const GuardedBuffer out(std::as_bytes(std::span(words)));
   entry.setArg(0, out.buffer());
-  const auto launch = [&] { launchTurns(attempt, entry, out.buffer(), asked); };
+  const auto launch = [&] { launchTurns(entry, out.buffer(), asked); };
   printed.empty() ? launch() : checkPrinted(*this, capturedOutput(launch));
   out.read(std::as_writable_bytes(std::span(words)), "the output");
 

@@ -34,12 +34,12 @@ size_t mostReservations() {
 }
 
 // Fills a pipe of just that many packets, and empties it.
-void passPackets(const Attempt& attempt, const std::string& writer, size_t packetBytes, size_t count) {
+void passPackets(const std::string& writer, size_t packetBytes, size_t count) {
   const Program& kernels =
       program(Source{kPacketKernels}, {{"put", 2}, {"put_reserved", 2}, {"take", 2}},
               fmt::format("{} -DBYTES={} -DCOUNT={}", newerLanguage(), packetBytes, count));
   const cl::Memory pipe(clCreatePipe(context()(), 0, packetBytes, count, nullptr, nullptr), false);
-  attempt.must(lastCall().code);
+  must(lastCall().code);
   const auto sent = seeded<cl_uchar>(packetBytes * count, 0, 127);
   auto received = poisoned<cl_uchar>(sent.size());
   kernel(kernels, writer).run(pipe, sent);
@@ -52,21 +52,20 @@ CLGATE_SUITE(PipeLimits, Case, Matrix("limit/pipe/{case}"));
 TEST_P(PipeLimits, PacketSize) {
   const size_t bytes = largestPacket();
   useMostThatRuns("the size of a packet",
-                  [&](const Attempt& attempt) { passPackets(attempt, "put", attempt.of(bytes), 5); });
+                  [&](const Attempt& attempt) { passPackets("put", attempt.of(bytes), 5); });
 }
 
 TEST_P(PipeLimits, Reservations) {
   const size_t count = mostReservations();
-  useMostThatRuns("reservations", [&](const Attempt& attempt) {
-    passPackets(attempt, "put_reserved", 4, attempt.of(count));
-  });
+  useMostThatRuns("reservations",
+                  [&](const Attempt& attempt) { passPackets("put_reserved", 4, attempt.of(count)); });
 }
 
 TEST_P(PipeLimits, ReservationsOfLargestPackets) {
   const size_t bytes = largestPacket();
   const size_t count = mostReservations();
   useMostThatRuns("limits together", [&](const Attempt& attempt) {
-    passPackets(attempt, "put_reserved", attempt.of(bytes), attempt.of(count));
+    passPackets("put_reserved", attempt.of(bytes), attempt.of(count));
   });
 }
 
@@ -95,7 +94,7 @@ void runChild(const Attempt& attempt, size_t queues, size_t queueBytes, size_t e
                                      (i + 1 == queues ? CL_QUEUE_ON_DEVICE_DEFAULT : 0);
     const std::array<cl_queue_properties, 5> list{CL_QUEUE_PROPERTIES, kind, CL_QUEUE_SIZE, queueBytes, 0};
     made.emplace_back(clCreateCommandQueueWithProperties(own(), device().id, list.data(), nullptr));
-    attempt.must(lastCall().code);
+    must(lastCall().code);
   }
   Info(clGetCommandQueueInfo, made.back()()).expect<cl_uint>(CLGATE_INFO(CL_QUEUE_SIZE), queueBytes);
   const cl::Program parent =

@@ -45,13 +45,13 @@ cl::Kernel rollCall(size_t localBytes) {
 size_t deviceSubGroups() { return device().info<cl_uint>(CL_DEVICE_MAX_NUM_SUB_GROUPS); }
 
 // Gives the number of sub-groups that the queries promise, and that the launch must have.
-size_t expectPromisedSubGroups(const Attempt& attempt, cl::Kernel entry, size_t items) {
+size_t expectPromisedSubGroups(cl::Kernel entry, size_t items) {
   const size_t count = askAboutSubGroups(entry, CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, items);
   const size_t size = askAboutSubGroups(entry, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, items);
   auto seen = poisoned<cl_uint>(4);
   const GuardedBuffer out(std::as_bytes(std::span(seen)));
   entry.setArg(0, out.buffer());
-  attempt.must(clEnqueueNDRangeKernel(queue()(), entry(), 1, nullptr, &items, &items, 0, nullptr, nullptr));
+  must(clEnqueueNDRangeKernel(queue()(), entry(), 1, nullptr, &items, &items, 0, nullptr, nullptr));
   out.read(std::as_writable_bytes(std::span(seen)), "the output");
   const std::array promised{count, count, items, size};
   EXPECT_THAT(seen, HasValues([&](size_t i) { return promised[i]; }, "the sub-groups against the queries"));
@@ -80,7 +80,7 @@ TEST_P(SubGroupLimits, Most) {
     if (items == 0) attempt.refused("no local size gives that many");
     if (items > mostItemsOf(entry))
       abandon(Failure::plain("CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT is more than can be launched"));
-    EXPECT_THAT(expectPromisedSubGroups(attempt, entry, items),
+    EXPECT_THAT(expectPromisedSubGroups(entry, items),
                 OrFail(Eq(count), "CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT does not give that count"));
   });
 }
@@ -97,14 +97,14 @@ TEST_P(SubGroupLimits, NoMoreThanMost) {
 TEST_P(SubGroupLimits, InLargestGroup) {
   const cl::Kernel entry = rollCall(roomForEveryItem());
   useMostThatRuns("the largest group", [&](const Attempt& attempt) {
-    expectPromisedSubGroups(attempt, entry, attempt.of(mostItemsOf(entry)));
+    expectPromisedSubGroups(entry, attempt.of(mostItemsOf(entry)));
   });
 }
 
 TEST_P(SubGroupLimits, InOddGroup) {
   const cl::Kernel entry = rollCall(roomForEveryItem());
   useMostThatRuns("the largest group", [&](const Attempt& attempt) {
-    expectPromisedSubGroups(attempt, entry, attempt.of(mostItemsOf(entry) - 1));
+    expectPromisedSubGroups(entry, attempt.of(mostItemsOf(entry) - 1));
   });
 }
 
@@ -114,7 +114,7 @@ TEST_P(SubGroupLimits, WithAllLocalMemory) {
     const cl::Kernel entry = rollCall(attempt.of(all));
     if (query<cl_ulong>(clGetKernelWorkGroupInfo, entry(), device().id, CL_KERNEL_LOCAL_MEM_SIZE) > all)
       attempt.refused("CL_KERNEL_LOCAL_MEM_SIZE is more than the device has");
-    expectPromisedSubGroups(attempt, entry, attempt.of(mostItemsOf(entry)));
+    expectPromisedSubGroups(entry, attempt.of(mostItemsOf(entry)));
   });
 }
 

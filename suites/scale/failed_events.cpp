@@ -65,7 +65,15 @@ void failPairs(const std::function<void(Latch&, Latch&)>& setPair) {
     reads.enqueue(i, {first.event(), second.event()});
   }
   reads.flush(latches.back());
-  for (size_t i = 0; i < latches.size(); i += 2) setPair(latches[i], latches[i + 1]);
+  try {
+    // The specification leaves open what calls return once an event has failed.
+    const UncheckedCalls unchecked;
+    for (size_t i = 0; i < latches.size(); i += 2) setPair(latches[i], latches[i + 1]);
+  } catch (const cl::Error&) {
+    const UncheckedCalls unchecked;
+    latches.clear();
+    unsupported("a context that outlives a failed event");
+  }
   reads.expectTerminated();
 }
 
@@ -102,6 +110,7 @@ CLGATE_SUITE(RacingFailures, Case, Matrix("scale/failed/{case}").tier(Tier::nigh
 TEST_P(RacingFailures, TwoWaitsFromThreads) {
   failPairs([](Latch& first, Latch& second) {
     onThreads([&](size_t thread) {
+      const UncheckedCalls unchecked;
       if (thread < 2) (thread == 0 ? first : second).open(kUserError);
     });
   });

@@ -38,6 +38,9 @@ struct WaitingCommand {
   const char* name;
   void (*enqueue)(Waiter&, const CommandSlot&);
   int firstVersion = 110;
+  // What the waiter then holds.
+  cl_uint word = 5;
+  cl_uint other = 0;
 };
 
 constexpr auto kWaitingCommands = std::to_array<WaitingCommand>({
@@ -46,17 +49,20 @@ constexpr auto kWaitingCommands = std::to_array<WaitingCommand>({
      [](Waiter& w, const CommandSlot& at) {
        must(clEnqueueReadBuffer(at.queue, w.other(), CL_FALSE, 0, sizeof w.word, &w.word, at.count, at.waits,
                                 at.event));
-     }},
+     },
+     110, 0, 0},
     {"write",
      [](Waiter& w, const CommandSlot& at) {
        must(clEnqueueWriteBuffer(at.queue, w.other(), CL_FALSE, 0, sizeof w.word, &w.word, at.count, at.waits,
                                  at.event));
-     }},
+     },
+     110, 5, 5},
     {"copy",
      [](Waiter& w, const CommandSlot& at) {
        must(clEnqueueCopyBuffer(at.queue, w.ledger.buffer()(), w.other(), 0, 0, sizeof w.word, at.count,
                                 at.waits, at.event));
-     }},
+     },
+     110, 5, 1},
     {"marker",
      [](Waiter&, const CommandSlot& at) {
        must(clEnqueueMarkerWithWaitList(at.queue, at.count, at.waits, at.event));
@@ -94,6 +100,8 @@ TEST_P(WideWait, WaitsForEachEvent) {
   for (const Waiter& waiter : waiters) {
     expectCompletes(waiter.done, "the command");
     waiter.ledger.expectAll("a command with a long wait list");
+    const std::vector<cl_uint> held{waiter.word, firstWordOf(waiter.other)};
+    EXPECT_THAT(held, HasValues(std::vector{row().word, row().other}, "a transfer with a long wait list"));
   }
 }
 

@@ -145,7 +145,7 @@ class CommandRun {
     const bool hasCrashed = WIFSIGNALED(status) || WEXITSTATUS(status) > kExitNotFound;
     if (command_.isOptional && status != 0 && !hasCrashed && sightings_.empty())
       missProgram("it ends before it calls OpenCL");
-    if (status != 0 && !hasFolder_) missProgram("it fails without the folder in which it ran");
+    if (status != 0 && !hasCrashed && !hasFolder_) missProgram("it fails without the folder in which it ran");
     if (saw(Seen::no_such_type) && !saw(Seen::listed) && !saw(Seen::context))
       unsupported(fmt::format("the type that the command asks for, {}",
                               watch::only(Seen::no_such_type, sightings_)[0].text));

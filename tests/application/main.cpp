@@ -51,11 +51,22 @@ void launchBehindUserEvent(const Setting& it) {
   it.show("gated", data);
 }
 
+// The allocator may give a released object's address to anything.
+void passReleasedHandle(const Setting& it) {
+  const cl::Program program =
+      it.build("kernel void rebase(global int* out, ulong base) { *out = base != 0; }");
+  const cl::Buffer data = it.counting(4);
+  const auto address = reinterpret_cast<cl_ulong>(it.counting(4)());
+  it.launch(program, "rebase", 1, data, address);
+  it.show("stale", data);
+}
+
 Jobs allJobs() {
   Jobs jobs{
       {"often", launchOften},
       {"threads", launchFromThreads},
       {"gated", launchBehindUserEvent},
+      {"stale", passReleasedHandle},
       {"name", [](const Setting& it) { std::cout << it.device.getInfo<CL_DEVICE_NAME>() << std::endl; }},
       {"crash", [](const Setting&) { std::signal(SIGSEGV, SIG_DFL), std::raise(SIGSEGV); }},
       {"wait", [](const Setting&) { pause(); }}};

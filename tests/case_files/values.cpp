@@ -56,6 +56,13 @@ TEST(Poison, IsWrongWhateverIsExpected) {
   }
 }
 
+TEST(Poison, IsNotLostInANorm) {
+  const Comparison comparison{parseType("float"), {.norm = 1e-6}};
+  const Bytes eight("\0\0\0\x41", 4);
+  const Bytes expected = eight + Bytes(4, '\0');
+  EXPECT_NE(comparison.difference(eight + comparison.poisonFor(expected).substr(4), expected).text, "");
+}
+
 // The first outputs of the published SplitMix64 for this seed.
 TEST(Generator, IsSplitMix64) {
   const Type type = parseType("ulong");

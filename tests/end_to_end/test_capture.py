@@ -210,3 +210,19 @@ def test_the_program_gets_its_arguments_and_input_as_they_are(machine):
         result = capture(machine, "sh", "-c", script, "sh", *words, options=(), stdin=given)
     assert result.stdout == "|".join(words) + "|text\nadd 60\n", result
     assert "the command itself: it read its standard input" in result.stderr and set(cases_in(machine)) == {"add"}
+
+
+def test_a_number_that_was_once_a_buffers_handle_is_a_number(machine):
+    result = capture(machine, SAMPLE, "stale")
+    assert result.status == 0 and "1 kept" in result.stderr, result
+    assert arguments_of(cases_in(machine)["rebase"])["base"]["scalar"] == "ulong"
+
+
+def test_results_behind_a_link_are_not_written_again(machine):
+    (machine.folder / "disk").mkdir()
+    (machine.folder / "job").mkdir()
+    (machine.folder / "job/results").symlink_to("../disk")
+    job = "sh", "-c", f"{SAMPLE} add >> results/out"
+    assert machine.execute("env", "-C", "job", machine.program, "capture", "--out", "../cases", "--", *job).status == 0
+    assert machine.run("--cases", "cases", "--record", only="user/*").status == APPROVED
+    assert len((machine.folder / "disk/out").read_text().splitlines()) == 1

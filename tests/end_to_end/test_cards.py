@@ -78,6 +78,17 @@ def test_wrong_groups_that_move_name_the_card(machine):
     assert "not the same each time, so the card is the suspect" in result.cases["card/units/integer"]["message"]
 
 
+def test_groups_that_are_wrong_for_their_values_do_not_name_the_card(machine):
+    result = machine.run("--fail-fast", only="card/units/integer", fault="every_eighth_group_wrong=integers")
+    assert result.status == BLOCKED and "FAULTY CARD" not in result.stdout, result
+    assert "the same values, which points at the driver" in result.cases["card/units/integer"]["message"]
+
+
+def test_memory_that_is_refused_at_its_first_use_is_no_fault(card):
+    result = card.run(only="card/memory/quarter", fault="no_memory_for_launch=fill")
+    assert result.cases["card/memory/quarter"]["outcome"] == "unsupported", result
+
+
 def test_one_wrong_word_blocks(card):
     result = card.run(only="card/memory/quarter", fault="one_word_wrong=2")
     assert result.status == BLOCKED, result

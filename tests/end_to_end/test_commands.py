@@ -35,6 +35,7 @@ def test_each_way_to_fail_is_named(machine):
         "gone": ({"command": ["./gone"]}, "not_run", "cannot be started"),
         "optional": ({"command": shell("./gone"), "optional": True}, "unsupported", "the host lacks"),
         "crash": ({"command": shell("kill -SEGV $$"), "optional": True}, "fail", "ends with SIGSEGV"),
+        "elsewhere": ({"command": [*ADD, "crash"], "optional": True, "folder": "/no/such"}, "fail", "SIGSEGV"),
         "gpu": ({"command": ADD, "environment": ["APPLICATION_OPENCL_TYPE=gpu"]}, "unsupported", "gpu"),
     }
     result = run_cases(machine, **{name: keys for name, (keys, _, _) in expected.items()})

@@ -214,3 +214,22 @@ def test_promtool_accepts_the_metrics_and_the_rules(host):
     for result in (host.good, host.bad):
         subprocess.run(["promtool", "check", "metrics"], input=(result.out / "metrics.prom").read_bytes(), check=True)
     subprocess.run(["promtool", "test", "rules", PROJECT / "ci/prometheus/alerts_test.yml"], check=True)
+
+
+def test_a_run_beside_a_file_named_run_json_counts(host, machine):
+    folder = save(machine, "a", host.good).parent
+    shutil.copy(host.bad.out / "run.json", folder / "b.json")
+    (folder / "notes.json").write_text("{}")
+    result = machine.clgate("fleet", folder)
+    assert result.status == BLOCKED and "notes.json" not in result.stdout + result.stderr, result
+
+
+def test_build_options_that_an_old_run_holds_are_not_published(host, machine):
+    run, private = host.bad.run, 'clBuildProgram failed; options "-DSECRET"'
+    [case] = [case for case in run["devices"][0]["cases"] if case["id"] == ONE_CASE]
+    case.update(id="user/mine/source", message=private)
+    run["findings"][0].update(cases=[case["id"]], detail=private)
+    old = machine.write("old.json", json.dumps(run))
+    assert machine.clgate("fleet", old, "--out", "merged").status == BLOCKED
+    published = [file.read_text() for file in (machine.folder / "merged").iterdir()]
+    assert "SECRET" not in "".join([*published, machine.clgate("waive", old).stdout])

@@ -45,6 +45,14 @@ def test_a_limit_that_is_refused_at_every_share_blocks(machine):
     assert "CL_OUT_OF_RESOURCES" in result.cases[LOCAL]["message"]
 
 
+def test_a_build_that_is_refused_at_the_limit_is_tried_with_less(machine):
+    record = machine.run(only="limit/pipe/reservations", fault="no_resources_for_build=-DCOUNT=256").cases[
+        "limit/pipe/reservations"
+    ]
+    need(record["outcome"] != "unsupported", "a driver with pipes")
+    assert record["outcome"] == "pass" and "reservations: use of all of the limit" not in record["shows"]
+
+
 SHRINKS = [
     ("local_memory_usable=80", LOCAL, "local_argument: use of"),
     ("kernel_groups_halved", "limit/alone/group/source", "a CL_KERNEL_WORK_GROUP_SIZE of"),

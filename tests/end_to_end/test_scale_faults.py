@@ -9,6 +9,7 @@ FAULTS = [
     ("fill_of_64_kib_is_short", "size/to_2_mib/fill_bytes", "size 65536"),
     ("groups_in_y_have_16_bits", "range/groups/65536_y", "how often each group ran: 2 of 131072 values wrong"),
     ("marker_waits_for_64_events", "wait_list/marker", "did not wait for its whole list"),
+    ("write_behind_64_events_is_lost", "wait_list/write", "a transfer with a long wait list"),
     ("fill_ring_overflows", "chain/4200/waiting_fills", "[4095] is 0, expected 4095"),
     ("sub_buffer_table_is_full", "live/4200/sub_buffers", "what live sub-buffers hold"),
     ("event_holds_256_callbacks", "callback/on_one_event", "how often each callback ran"),

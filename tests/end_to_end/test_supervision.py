@@ -242,7 +242,7 @@ def test_a_new_run_keeps_all_that_was_there(machine):
     assert (first.out / "notes.txt").read_text() == "mine"
 
 
-@pytest.mark.parametrize("name", ["run.json", "report.html"])
+@pytest.mark.parametrize("name", ["run.json", "report.html", "recorded-outputs"])
 def test_a_foreign_file_is_never_replaced(machine, name):
     mine = machine.write(name, "{}")
     result = machine.run(out=machine.folder)
@@ -281,3 +281,50 @@ def test_the_supervisor_loads_no_driver(machine):
     process.terminate()
     process.communicate()
     assert "OpenCL" not in mapped and "faulty" not in mapped
+
+
+def foretold_hang(machine, signature):
+    issue = f"""[[issue]]
+        title = "Planted"
+        spec = "Executing Kernels"
+        drivers = [{{ platform = "*", from = "1", to = "9999" }}]
+        cases = ["{ONE_CASE}"]
+        outcomes = ["timeout"]
+        signatures = ["{signature}"]"""
+    return "--known-issues", machine.write("issues.toml", issue)
+
+
+def test_a_hang_that_is_foretold_is_not_waited_for_in_full(machine):
+    result = machine.run(*foretold_hang(machine, "timeout*"), "--case-timeout", 600, only=ONE_CASE, fault="hang")
+    assert result.status == APPROVED and result.ids("timeout") == {ONE_CASE}, result
+    assert "no answer in 600 s" not in result.cases[ONE_CASE]["message"]
+
+
+def test_another_hang_than_the_one_foretold_gets_its_whole_time(machine):
+    options = *foretold_hang(machine, "timeout in clBuildProgram"), "--case-timeout", 8
+    result = machine.run(*options, only=ONE_CASE, fault="hang")
+    assert result.status == BLOCKED and "no answer in 8 s" in result.cases[ONE_CASE]["message"], result
+
+
+def test_a_limit_on_cpu_time_or_addresses_is_not_the_drivers_fault(machine):
+    soft = (1, resource.RLIM_INFINITY)
+    brief = machine.run(only=ONE_CASE, fault="slow", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, soft))
+    assert brief.status == NO_VERDICT and "ulimit" in brief.stdout, brief
+    narrow = machine.run(only=ONE_CASE, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 29,) * 2))
+    assert narrow.status == NO_VERDICT and "ulimit -v leaves a process 512 MiB" in narrow.last_line, narrow
+
+
+def test_fewer_allowed_cores_are_no_loss_of_a_cpu_device(machine):
+    baseline = machine.accepted()
+    core = {min(os.sched_getaffinity(0))}
+    result = machine.run("--baseline", baseline, only=ONE_CASE, preexec_fn=lambda: os.sched_setaffinity(0, core))
+    assert result.status == APPROVED and result.run["host"]["allowed_cores"] == 1, result
+
+
+def test_a_compressed_baseline_is_protected_and_archived(machine):
+    baseline = machine.accepted()
+    stored = (baseline / "run.json").read_bytes()
+    subprocess.run(["gzip", baseline / "run.json"], check=True)
+    assert "holds an accepted baseline" in machine.run(only=ONE_CASE, out=baseline).last_line
+    assert machine.clgate("accept", machine.run(only=ONE_CASE).out, "--out", baseline, "--replace").status == 0
+    assert earlier_runs(baseline) == [stored]

@@ -300,3 +300,11 @@ def test_source_and_options_reach_only_the_owner(machine, cases):
         assert secret not in result.stdout + result.stderr
         holders = [file for file in files if file.is_file() and secret in file.read_text()]
         assert [(file.name, file.stat().st_mode & 0o777) for file in holders] == [(".private.log", 0o600)]
+
+
+def test_a_comparison_with_one_baseline_leaves_no_trace_for_the_next(machine):
+    only = "@(user/incidents/*|health/*)"
+    with_cases = machine.run("--cases", PROJECT / "examples", "--record", "--tier", "smoke", only=only)
+    plain, after = (machine.run("--tier", "smoke", only=only) for _ in range(2))
+    assert machine.clgate("compare", with_cases.out, after.out, "--out", after.out).status == NO_VERDICT
+    assert machine.clgate("compare", plain.out, after.out).status == APPROVED

@@ -40,9 +40,9 @@ FAULT(is_a_card) {
   });
 }
 
-// After each launch of that kernel, `changed` may give a place in its first argument, whose word then has a
-// bit flipped.
-void flipAfter(const std::string& kernel, const std::function<std::optional<size_t>()>& changed) {
+// After each launch of that kernel, `changed` gives places in its first argument, whose words then have a bit
+// flipped.
+void flipAfter(const std::string& kernel, const std::function<std::vector<size_t>()>& changed) {
   static std::map<cl_kernel, cl_mem> firstArguments;
   HOOK(clSetKernelArg, [=](auto next, cl_kernel given, cl_uint position, size_t size, const void* value) {
     if (position == 0 && kernelName(given) == kernel)
@@ -51,33 +51,51 @@ void flipAfter(const std::string& kernel, const std::function<std::optional<size
   });
   HOOK(clEnqueueNDRangeKernel, [=](auto next, cl_command_queue queue, cl_kernel launched, auto... rest) {
     const cl_int code = next(queue, launched, rest...);
-    const auto place = kernelName(launched) == kernel ? changed() : std::nullopt;
-    if (!place) return code;
-    cl_uint word = 0;
-    cl_mem buffer = firstArguments.at(launched);
-    real().clEnqueueReadBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr,
-                               nullptr);
-    word ^= 1U << 9;
-    real().clEnqueueWriteBuffer(queue, buffer, CL_TRUE, *place * sizeof word, sizeof word, &word, 0, nullptr,
-                                nullptr);
+    if (kernelName(launched) != kernel) return code;
+    for (const size_t place : changed()) {
+      cl_uint word = 0;
+      cl_mem buffer = firstArguments.at(launched);
+      real().clEnqueueReadBuffer(queue, buffer, CL_TRUE, place * sizeof word, sizeof word, &word, 0, nullptr,
+                                 nullptr);
+      word ^= 1U << 9;
+      real().clEnqueueWriteBuffer(queue, buffer, CL_TRUE, place * sizeof word, sizeof word, &word, 0, nullptr,
+                                  nullptr);
+    }
     return code;
   });
 }
 
 // The argument is a kernel of card/units.cl. The word is in group 1,000 of a CPU device, and 250 of a card.
 FAULT(one_group_wrong) {
-  flipAfter(argument, [] { return 64'000; });
+  flipAfter(argument, [] { return std::vector<size_t>{64'000}; });
+}
+
+// As by a compiler that gets one value wrong. For a CPU device of up to 64 cores, with 2,048 groups of 64.
+FAULT(every_eighth_group_wrong) {
+  flipAfter(argument, [] {
+    std::vector<size_t> places;
+    for (size_t group = 3; group < 2048; group += 8) places.push_back(group * 64);
+    return places;
+  });
+}
+
+// Most drivers allocate at the first use.
+FAULT(no_memory_for_launch) {
+  HOOK(clEnqueueNDRangeKernel, [=](auto next, cl_command_queue queue, cl_kernel launched, auto... rest) {
+    return kernelName(launched) == argument ? CL_MEM_OBJECT_ALLOCATION_FAILURE
+                                            : next(queue, launched, rest...);
+  });
 }
 
 // Groups land on other compute units from launch to launch.
 FAULT(one_unit_wrong) {
-  flipAfter(argument, [launches = std::make_shared<size_t>()] { return 1000 * ++*launches; });
+  flipAfter(argument, [launches = std::make_shared<size_t>()] { return std::vector{1000 * ++*launches}; });
 }
 
 // In every so many blocks that are filled.
 FAULT(one_word_wrong) {
   flipAfter("fill", [every = std::stoul(argument), fills = std::make_shared<size_t>()] {
-    return ++*fills % every == 0 ? std::optional<size_t>(0x1234) : std::nullopt;
+    return ++*fills % every == 0 ? std::vector<size_t>{0x1234} : std::vector<size_t>{};
   });
 }
 

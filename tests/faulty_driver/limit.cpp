@@ -35,6 +35,16 @@ FAULT(local_memory_usable) {
   });
 }
 
+// Builds whose options hold the argument.
+FAULT(no_resources_for_build) {
+  HOOK(clBuildProgram,
+       [=](auto next, cl_program program, cl_uint count, auto devices, const char* options, auto... rest) {
+         const bool isRefused =
+             options != nullptr && std::string_view(options).find(argument) != std::string_view::npos;
+         return isRefused ? CL_OUT_OF_RESOURCES : next(program, count, devices, options, rest...);
+       });
+}
+
 FAULT(kernel_groups_halved) {
   editKernelNeed<size_t>(CL_KERNEL_WORK_GROUP_SIZE, [](cl_kernel, size_t items) { return items / 2; });
 }

@@ -47,6 +47,15 @@ FAULT(groups_in_y_have_16_bits) {
        });
 }
 
+FAULT(write_behind_64_events_is_lost) {
+  HOOK(clEnqueueWriteBuffer,
+       [](auto next, cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size,
+          const void* host, cl_uint count, const cl_event* waits, cl_event* event) {
+         return count > 64 ? real().clEnqueueMarkerWithWaitList(queue, count, waits, event)
+                           : next(queue, buffer, blocks, offset, size, host, count, waits, event);
+       });
+}
+
 FAULT(marker_waits_for_64_events) {
   HOOK(clEnqueueMarkerWithWaitList, [](auto next, cl_command_queue queue, cl_uint count, auto... rest) {
     return next(queue, std::min(count, 64U), rest...);
