@@ -1,5 +1,6 @@
 #include "core/system/pause.hpp"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -20,7 +21,8 @@ std::chrono::nanoseconds cpuTimeOfOtherThreads() {
 }
 
 bool anotherThreadWantsToRun() {
-  const std::string own = std::to_string(gettid());
+  // glibc 2.28 has no gettid.
+  const std::string own = std::to_string(syscall(SYS_gettid));
   std::error_code unlisted;
   for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", unlisted)) {
     std::string line;
