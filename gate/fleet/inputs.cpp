@@ -3,13 +3,17 @@
 #include <fmt/format.h>
 
 #include <fstream>
+#include <nlohmann/json.hpp>
 
+#include "core/records/json.hpp"
 #include "core/system/text.hpp"
 #include "gate/fleet/outline.hpp"
 #include "gate/store/run_file.hpp"
 
 namespace clgate::fleet {
 namespace {
+
+constexpr size_t kMostOtherMegabytes = 64;
 
 // True also for a link that leads nowhere.
 bool hasEntry(const fs::path& path) {
@@ -31,15 +35,17 @@ bool holdsOnlyMergedReports(const fs::path& folder) {
   return !unreadable && !files.empty() && std::ranges::all_of(files, isMergedReport);
 }
 
-bool opensAsRun(const fs::path& file) try {
-  readOutline(file);
-  return true;
+// One that is damaged may be one too.
+bool mayBeRun(const fs::path& file) try {
+  if (file.extension() != ".json") return true;
+  const Json json = parseJsonOrDiscard(readFile(file, kMostOtherMegabytes));
+  return json.is_discarded() || json.contains("verdict");
 } catch (const std::runtime_error&) {
-  return false;
+  return true;
 }
 
 // In a folder of runs, every subfolder stands for a run, even if it is empty. In a run's own folder, only a
-// subfolder that holds a run.json does, and another file that is a run.
+// subfolder that holds a run.json does, and another JSON file that has a verdict.
 std::set<std::string> runFilesIn(const fs::path& folder) {
   const bool isRun = holdsRun(folder);
   std::set<std::string> files;
@@ -52,7 +58,7 @@ std::set<std::string> runFilesIn(const fs::path& folder) {
     if (entry.is_directory(dangling) || dangling) {
       if (holdsRun(path) || (!isRun && !holdsOnlyMergedReports(path))) files.insert(path / kRunFile);
     } else if (filename.ends_with(".json") || filename.ends_with(".json.gz")) {
-      if (!isRun || (!filename.starts_with(kRunFile) && opensAsRun(path))) files.insert(path);
+      if (!isRun || (path != runFileOf(folder) && mayBeRun(path))) files.insert(path);
     }
   }
   if (isRun || files.empty()) files.insert(folder / kRunFile);

@@ -33,9 +33,11 @@ DriverRange readRange(const TomlTable& table) {
 }
 
 KnownIssue readIssue(const TomlTable& table) {
-  KnownIssue issue{.bounds = FailureBounds::read(table, {"title", "spec", "drivers", "cases", "outcomes",
-                                                         "intermittent", "varies", "passes_on"})};
+  KnownIssue issue{.bounds =
+                       FailureBounds::read(table, {"title", "spec", "drivers", "cases", "outcomes",
+                                                   "intermittent", "varies", "never_ends", "passes_on"})};
   issue.mark = {table.text("title"), table.text("spec"), table.flag("intermittent"), table.flag("varies")};
+  issue.neverEnds = table.flag("never_ends");
   issue.cases = table.texts("cases");
   for (const auto& range : table.tables("drivers")) issue.drivers.push_back(readRange(range));
   for (const auto& outcome : table.texts("outcomes")) {
@@ -131,9 +133,15 @@ KnownIssues issuesOf(const KnownIssues& issues, const DeviceRecord& device) {
   return own;
 }
 
-bool expects(const KnownIssues& issues, const DeviceRecord& device, const std::string& id, Outcome outcome) {
-  return std::ranges::any_of(issues,
-                             [&](const KnownIssue& issue) { return singlesOut(issue, device, id, outcome); });
+bool mayCrash(const KnownIssues& issues, const DeviceRecord& device, const std::string& id) {
+  return std::ranges::any_of(
+      issues, [&](const KnownIssue& issue) { return singlesOut(issue, device, id, Outcome::crash); });
+}
+
+bool mayNeverEnd(const KnownIssues& issues, const DeviceRecord& device, const std::string& id) {
+  return std::ranges::any_of(issues, [&](const KnownIssue& issue) {
+    return issue.neverEnds && singlesOut(issue, device, id, Outcome::timeout);
+  });
 }
 
 bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id) {

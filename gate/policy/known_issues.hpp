@@ -22,6 +22,8 @@ struct KnownIssue {
   std::vector<std::string> cases;
   std::vector<Outcome> outcomes;
   FailureBounds bounds;
+  // Its timeout is a call that never returns, and not one that is slow.
+  bool neverEnds = false;
 };
 
 using KnownIssues = std::vector<KnownIssue>;
@@ -43,8 +45,9 @@ KnownIssueMatch matchKnownIssue(const KnownIssues& issues, const DeviceRecord& d
 // Those that name this version of the driver. Where there is any, its faults have been recorded.
 KnownIssues issuesOf(const KnownIssues& issues, const DeviceRecord& device);
 
-// Whether an issue that is not about every graph gives the case this outcome.
-bool expects(const KnownIssues& issues, const DeviceRecord& device, const std::string& id, Outcome outcome);
+// Whether an issue that is not about every graph says that the case may crash, or may never end.
+bool mayCrash(const KnownIssues& issues, const DeviceRecord& device, const std::string& id);
+bool mayNeverEnd(const KnownIssues& issues, const DeviceRecord& device, const std::string& id);
 
 // Whether an issue says that the case crashes on some runs, or in several ways.
 bool crashesByChance(const KnownIssues& issues, const DeviceRecord& device, const std::string& id);

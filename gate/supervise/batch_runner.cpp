@@ -41,7 +41,8 @@ void BatchRunner::runInParallel(std::vector<Worker> team, const std::vector<Batc
   std::vector<Demand> lastDemands(team.size());
   const auto begun = std::chrono::steady_clock::now();
   runTeam(team, [&](size_t number) {
-    std::this_thread::sleep_until(begun + interval * number);
+    while (std::chrono::steady_clock::now() < begun + interval * number && !stopRequested())
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
     const auto batch = queue.nextFor(number);
     if (!batch) return false;
     const Demand demand = batch->front().demand;
@@ -101,8 +102,12 @@ void BatchRunner::runBatch(Worker& worker, Batch batch,
     if (doubtful && worker.lastRanSpoiled()) {
       // An earlier case had spoiled the process, so that try is no evidence and is made again.
       workers_.retire(worker);
+      const std::string firstCause = doubtful->cause;
       doubtful = worker.runOne(*last, settings_.caseLimit);
       if (stopRequested()) return;
+      if (!isFailure(doubtful->outcome))
+        doubtful->warnings.push_back(
+            "a try that does not count, as an earlier case had spoiled its worker: " + firstCause);
       ledger_.store(*last, *doubtful);
       if (!ledger_.needsRetries(*doubtful)) continue;
     }
@@ -125,7 +130,7 @@ bool BatchRunner::postpones(Batch one, const CaseRecord& record) {
 
 std::vector<Batch> BatchRunner::takePostponed() {
   std::vector<Batch> cases = std::exchange(postponed_, std::nullopt).value_or(std::vector<Batch>{});
-  std::ranges::sort(cases, {}, [](Batch one) { return one.data(); });
+  std::ranges::sort(cases, {}, [](Batch one) { return std::string_view(one.front().id); });
   return cases;
 }
 

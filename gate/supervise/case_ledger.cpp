@@ -94,10 +94,10 @@ Forecast CaseLedger::forecast() const {
   return [this](const std::string& id) -> Outlook {
     if (isHealthCase(id)) return {};
     const CaseRecord* was = basis_.similarity.sameDriver ? earlier_.find(id) : nullptr;
-    const auto had = [&](Outcome outcome) { return was != nullptr && was->outcome == outcome; };
-    return {.crashes = had(Outcome::crash) || expects(knownIssues_, device_, id, Outcome::crash),
-            .damages = had(Outcome::crash) || crashesByChance(knownIssues_, device_, id),
-            .hangs = had(Outcome::timeout) || expects(knownIssues_, device_, id, Outcome::timeout)};
+    const bool crashed = was != nullptr && was->outcome == Outcome::crash;
+    return {.crashes = crashed || mayCrash(knownIssues_, device_, id),
+            .damages = crashed || crashesByChance(knownIssues_, device_, id),
+            .hangs = mayNeverEnd(knownIssues_, device_, id)};
   };
 }
 

@@ -5,6 +5,7 @@
 #include <deque>
 #include <future>
 
+#include "core/records/lack.hpp"
 #include "core/records/random_cases.hpp"
 #include "gate/fleet/installation.hpp"
 #include "gate/report/log.hpp"
@@ -24,6 +25,11 @@ namespace {
 
 // Contexts that a GPU's driver is asked for at once are all ready only when the last one is.
 constexpr Seconds kContextSeconds{0.12};
+
+// The other workers may have held it.
+bool lackedMemory(const CaseRecord& record) {
+  return record.outcome == Outcome::unsupported && record.cause == kFreeHostMemory;
+}
 
 // Takes one device through the three phases of its Schedule, and then the cases that use other devices.
 class DeviceRun {
@@ -93,9 +99,13 @@ class DeviceRun {
   void runExclusive() {
     unlessLost([&] {
       if (!schedule_.exclusive.empty()) readCard("timing");
-      const std::vector<Batch> longRuns = longUserRuns();
+      // Users' cases are timed beside others. Those whose time can matter are then timed again, alone.
+      const std::vector<Batch> longRuns = sharedCasesThat(isLongRun);
       std::vector<Batch> alone = schedule_.exclusive;
-      if (hadCompany_) alone.insert(alone.end(), longRuns.begin(), longRuns.end());
+      if (hadCompany_) {
+        for (const auto& again : {longRuns, sharedCasesThat(lackedMemory)})
+          alone.insert(alone.end(), again.begin(), again.end());
+      }
       runner_.runInTurn(workers_.make(), alone);
       std::vector<Batch> watched;
       std::ranges::copy_if(schedule_.shared, std::back_inserter(watched),
@@ -148,12 +158,11 @@ class DeviceRun {
     runner_.measureAgain(planned);
   }
 
-  // Users' cases are timed beside others. Those whose time can matter are then timed again, alone.
-  std::vector<Batch> longUserRuns() const {
+  std::vector<Batch> sharedCasesThat(bool (*holds)(const CaseRecord&)) const {
     std::vector<Batch> found;
     for (const Batch batch : schedule_.shared) {
       for (const PlannedCase& planned : batch) {
-        if (isLongRun(ledger_.recordOf(planned))) found.emplace_back(&planned, 1);
+        if (holds(ledger_.recordOf(planned))) found.emplace_back(&planned, 1);
       }
     }
     return found;

@@ -16,8 +16,9 @@ Harm harmOf(Batch batch, const Forecast& forecast) {
 Schedule::Schedule(Batch plan, const Forecast& forecast) {
   while (!plan.empty() && !isProcessCase(plan[0].id)) {
     const PlannedCase& first = plan[0];
-    const auto end = std::ranges::find_if(
-        plan, [&](const PlannedCase& it) { return it.batch != first.batch || it.tier != first.tier; });
+    const auto end = std::ranges::find_if(plan, [&](const PlannedCase& it) {
+      return it.batch != first.batch || it.tier != first.tier || it.exclusive != first.exclusive;
+    });
     std::vector<PlannedCase> sound;
     std::vector<PlannedCase> harmful;
     for (const PlannedCase& planned : Batch(plan.begin(), end)) {

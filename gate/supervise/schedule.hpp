@@ -21,12 +21,12 @@ struct Outlook {
   bool hangs = false;
 };
 
-// A hang that is foretold is not waited for in full. No case waits this long on purpose without a call.
+// Of a call that is known never to return, only this much is waited for.
 inline constexpr std::chrono::duration<double> kExpectedStall{5};
 
 using Forecast = std::function<Outlook(const std::string& id)>;
 
-// What a batch may leave behind in its process. Only batches of the same kind follow it there.
+// What a batch may leave behind in its process.
 enum class Harm { none, invalidCalls, failedGraphs, damage };
 
 Harm harmOf(Batch batch, const Forecast& forecast);

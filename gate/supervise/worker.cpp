@@ -69,8 +69,8 @@ void Worker::spawnAhead(const Environment& further) {
 }
 
 void Worker::start(Seconds limit, bool wantsQuickContexts) {
-  const bool isQuick = wantsQuickContexts && !starting_ && !setup_.quickContexts.empty();
-  if (!starting_) spawnAhead(isQuick ? setup_.quickContexts : Environment{});
+  hasQuickContexts_ = wantsQuickContexts && !starting_ && !setup_.quickContexts.empty();
+  if (!starting_) spawnAhead(hasQuickContexts_ ? setup_.quickContexts : Environment{});
   auto process = std::move(starting_);
   const auto greeting = process->receive(std::max(limit, kLeastStartLimit));
   if (stopRequested()) return;
@@ -78,17 +78,17 @@ void Worker::start(Seconds limit, bool wantsQuickContexts) {
     throw DeviceLost("a driver " + process->ending().describe() + " while listing devices");
   if (greeting && greeting->contains("lost")) throw DeviceLost(greeting->at("lost").get<std::string>());
   process_ = std::move(process);
-  // Applications do not meet the driver so.
-  spoiled_ = isQuick;
+  spoiled_ = false;
   if (setup_.kept) process_->send({{"kept", *setup_.kept}});
 }
 
 void Worker::run(std::span<const PlannedCase> cases, Seconds limit,
                  const std::function<bool(CaseRecord)>& onRecord) {
   const Harm harm = harmOf(cases, setup_.forecast);
-  if (std::exchange(harm_, harm) != harm || harm == Harm::none) {
-    if (spoiled_) process_.reset();
-  }
+  // A race in a graph may not show again, so its first try must count.
+  const bool mayFollow =
+      std::exchange(harm_, harm) == harm && (harm == Harm::invalidCalls || harm == Harm::damage);
+  if (!mayFollow && (spoiled_ || hasQuickContexts_)) process_.reset();
   bool ordered = false;
   for (size_t next = 0; next < cases.size(); ++next) {
     CaseRecord record = recordOfFirst(cases.subspan(next), limit, ordered);
@@ -105,7 +105,7 @@ CaseRecord Worker::recordOfFirst(std::span<const PlannedCase> cases, Seconds lim
   const PlannedCase& planned = cases.front();
   CaseRecord unrun{.id = planned.id, .tier = planned.tier, .rule = planned.rule};
   for (int tries = 1;; ++tries) {
-    // A single case may be a retry, which is evidence.
+    // A single case may be a retry, which must meet the driver as applications do.
     if (!process_) start(limit, harm_ == Harm::invalidCalls && cases.size() > 1);
     if (stopRequested()) return unrun;
     if (!ordered) {

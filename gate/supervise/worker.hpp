@@ -67,6 +67,7 @@ class Worker {
   // The driver mishandled an invalid call or a random case, or ran one that may damage it. What it does
   // afterwards is no evidence about other cases, and its exit is not judged.
   bool spoiled_ = false;
+  bool hasQuickContexts_ = false;
   // Of the batch that the process was given last.
   Harm harm_ = Harm::none;
   bool lastRanSpoiled_ = false;

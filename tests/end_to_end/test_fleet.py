@@ -222,6 +222,8 @@ def test_a_run_beside_a_file_named_run_json_counts(host, machine):
     (folder / "notes.json").write_text("{}")
     result = machine.clgate("fleet", folder)
     assert result.status == BLOCKED and "notes.json" not in result.stdout + result.stderr, result
+    (folder / "b.json").write_text('{"format": 1, "verd')
+    assert machine.clgate("fleet", folder).status == NO_VERDICT
 
 
 def test_build_options_that_an_old_run_holds_are_not_published(host, machine):

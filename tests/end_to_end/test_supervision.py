@@ -290,6 +290,7 @@ def foretold_hang(machine, signature):
         drivers = [{{ platform = "*", from = "1", to = "9999" }}]
         cases = ["{ONE_CASE}"]
         outcomes = ["timeout"]
+        never_ends = true
         signatures = ["{signature}"]"""
     return "--known-issues", machine.write("issues.toml", issue)
 
@@ -304,6 +305,13 @@ def test_another_hang_than_the_one_foretold_gets_its_whole_time(machine):
     options = *foretold_hang(machine, "timeout in clBuildProgram"), "--case-timeout", 8
     result = machine.run(*options, only=ONE_CASE, fault="hang")
     assert result.status == BLOCKED and "no answer in 8 s" in result.cases[ONE_CASE]["message"], result
+
+
+def test_a_known_timeout_that_may_be_a_slow_call_gets_its_whole_time(machine):
+    option, file = foretold_hang(machine, "timeout*")
+    file.write_text(file.read_text().replace("never_ends = true", ""))
+    result = machine.run(option, file, "--case-timeout", 8, only=ONE_CASE, fault="hang")
+    assert "no answer in 8 s" in result.cases[ONE_CASE]["message"], result
 
 
 def test_a_limit_on_cpu_time_or_addresses_is_not_the_drivers_fault(machine):

@@ -57,6 +57,11 @@ TEST(Scheduling, KeepsHealthAndExclusiveCasesApart) {
   EXPECT_EQ(schedule.shared.size(), 4);
 }
 
+TEST(Scheduling, TakesAnExclusiveRowOutOfItsBatch) {
+  const std::vector<PlannedCase> plan{{.id = "limit/small"}, {.id = "limit/large", .exclusive = true}};
+  EXPECT_THAT(sharedIds(Schedule(plan, kNothingForetold)), ElementsAre(BatchNames{"limit/small"}));
+}
+
 TEST(Scheduling, PutsAnExpectedCrashLastInItsBatchButLeavesTheProgramFirst) {
   const std::vector<PlannedCase> plan{
       {.id = "integer/program/sums"}, {.id = "integer/abs"}, {.id = "integer/add"}};
