@@ -11,6 +11,7 @@
 #include "core/casefile/keys.hpp"
 #include "core/casefile/npy.hpp"
 #include "core/system/text.hpp"
+#include "core/values/split_mix.hpp"
 
 namespace clgate::casefile {
 namespace {
@@ -81,14 +82,6 @@ Bytes loadFile(const Data& data, const Type& type) {
   return values;
 }
 
-// SplitMix64. The manual states it, and recorded outputs depend on it: it never changes.
-uint64_t drawn(uint64_t seed, uint64_t nth) {
-  uint64_t mixed = seed + (nth + 1) * 0x9e3779b97f4a7c15;
-  mixed = (mixed ^ mixed >> 30) * 0xbf58476d1ce4e5b9;
-  mixed = (mixed ^ mixed >> 27) * 0x94d049bb133111eb;
-  return mixed ^ mixed >> 31;
-}
-
 Bits generated(const Data& data, const Scalar& scalar, uint64_t nth) {
   const Number& first = data.first;
   const Number& second = data.second;
@@ -96,7 +89,7 @@ Bits generated(const Data& data, const Scalar& scalar, uint64_t nth) {
     return scalar.isReal() ? scalar.nearest(first.real + static_cast<double>(nth) * second.real)
                            : scalar.wrapped(first.whole + nth * second.whole);
   }
-  const uint64_t random = drawn(data.seed, nth);
+  const uint64_t random = splitMix64(data.seed, nth);
   if (!scalar.isReal()) return scalar.wrapped(first.whole + random % (second.whole - first.whole + 1));
   return scalar.nearest(first.real +
                         static_cast<double>(random >> 11) * 0x1p-53 * (second.real - first.real));

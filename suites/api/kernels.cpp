@@ -91,7 +91,7 @@ void markWithAllArguments(KernelSetting& a) {
 
 void passHostQueue(KernelSetting& a) {
   require("device_queues");
-  const char* options = device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+  const char* options = newerLanguage();
   a.aim(a.built(a.unbuiltProgram("kernel void takes_queue(queue_t unused) {}"), options), "takes_queue", 0,
         a.queue);
 }

@@ -178,7 +178,7 @@ void expectChildRuns(const cl::Context& owner) {
         if (code != CLK_SUCCESS) *out = code;
       })",
                                                   owner),
-                                   device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0");
+                                   newerLanguage());
   expectAnswer(parent, 29, "a kernel with a child", FinishingQueue(0, owner));
 }
 

@@ -89,10 +89,7 @@ struct Timestamps {
 
 Timestamps readTimers() {
   requireVersion(210);
-  if (runtimeVersion() >= 300 &&
-      query<cl_ulong>(clGetPlatformInfo, device().platform, CL_PLATFORM_HOST_TIMER_RESOLUTION) == 0) {
-    unsupported("a host timer");
-  }
+  if (!hasTimers()) unsupported("a host timer");
   Timestamps now;
   must(clGetDeviceAndHostTimer(device().id, &now.device, &now.host));
   return now;

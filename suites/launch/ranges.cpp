@@ -97,7 +97,7 @@ std::string optionsFor(const Range& range) {
     return "";
   }
   require("non_uniform_groups");
-  return device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0";
+  return newerLanguage();
 }
 
 void expectRange(Range range) {

@@ -21,15 +21,21 @@ std::string shareText(const Attempt& attempt) {
   return attempt.denominator == 1 ? "all" : fmt::format("{}/{}", attempt.numerator, attempt.denominator);
 }
 
+// A lack of resources there is how drivers report a kernel that has faulted.
+bool reportsOnEarlierWork(const Call& call) {
+  const std::array starts{"clFinish", "clFlush", "clWait", "clGet", "clEnqueueRead", "clEnqueueMap"};
+  return std::ranges::any_of(starts, [&](const char* start) { return call.name().starts_with(start); });
+}
+
 void tryShare(const Attempt& attempt, const std::function<void(const Attempt&)>& use) try {
   use(attempt);
 } catch (const cl::Error& error) {
   if (attempt.isLast) throw;
   // A compiler that finds too little room can only fail the build.
-  const Call* call =
-      tolerateThrown(error.err(), {CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY,
-                                   CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_BUILD_PROGRAM_FAILURE});
-  if (call == nullptr) throw;
+  const Call* call = callThatThrew(error.err(), {CL_OUT_OF_RESOURCES, CL_OUT_OF_HOST_MEMORY,
+                                                 CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_BUILD_PROGRAM_FAILURE});
+  if (call == nullptr || reportsOnEarlierWork(*call)) throw;
+  journal::withdraw(call->serial);
   attempt.refused(fmt::format("{} gives {}", call->name(), codeName(call->code)));
 }
 
@@ -89,7 +95,5 @@ size_t advertised(const std::string& limit) {
   if (all.memory.contains(limit)) return all.memory.at(limit);
   return all.limits.contains(limit) ? all.limits.at(limit) : 0;
 }
-
-std::string newerLanguage() { return device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0"; }
 
 }  // namespace clgate::limit_cases

@@ -42,7 +42,4 @@ size_t withinMemoryBudget(size_t bytes);
 // An advertised limit, by its name in core/functions/device_queries.hpp; 0 where the device has none.
 size_t advertised(const std::string& limit);
 
-// The build options for the features of OpenCL C 2.0.
-std::string newerLanguage();
-
 }  // namespace clgate::limit_cases

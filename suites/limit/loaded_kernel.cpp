@@ -47,7 +47,7 @@ std::string textOf(const LoadedKernel& loaded) {
 
 cl::Program programOf(const LoadedKernel& loaded) {
   const std::string options =
-      loaded.needsNewerLanguage ? newerLanguage() + " -cl-uniform-work-group-size" : "";
+      loaded.needsNewerLanguage ? std::string(newerLanguage()) + " -cl-uniform-work-group-size" : "";
   const cl::Program made = unbuiltProgram(textOf(loaded), sharedContext(WhichContext::primary));
   must(clBuildProgram(made(), 1, &device().id, options.c_str(), nullptr, nullptr));
   return buildPath() == BuildPath::binary ? buildFromBinary(context(), binaryOf(made)) : made;

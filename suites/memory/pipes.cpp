@@ -58,9 +58,7 @@ cl::Memory makePipe(cl_uint packetSize, cl_mem_flags flags = 0) {
 Launch pipeKernel(const std::string& name) {
   const KernelSignatures kernels{
       {"put", 3}, {"take", 3}, {"count", 2}, {"put_reserved", 3}, {"take_reserved", 3}};
-  return kernel(
-      program(Source{kPipeKernels}, kernels, device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0"),
-      name);
+  return kernel(program(Source{kPipeKernels}, kernels, newerLanguage()), name);
 }
 
 void putPackets(const cl::Memory& pipe, const std::vector<cl_uint>& values) {

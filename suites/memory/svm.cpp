@@ -220,9 +220,7 @@ TEST_P(MemorySvmAtomics, HostAndKernelAddToOneCounter) {
   const Source source{R"(kernel void add(global atomic_uint* counter) {
     atomic_fetch_add_explicit(counter, 1u, memory_order_relaxed, memory_scope_all_svm_devices);
   })"};
-  cl::Kernel add(
-      program(source, {{"add", 1}}, device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0").handle,
-      "add");
+  cl::Kernel add(program(source, {{"add", 1}}, newerLanguage()).handle, "add");
   const Block shared =
       ownSvm(allocateSvm(CL_MEM_READ_WRITE | kFine.flags | CL_MEM_SVM_ATOMICS, sizeof(cl_uint)));
   auto* counter = new (shared.get()) std::atomic<cl_uint>(0);

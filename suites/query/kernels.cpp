@@ -90,7 +90,7 @@ TEST_P(KernelQuery, SubGroups) {
         out[0] = get_max_sub_group_size();
         out[1] = get_num_sub_groups();
       })"),
-                                     device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0");
+                                     newerLanguage());
   const cl::Kernel made(counting, "count");
   const auto countName = CLGATE_INFO(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE);
   for (const std::vector<size_t>& local : {std::vector<size_t>{64, 1}, {8, 6}}) {

@@ -152,8 +152,8 @@ TEST_P(ProgramQuery, GlobalVariables) {
   if (device().version >= 300 && !device().has("__opencl_c_program_scope_global_variables")) {
     return buildInfo(program("event/work.cl").handle).expect<size_t>(name, 0);
   }
-  const cl::Program made = built(answerProgram("++counts[get_global_id(0)]", "global int counts[100];"),
-                                 device().version >= 300 ? "-cl-std=CL3.0" : "-cl-std=CL2.0");
+  const cl::Program made =
+      built(answerProgram("++counts[get_global_id(0)]", "global int counts[100];"), newerLanguage());
   expectAnswer(made, 1, "a first launch");
   expectAnswer(made, 2, "a second launch");
   const auto bytes = buildInfo(made).value<size_t>(name);

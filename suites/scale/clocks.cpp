@@ -58,12 +58,6 @@ Steps stepsOf(const cl::Event& event) {
           event.getProfilingInfo<CL_PROFILING_COMMAND_END>()};
 }
 
-bool hasTimers() {
-  return runtimeVersion() >= 210 &&
-         (runtimeVersion() < 300 ||
-          query<cl_ulong>(clGetPlatformInfo, device().platform, CL_PLATFORM_HOST_TIMER_RESOLUTION) != 0);
-}
-
 // Reads each of the driver's clocks, on one queue.
 class ClockWatch {
  public:

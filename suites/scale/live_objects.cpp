@@ -87,10 +87,13 @@ TEST_P(LiveObjects, Images) {
       });
 }
 
-TEST_P(LiveObjects, SvmAllocations) {
+// Each may take megabytes of a GPU's memory, and as much of the host's.
+CLGATE_SUITE(LargeLiveObjects, TableCase<Crowd>,
+             Matrix("scale/live/{row}/{case}").rows(kCrowds).demands(Demand::muchMemory));
+
+TEST_P(LargeLiveObjects, SvmAllocations) {
   require("svm");
   cl::Kernel fold(ledgerProgram(), "fold");
-  // Each may take megabytes of a GPU's memory.
   const size_t count = std::min<size_t>(row().objects / 4, 2100);
   const auto make = [&](cl_uint number) {
     void* start = clSVMAlloc(context()(), CL_MEM_READ_WRITE, sizeof number * (1 + number % 97), 0);
