@@ -58,7 +58,7 @@ void passReleasedHandle(const Setting& it) {
   const cl::Buffer data = it.counting(4);
   const auto address = reinterpret_cast<cl_ulong>(it.counting(4)());
   it.launch(program, "rebase", 1, data, address);
-  it.show("stale", data);
+  it.show("released", data);
 }
 
 Jobs allJobs() {
@@ -66,7 +66,7 @@ Jobs allJobs() {
       {"often", launchOften},
       {"threads", launchFromThreads},
       {"gated", launchBehindUserEvent},
-      {"stale", passReleasedHandle},
+      {"released", passReleasedHandle},
       {"name", [](const Setting& it) { std::cout << it.device.getInfo<CL_DEVICE_NAME>() << std::endl; }},
       {"crash", [](const Setting&) { std::signal(SIGSEGV, SIG_DFL), std::raise(SIGSEGV); }},
       {"wait", [](const Setting&) { pause(); }}};

@@ -213,7 +213,7 @@ def test_the_program_gets_its_arguments_and_input_as_they_are(machine):
 
 
 def test_a_number_that_was_once_a_buffers_handle_is_a_number(machine):
-    result = capture(machine, SAMPLE, "stale")
+    result = capture(machine, SAMPLE, "released")
     assert result.status == 0 and "1 kept" in result.stderr, result
     assert arguments_of(cases_in(machine)["rebase"])["base"]["scalar"] == "ulong"
 
