@@ -20,7 +20,7 @@ void addAndShow(const Setting& it, const cl::Program& program, const char* kerne
 void includeThroughMacros(const Setting& it) {
   addAndShow(
       it,
-      it.build("#define TEXT(x) #x\n#define PATH(x) TEXT(x)\n#include PATH(FOLDER/step.h)\n"
+      it.build("#define TEXT(x) #x\n#define PATH(x) TEXT(x)\n#include PATH(FOLDER/stride.h)\n"
                "kernel void stepped(global int* data, int more) { data[get_global_id(0)] += STEP * more; }",
                "-I . -D FOLDER=headers"),
       "stepped");

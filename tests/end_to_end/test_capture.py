@@ -41,7 +41,7 @@ def test_every_kind_of_argument_and_program_replays_without_the_application(mach
     if loader == "khronos":
         machine.use_khronos_loader()
     (machine.folder / "headers").mkdir()
-    machine.write("headers/step.h", "#define STEP 10\n")
+    machine.write("headers/stride.h", "#define STEP 10\n")
     command = shutil.copy(SAMPLE, machine.folder), "buffers", "images", "macros", "link"
     result = capture(machine, *command, options=())
     assert (result.status, result.stdout) == (0, machine.execute(*command).stdout), result
@@ -186,7 +186,7 @@ def test_source_and_data_stay_with_their_owner(machine):
     assert (machine.folder / "cases").stat().st_mode & 0o777 == 0o700
     baseline = machine.accepted("--cases", "cases", "--record", only="user/*", umask=0o022)
     assert {file.stat().st_mode & 0o777 for file in (baseline / "recorded-outputs").iterdir()} == {0o600}
-    for fault, secret in ("+= more=>= 987654", "98765"), ("+= more=>+= mre", "get_global_id"):
+    for fault, secret in ("+= more=>= 987654", "98765"), ("+= more=>+= undeclared_rate", "undeclared_rate"):
         result = gate(machine, fault=f"source_misread={fault}")
         assert result.status == BLOCKED and secret not in result.stdout + result.stderr, result
         holders = [file.name for file in result.out.iterdir() if file.is_file() and secret in file.read_text()]
