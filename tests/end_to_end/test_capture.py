@@ -61,7 +61,7 @@ def test_every_kind_of_argument_and_program_replays_without_the_application(mach
         ("twice-3/source", "to", "buffers"),
         ("from_row/source", "out", "row"),
         ("stepped/source", "data", "stepped"),
-        ("linked/link", "d", "linked"),
+        ("linked/link", cases["linked"]["arg"][0]["name"], "linked"),  # PoCL names no argument of a linked kernel.
     ]:
         assert sum(recorded_words(machine, case, argument)) == shown[label]
     again = gate(machine)
