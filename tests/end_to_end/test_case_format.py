@@ -1,6 +1,6 @@
 """What real programs do, in cases that are written by hand."""
 
-from conftest import APPROVED, BLOCKED, write_case
+from conftest import APPROVED, BLOCKED, REAL_DRIVER, need, write_case
 
 KERNELS = """
 kernel void add(global int* to, global const int* from) { to[get_global_id(0)] += from ? from[get_global_id(0)] : 100; }
@@ -17,6 +17,12 @@ def run_cases(machine, *arguments, path="source", fault="", **cases):
     return machine.run("--cases", "cases", *arguments, only=f"user/*/{path}", fault=fault)
 
 
+def assert_pass_unless_never_run(machine, kernel, cases):
+    assert set(run_cases(machine, **cases).user_outcomes.values()) == {"pass"}
+    skipped = run_cases(machine, fault=f"kernel_never_runs={kernel}")
+    assert skipped.user_outcomes == {f"{name}/source": "fail" for name in cases}
+
+
 def ints(name, **keys):
     return {"name": name, "buffer": "int", **keys}
 
@@ -24,13 +30,20 @@ def ints(name, **keys):
 def test_arguments_may_be_null_shared_or_parts(machine):
     whole = ints("whole", count=1026, start=0, checked=[1023, 3], expect=[1023, 1025, 1027])
     parts = [ints("to", count=2, part_of="whole", origin=4096), ints("from", values=[1, 2], expect="unchanged")]
-    row = {"name": "row", "image": "1d_buffer", "format": "CL_RGBA/CL_SIGNED_INT32", "size": [2]}
     add = {"kernel": "add", "args": ["to", "from"]}
     cases = {
         "null": {**add, "arg": [ints("to", values=[1, 2], expect=[101, 102]), ints("from", null=True)]},
         "twice": {**add, "args": ["to", "to"], "arg": [ints("to", values=[1, 2], expect=[2, 4])]},
         "sub_buffer": {**add, "arg": [whole, *parts]},
         "svm": {**add, "arg": [whole | {"svm": "coarse"}, *parts]},
+    }
+    assert_pass_unless_never_run(machine, "add", cases)
+
+
+def test_an_image_may_lie_in_a_buffer(machine):
+    need("libpocl" not in REAL_DRIVER, "a driver other than PoCL, which before 7.1 crashes on these launches")
+    row = {"name": "row", "image": "1d_buffer", "format": "CL_RGBA/CL_SIGNED_INT32", "size": [2]}
+    cases = {
         "row": {"kernel": "put_row", "arg": [row | {"expect": [1, 2, 3, 4] * 2}]},
         "row_of": {
             "kernel": "put_row",
@@ -38,9 +51,7 @@ def test_arguments_may_be_null_shared_or_parts(machine):
             "arg": [row | {"part_of": "b"}, ints("b", fill=9, expect=[1, 2, 3, 4] * 2 + [9])],
         },
     }
-    assert set(run_cases(machine, **cases).user_outcomes.values()) == {"pass"}
-    skipped = run_cases(machine, fault="kernel_never_runs=add,kernel_never_runs=put_row")
-    assert skipped.user_outcomes == {f"{name}/source": "fail" for name in cases}
+    assert_pass_unless_never_run(machine, "put_row", cases)
 
 
 def test_a_pipeline_has_several_programs_and_changing_scalars(machine):

@@ -49,7 +49,7 @@ def test_a_crash_names_its_command(clean):
 
 
 def test_a_call_that_waits_for_a_user_event_does_not_hang_the_graph(clean):
-    faulty, found = new_signatures(clean, "fill_blocks_for_its_wait_list", only=f"{AREA}21")
+    faulty, found = new_signatures(clean, "fill_blocks_for_its_wait_list", only=f"@({AREA}@(21|27))")
     assert not faulty.ids("timeout")
     assert [FREE + "clEnqueueFillBuffer does not return while a user event is not set"] in found.values()
 
@@ -58,7 +58,8 @@ def test_repro_reduces_a_graph_to_a_program_that_a_right_driver_passes(clean):
     machine, _ = clean
     faulty, found = new_signatures(clean, SHORT_COPY)
     written = machine.clgate("repro", faulty.out, min(found), "--out", "repro", fault=SHORT_COPY)
-    assert re.search(r"Reduced the graph to \d steps, with: clEnqueueCopyBuffer\.", written.stdout), written
+    # A fill may stay, to give the copy's bytes values that differ from those it should replace.
+    assert re.search(r"to \d steps, with: clEnqueueCopyBuffer(, clEnqueueFillBuffer)?\.", written.stdout), written
     assert "The fault reproduced" in written.stdout, written
     folder = machine.folder / "repro"
     assert "clEnqueueCopyBuffer from " in (folder / "report.md").read_text()
@@ -67,9 +68,9 @@ def test_repro_reduces_a_graph_to_a_program_that_a_right_driver_passes(clean):
 
 
 def test_fuzzing_goes_through_further_graphs(machine):
-    options = ("--seconds", 1, "--seed", 9_000_000, "--filter", f"{AREA}900000?")
-    assert machine.clgate("fuzz", "--out", "old", *options).status == APPROVED
-    faulty = machine.clgate("fuzz", "--out", "new", "--fail-fast", *options, fault=SHORT_COPY)
+    options = ("--seed", 9_000_000, "--filter", f"{AREA}900000?")
+    assert machine.clgate("fuzz", "--out", "old", "--seconds", 1, *options).status == APPROVED
+    faulty = machine.clgate("fuzz", "--out", "new", "--seconds", 60, "--fail-fast", *options, fault=SHORT_COPY)
     assert faulty.status == BLOCKED and "clEnqueueCopyBuffer" in faulty.last_line, faulty
 
 

@@ -118,15 +118,20 @@ int64_t bytesOfBuffer(cl_mem memory) {
 
 // The argument names what stays on the card once it is released: buffers, images, queues or contexts.
 FAULT(holds_card_memory) {
+  // The program's own: the driver's count includes commands that have only just ended.
+  static std::map<cl_mem, int> references;
   HOOK(clCreateBuffer, [](auto next, auto... arguments) {
     cl_mem made = next(arguments...);
+    references[made] = 1;
     holdOnCard(bytesOfBuffer(made));
     return made;
   });
+  HOOK(clRetainMemObject, [](auto next, cl_mem memory) {
+    ++references[memory];
+    return next(memory);
+  });
   HOOK(clReleaseMemObject, [=](auto next, cl_mem memory) {
-    cl_uint references = 0;
-    real().clGetMemObjectInfo(memory, CL_MEM_REFERENCE_COUNT, sizeof references, &references, nullptr);
-    if (references == 1 && argument != "buffers") holdOnCard(-bytesOfBuffer(memory));
+    if (--references[memory] == 0 && argument != "buffers") holdOnCard(-bytesOfBuffer(memory));
     return next(memory);
   });
   const auto leaking = [](auto next, auto... arguments) {
