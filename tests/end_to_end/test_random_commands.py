@@ -35,11 +35,12 @@ def test_the_tiers_hold_their_graphs(machine):
 
 
 def test_a_failure_names_its_command_and_hides_no_other(clean):
-    _, found = new_signatures(clean, f"{SHORT_COPY},fill_waits_for_nothing")
-    alone = {case: [it for it in signatures if not it.startswith(FREE)] for case, signatures in found.items()}
-    assert all(re.fullmatch("clEnqueueCopyBuffer from .*: wrong bytes", it) for each in alone.values() for it in each)
+    faulty, found = new_signatures(clean, f"{SHORT_COPY},fill_waits_for_nothing")
+    copy = re.compile("clEnqueueCopyBuffer from .*: wrong bytes")
+    assert all(it.startswith(FREE) or copy.fullmatch(it) for each in found.values() for it in each)
     held = FREE + "clEnqueueFillBuffer did not wait for a user event"
-    assert any(alone[case] and held in signatures for case, signatures in found.items())
+    failures = [faulty.cases[case]["signatures"] for case in faulty.ids("fail")]
+    assert any(held in each and any(map(copy.fullmatch, each)) for each in failures)
 
 
 def test_a_crash_names_its_command(clean):
