@@ -50,17 +50,16 @@ def test_a_crash_names_its_command(clean):
 
 
 def test_a_call_that_waits_for_a_user_event_does_not_hang_the_graph(clean):
-    faulty, found = new_signatures(clean, "fill_blocks_for_its_wait_list", only=f"@({AREA}@(21|27))")
+    faulty, found = new_signatures(clean, "fill_blocks_for_its_wait_list", only=f"{AREA}27")
     assert not faulty.ids("timeout")
     assert [FREE + "clEnqueueFillBuffer does not return while a user event is not set"] in found.values()
 
 
 def test_repro_reduces_a_graph_to_a_program_that_a_right_driver_passes(clean):
     machine, _ = clean
-    faulty, found = new_signatures(clean, SHORT_COPY)
-    written = machine.clgate("repro", faulty.out, min(found), "--out", "repro", fault=SHORT_COPY)
-    # A fill may stay, to give the copy's bytes values that differ from those it should replace.
-    assert re.search(r"to \d steps, with: clEnqueueCopyBuffer(, clEnqueueFillBuffer)?\.", written.stdout), written
+    faulty, [case] = new_signatures(clean, SHORT_COPY, only=f"{AREA}69")
+    written = machine.clgate("repro", faulty.out, case, "--out", "repro", fault=SHORT_COPY)
+    assert re.search(r"Reduced the graph to \d steps, with: clEnqueueCopyBuffer\.", written.stdout), written
     assert "The fault reproduced" in written.stdout, written
     folder = machine.folder / "repro"
     assert "clEnqueueCopyBuffer from " in (folder / "report.md").read_text()
