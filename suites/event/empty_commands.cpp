@@ -1,5 +1,6 @@
 // Commands with nothing to do. Drivers put a marker in their place, and its event must still be the
 // command's.
+#include "fixtures/kernel/svm_allocation.hpp"
 #include "fixtures/objects/events.hpp"
 #include "fixtures/objects/info.hpp"
 #include "suites/suite.hpp"
@@ -22,12 +23,9 @@ void expectOwnEvent(cl_command_type type, const std::function<cl_int(const cl_ev
   Info(clGetEventInfo, event()).expect<cl_command_type>(CLGATE_INFO(CL_EVENT_COMMAND_TYPE), type);
 }
 
-std::shared_ptr<char> sharedBytes() {
+std::shared_ptr<uint8_t> sharedBytes() {
   require("svm");
-  return {static_cast<char*>(must(clSVMAlloc(context()(), CL_MEM_READ_WRITE, 256, 0))), [](char* start) {
-            clFinish(queue()());
-            clSVMFree(context()(), start);
-          }};
+  return memory::ownSvm(must(clSVMAlloc(context()(), CL_MEM_READ_WRITE, 256, 0)));
 }
 
 constexpr cl_uint kEmptyPattern = 7;
